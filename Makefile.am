@@ -1,0 +1,32 @@
+AM_CPPFLAGS = -I$(srcdir)/src -I$(srcdir)/tests -D_GNU_SOURCE -DHAVE_INLINE \
+	-DPARTSIM_DATA_DIR='"$(pkgdatadir)"'
+AM_CFLAGS = -std=c11 -pthread -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion \
+	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wformat=2 -Wvla
+
+noinst_LIBRARIES = libpartsim.a
+libpartsim_a_SOURCES =
+bin_PROGRAMS =
+partsim_command_sources =
+nobase_dist_pkgdata_DATA =
+dist_doc_DATA =
+EXTRA_DIST =
+CLEANFILES =
+
+# A unit test is one cmocka group in tests/unit/NAME.c; a command test is a tests/cli/NAME.test.
+check_PROGRAMS =
+command_tests =
+LDADD = libpartsim.a -lcmocka
+TESTS = $(check_PROGRAMS) $(command_tests)
+LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
+TEST_LOG_DRIVER = $(LOG_DRIVER)
+AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP srcdir='$(abs_srcdir)' \
+	PARTSIM='$(abs_builddir)/partsim' PARTSIM_DATA='$(abs_srcdir)';
+
+include build-aux/model.am
+include build-aux/scenario.am
+include build-aux/workload.am
+include build-aux/structures.am
+include build-aux/simulate.am
+include build-aux/report.am
+include build-aux/live.am
+include build-aux/cli.am

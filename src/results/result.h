@@ -1,0 +1,133 @@
+/* What is known about one point. A figure that is not known is NAN. */
+#ifndef PARTSIM_RESULTS_RESULT_H
+#define PARTSIM_RESULTS_RESULT_H
+
+#include "base/memory.h"
+
+typedef enum { STATUS_OK, STATUS_OVERLOADED, STATUS_FAILING, STATUS_UNSUPPORTED } Status;
+
+/* A named part of a transaction's time. */
+typedef struct {
+    const char *name;
+    double ms;
+} TimeShare;
+
+typedef struct {
+    TimeShare *shares;
+    int32_t count;
+} TimeSplit;
+
+/* How a script or a client group fared. */
+typedef struct {
+    const char *name;
+    double tps;
+    double tps_ci;
+    double latency_ms;
+    double p50_ms;
+    double p95_ms;
+    double p99_ms;
+    double max_ms;
+    double errors;
+} Throughput;
+
+typedef struct {
+    Throughput throughput;
+    TimeSplit phases;
+    TimeSplit structures;
+    double partitions_planned;
+    double partitions_locked;
+    double partitions_scanned;
+    double locks;
+    double table_locks;
+    double index_locks;
+    double fastpath_locks;
+    double locks_sixth;
+    const char *plan; /* "custom", "generic", "mixed" or "none" */
+    const char *plan_reason;
+} ScriptResult;
+
+typedef struct {
+    const char *name;
+    double runs;
+    double lock_timeouts;
+    double deadlocks;
+    double failures; /* runs that gave up, after all their retries */
+    double longest_ms;
+} EventResult;
+
+typedef struct {
+    double upper_ms;
+    double share; /* of all transactions, above the bin before */
+} LatencyBin;
+
+enum { MAX_WAIT_EVENTS = 12 };
+
+typedef struct {
+    double time_s;
+    double tps;
+    double p99_ms;
+    double backlog;
+    double waiting[MAX_WAIT_EVENTS]; /* mean backends, in the order of Result.wait_events */
+} TimelineSample;
+
+typedef struct {
+    Arena arena; /* owns everything below */
+    Status status;
+    const char *reason; /* of a status other than ok */
+    double tps;
+    double tps_ci;
+    double tps_low;
+    double tps_high;
+    double latency_ms;
+    double p50_ms;
+    double p95_ms;
+    double p99_ms;
+    double max_ms;
+    double first_ms;
+    double locks;
+    double fastpath_locks;
+    double locks_sixth;
+    double lock_table_peak;
+    double lock_table_capacity;
+    double backend_mb;
+    double total_mb; /* shared_buffers and every backend */
+    double errors;
+    double transactions;
+    double skipped;
+    double late;
+    double slower_than_100_ms;
+    double cpu_utilization; /* 0 to 1 */
+    double simulated_s;
+    double error_low; /* measured over predicted capacity, nine times in ten */
+    double error_high;
+    const char *run_kind;
+    const char *bottleneck;
+    const char *next_bottleneck;
+    const char *extrapolated; /* how the run leaves the validated range; NULL inside it */
+    TimeSplit phases;         /* CPU phases and wait events; they add up to latency_ms */
+    ScriptResult *scripts;
+    int32_t script_count;
+    Throughput *groups;
+    int32_t group_count;
+    EventResult *events;
+    int32_t event_count;
+    double *replication_tps; /* replication r uses the same random streams at every point */
+    int32_t replication_count;
+    LatencyBin *latency_bins;
+    int32_t latency_bin_count;
+    const char *wait_events[MAX_WAIT_EVENTS];
+    int32_t wait_event_count;
+    TimelineSample *timeline;
+    int32_t timeline_count;
+    const char **warnings;
+    int32_t warning_count;
+} Result;
+
+/* Status ok, every figure NAN, every list empty. */
+void result_init(Result *result);
+void result_free(Result *result);
+/* Adds a warning, unless the result has it already. */
+void result_warn(Result *result, const char *format, ...) PRINTF_LIKE(2, 3);
+const char *status_name(Status status);
+
+#endif

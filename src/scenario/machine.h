@@ -1,0 +1,66 @@
+/* A machine profile: hardware facts, unit costs, and how far predictions made with it were off. */
+#ifndef PARTSIM_SCENARIO_MACHINE_H
+#define PARTSIM_SCENARIO_MACHINE_H
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "scenario/vocabulary.h"
+
+typedef struct {
+    int32_t cores; /* logical CPUs */
+    int32_t threads_per_core;
+    int32_t cores_per_cache; /* physical cores that share one last-level cache */
+    double l2_cache_bytes;
+    double l3_cache_bytes;
+} Hardware;
+
+/* Runs whose errors are alike, and so share a band. */
+typedef enum {
+    RUN_KIND_LIGHT,     /* the fixed cost of a statement dominates */
+    RUN_KIND_WIDE,      /* work per partition dominates */
+    RUN_KIND_TRIMMING,  /* glibc may trim the heap after each statement */
+    RUN_KIND_PARALLEL,  /* several clients, little waiting */
+    RUN_KIND_CONTENDED, /* waiting on shared resources dominates */
+    RUN_KIND_COUNT,
+} RunKind;
+
+/* Measured over predicted tps lay between `low` and `high` for nine left-out rows in ten. */
+typedef struct {
+    double low;
+    double high;
+    int32_t rows; /* 0: borrowed from the prior profile */
+} ErrorBand;
+
+typedef struct {
+    const char *version;
+    double factor; /* on the fixed cost of a statement */
+} VersionFactor;
+
+typedef struct {
+    const char *name;
+    const char *description; /* the machine, and the credit for its measurements */
+    Hardware hardware;
+    double costs[MAX_COSTS];
+    bool fitted[MAX_COSTS]; /* false: borrowed */
+    VersionFactor *version_factors;
+    int32_t version_factor_count;
+    ErrorBand bands[RUN_KIND_COUNT];
+    double median_error; /* 0.05 is 5%; NAN if unknown, as is the noise */
+    double noise;
+    /* What the measurements covered. */
+    int32_t validated_partitions;
+    int32_t validated_clients;
+    const char *validated_features; /* words separated by spaces */
+} Machine;
+
+const char *run_kind_name(RunKind kind);
+
+/* `name_or_path` is a shipped profile or a file. What it leaves out comes from the `prior` one. */
+bool machine_load(Arena *arena, const char *name_or_path, const Vocabulary *vocabulary,
+                  Machine *machine, Error *error);
+/* The profile as the text of a file that machine_load reads back. */
+void machine_format(const Machine *machine, const Vocabulary *vocabulary, Text *text);
+/* 1 for a version that the profile does not name. */
+double machine_version_factor(const Machine *machine, const char *version);
+
+#endif

@@ -1,0 +1,109 @@
+/* One point of a scenario file: checked, complete and immutable. */
+#ifndef PARTSIM_SCENARIO_SCENARIO_H
+#define PARTSIM_SCENARIO_SCENARIO_H
+
+#include "scenario/machine.h"
+#include "scenario/script.h"
+
+typedef enum { PLAN_CACHE_AUTO, PLAN_CACHE_FORCE_GENERIC, PLAN_CACHE_FORCE_CUSTOM } PlanCacheMode;
+typedef enum { SETTING_DEFAULT, SETTING_OFF, SETTING_ON } Switch;
+typedef enum { PROTOCOL_SIMPLE, PROTOCOL_EXTENDED, PROTOCOL_PREPARED } Protocol;
+typedef enum { HOST_SERVER, HOST_REMOTE } ClientHost;
+
+typedef struct {
+    const char *version; /* "9.6", "16" */
+    Hardware hardware;   /* the profile's, with the scenario's changes */
+    double cpu_speed;    /* 2 halves every CPU cost */
+    double memory_bytes; /* 0: not stated */
+    double shared_buffers_bytes;
+    int32_t max_connections;
+    int32_t max_locks_per_transaction;
+    int32_t max_prepared_transactions;
+    int32_t max_files_per_process;
+    PlanCacheMode plan_cache_mode;
+    bool fsync;
+    bool synchronous_commit;
+    bool enable_partition_pruning;
+    Switch jit;
+    double jit_above_cost;
+    double random_page_cost;
+    double deadlock_timeout_ns;
+    double lock_timeout_ns; /* 0 is none, for both */
+    double statement_timeout_ns;
+} Server;
+
+typedef struct {
+    const char *name; /* "client" for [client] */
+    int32_t clients;
+    int32_t threads; /* pgbench -j; 0: one a client */
+    Protocol protocol;
+    ClientHost host;
+    double round_trip_ns;
+    double rate_per_s; /* 0: closed loop. 0 is also "none" for the four that follow */
+    double latency_limit_ns;
+    double think_time_ns;
+    double connection_lifetime_ns;
+    int32_t pool_size;
+    bool connect_per_transaction;
+    int32_t *scripts; /* positions in Scenario.scripts; at least one has weight */
+    int32_t script_count;
+} ClientGroup;
+
+typedef struct {
+    const char *name;
+    double at_ns;    /* NAN if not given */
+    double every_ns; /* 0: once */
+    double lock_timeout_ns;
+    int32_t retries;
+    double retry_delay_ns;
+    int32_t script; /* position in Scenario.scripts */
+} Event;
+
+typedef struct {
+    double duration_ns;   /* 0: until tps is known to `precision` */
+    double warmup_ns;     /* NAN: chosen by the simulator */
+    double precision;     /* 0.01 is 1% */
+    int32_t replications; /* 0: chosen by the simulator */
+    uint64_t seed;
+    bool exact;
+    double timeline_step_ns; /* 0: a time series only if there are events */
+    int64_t max_events;
+} RunOptions;
+
+/* A key in its `section.key` form, and its value as text. */
+typedef struct {
+    const char *key;
+    const char *value;
+    Origin origin;
+} Setting;
+
+typedef struct {
+    Arena arena;
+    const char *path;
+    Server server;
+    Machine machine; /* with [costs] applied */
+    int32_t mechanisms[MAX_MECHANISMS];
+    ClientGroup *groups;
+    int32_t group_count;
+    Table *tables;
+    int32_t table_count;
+    Script *scripts; /* the clients' scripts, then one for each event */
+    int32_t script_count;
+    int32_t client_script_count;
+    int32_t statement_count;
+    Event *events;
+    int32_t event_count;
+    RunOptions run;
+    Setting *passed_settings; /* [settings], keyed by PostgreSQL's bare names */
+    int32_t passed_setting_count;
+    Setting *resolved; /* every key with its value, defaults too, in full form */
+    int32_t resolved_count;
+    const char **warnings;
+    int32_t warning_count;
+} Scenario;
+
+/* The resolved setting of a key in short or full form; NULL if there is none. */
+const Setting *scenario_setting(const Scenario *scenario, const char *key);
+void scenario_free(Scenario *scenario);
+
+#endif

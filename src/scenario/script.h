@@ -1,0 +1,86 @@
+/* A pgbench script: compiled once, then run once per transaction. */
+#ifndef PARTSIM_SCENARIO_SCRIPT_H
+#define PARTSIM_SCENARIO_SCRIPT_H
+
+#include "scenario/statement.h"
+#include "scenario/table.h"
+
+#include <gsl/gsl_rng.h>
+
+typedef enum {
+    DISTRIBUTION_UNIFORM,
+    DISTRIBUTION_ZIPFIAN,
+    DISTRIBUTION_LATEST, /* uniform over the newest partition that holds rows */
+    DISTRIBUTION_FIXED,
+} DistributionKind;
+
+typedef struct {
+    DistributionKind kind;
+    double parameter; /* the Zipfian exponent, or the fixed key */
+} Distribution;
+
+/* A :variable that no \set defines, drawn from the values of a column. */
+typedef struct {
+    const char *name; /* NULL if it stands for a value that the model cannot compute */
+    int32_t variable;
+    int32_t table; /* -1 if it meets no column */
+    int32_t column;
+    Domain domain; /* already narrowed for DISTRIBUTION_LATEST */
+} FreeVariable;
+
+typedef struct ScriptProgram ScriptProgram;
+
+typedef struct {
+    const char *name;
+    double weight;
+    Distribution distribution;
+    double extra_cpu_ns; /* per run of the script */
+    double extra_wait_ns;
+    double rows;        /* matched by each statement; NAN: estimated */
+    const char *source; /* the pgbench text */
+    Origin origin;      /* of the first line of the source */
+    /* Filled by script_compile: */
+    Statement *statements;
+    int32_t statement_count;
+    FreeVariable *free_variables;
+    int32_t free_variable_count;
+    int32_t variable_count;
+    bool is_constant; /* no variables: every run gives the same steps */
+    const ScriptProgram *program;
+} Script;
+
+/* What compiling reads and adds to. */
+typedef struct {
+    Arena *arena;
+    Table *tables; /* gain the columns that SQL names */
+    int32_t table_count;
+    int32_t scale;           /* pgbench's :scale */
+    int32_t statement_count; /* so far: the next statement's id */
+    const char **warnings;   /* what was assumed; grown with ARENA_PUSH */
+    int32_t warning_count;
+} ScriptContext;
+
+bool script_compile(ScriptContext *context, Script *script, Error *error);
+/* The text of "tpcb-like", "simple-update" or "select-only"; NULL for any other name. */
+const char *script_builtin(const char *name);
+
+typedef enum { STEP_STATEMENT, STEP_SLEEP, STEP_END, STEP_FAILED } StepKind;
+
+typedef struct {
+    const Statement *statement;
+    double sleep_ns;
+} ScriptStep;
+
+/* One script's variables and position. Reusable: script_run_start begins another run. */
+typedef struct ScriptRun ScriptRun;
+
+ScriptRun *script_run_new(const Script *script);
+void script_run_free(ScriptRun *run);
+/* With `free_variables_at_one`, every free variable is 1 (on a time key: now) instead of drawn. */
+void script_run_start(ScriptRun *run, gsl_rng *random, int32_t client_id,
+                      bool free_variables_at_one);
+/* STEP_FAILED, with the error, is an expression that pgbench could not evaluate either. */
+StepKind script_run_next(ScriptRun *run, ScriptStep *step, Error *error);
+double script_run_operand(const ScriptRun *run, const Operand *operand);
+
+#endif

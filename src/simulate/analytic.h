@@ -1,0 +1,10 @@
+/* The simulator's throughput by mean value analysis: smooth and quick, which a fit needs. */
+#ifndef PARTSIM_SIMULATE_ANALYTIC_H
+#define PARTSIM_SIMULATE_ANALYTIC_H
+
+#include "postgres/demand.h"
+
+/* The first client group in a closed loop, at these prices instead of the scenario's own. */
+double analytic_tps(const Scenario *scenario, const Demand *demand, const Prices *prices);
+
+#endif

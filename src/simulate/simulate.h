@@ -1,0 +1,12 @@
+/* One scenario point in, one result out. */
+#ifndef PARTSIM_SIMULATE_SIMULATE_H
+#define PARTSIM_SIMULATE_SIMULATE_H
+
+#include "results/result.h"
+#include "scenario/scenario.h"
+
+/* Initialises the result, which the caller frees whatever is returned. Fails with ERROR_UNSUPPORTED
+ * where the version lacks a feature. A simulated server that fails is a result, not an error. */
+bool simulate(const Scenario *scenario, Result *result, Error *error);
+
+#endif
