@@ -1,0 +1,37 @@
+/* Small operations on ASCII words, lists of them, and suggestions for misspelt ones. */
+#ifndef PARTSIM_BASE_WORDS_H
+#define PARTSIM_BASE_WORDS_H
+
+#include "base/memory.h"
+#include "base/text.h"
+
+bool is_space(char character);
+bool is_digit(char character);
+bool is_letter(char character);
+bool same_ignoring_case(const char *a, const char *b);
+bool starts_with(const char *text, const char *prefix);
+bool ends_with(const char *text, const char *suffix);
+const char *skip_spaces(const char *text);
+/* Copies: without the white space around it; in lower case. */
+char *arena_trimmed(Arena *arena, const char *start, size_t length);
+char *arena_lower(Arena *arena, const char *string);
+
+typedef struct {
+    const char **items;
+    int32_t count;
+} Words;
+
+void words_add(Arena *arena, Words *words, const char *word);
+/* Trimmed parts. Separators inside parentheses or double quotes do not count. Empty parts are kept,
+ * unless the separator is a space; blank text has no parts. */
+Words words_split(Arena *arena, const char *text, char separator);
+/* The position of a word, ignoring case; -1 if it is absent. */
+int32_t words_find(Words words, const char *word);
+void words_join(Words words, const char *separator, Text *text);
+
+/* The candidate that `word` is most likely a slip for; NULL if none is close. */
+const char *words_nearest(Words candidates, const char *word);
+/* Ends an error's message with "; did you mean X?", or else with the candidates if they are few. */
+void error_suggest(Error *error, Words candidates, const char *word);
+
+#endif
