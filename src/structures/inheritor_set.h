@@ -1,0 +1,21 @@
+/* The relations that a search of an inheritance tree has met: a list that is searched from its head
+ * for each child, or the same list with a hash table beside it. */
+#ifndef PARTSIM_STRUCTURES_INHERITOR_SET_H
+#define PARTSIM_STRUCTURES_INHERITOR_SET_H
+
+#include "structures/counters.h"
+
+typedef enum { INHERITORS_LIST, INHERITORS_HASH, INHERITORS_VARIANT_COUNT } InheritorsVariant;
+
+typedef struct InheritorSet InheritorSet;
+
+InheritorSet *inheritor_set_new(InheritorsVariant variant, bool walk);
+void inheritor_set_free(InheritorSet *set);
+const char *inheritors_variant_name(InheritorsVariant variant);
+
+void inheritor_set_clear(InheritorSet *set);
+int32_t inheritor_set_count(const InheritorSet *set);
+/* True if it was not there yet. */
+bool inheritor_set_add(InheritorSet *set, uint32_t oid, Counters *counters);
+
+#endif

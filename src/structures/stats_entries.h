@@ -1,0 +1,26 @@
+/* A backend's unsent statistics, one entry per relation. They lie in a linked list of 100-entry
+ * blocks and are found by a scan or through a hash table, or they hang on references to shared
+ * entries, which outlive a flush. */
+#ifndef PARTSIM_STRUCTURES_STATS_ENTRIES_H
+#define PARTSIM_STRUCTURES_STATS_ENTRIES_H
+
+#include "structures/counters.h"
+
+typedef enum { STATS_SCAN, STATS_HASH, STATS_SHARED, STATS_VARIANT_COUNT } StatsVariant;
+
+enum { STATS_BLOCK_ENTRIES = 100 };
+
+typedef struct StatsEntries StatsEntries;
+
+StatsEntries *stats_entries_new(StatsVariant variant, bool walk);
+void stats_entries_free(StatsEntries *entries);
+const char *stats_variant_name(StatsVariant variant);
+
+/* Entries since the last flush. */
+int32_t stats_entries_count(const StatsEntries *entries);
+/* Finds the relation's entry or adds one; true if it was added. */
+bool stats_entries_touch(StatsEntries *entries, uint32_t oid, Counters *counters);
+/* Visits and clears every entry; returns how many there were. */
+int32_t stats_entries_flush(StatsEntries *entries, Counters *counters);
+
+#endif
