@@ -1,0 +1,17 @@
+/* Numbers as people read them: printf("%s tps", rounded(17730.4).text) gives "17,700 tps". */
+#ifndef PARTSIM_REPORT_ROUNDING_H
+#define PARTSIM_REPORT_ROUNDING_H
+
+#include <stdint.h>
+
+typedef struct {
+    char text[40]; /* "-" for NAN */
+} Rounded;
+
+/* To three significant digits. */
+Rounded rounded(double number);
+Rounded rounded_to(double number, int32_t significant_digits);
+/* To the unit: "4,097". */
+Rounded rounded_count(double count);
+
+#endif

@@ -1,0 +1,11 @@
+/* Saved results, of either format. */
+#ifndef PARTSIM_RESULTS_RESULT_FILE_H
+#define PARTSIM_RESULTS_RESULT_FILE_H
+
+#include "results/result_set.h"
+
+/* `path` is a JSON or CSV file, or a folder that holds one scenario's results. On failure the set
+ * is left empty. */
+bool result_set_load(const char *path, ResultSet *set, Error *error);
+
+#endif
