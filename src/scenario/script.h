@@ -25,7 +25,12 @@ typedef struct {
     int32_t variable;
     int32_t table; /* -1 if it meets no column */
     int32_t column;
-    Domain domain; /* already narrowed for DISTRIBUTION_LATEST */
+    Domain domain; /* already narrowed for DISTRIBUTION_LATEST and DISTRIBUTION_FIXED */
+    double at_one; /* its value with `free_variables_at_one` */
+    /* A parameter, named "$1", belongs to one statement: this position in the script. Else -1. */
+    int32_t statement;
+    bool is_time;     /* seconds since 1970, where SQL expects a timestamp */
+    bool is_captured; /* a real server sets it, by \gset or \aset */
 } FreeVariable;
 
 typedef struct ScriptProgram ScriptProgram;

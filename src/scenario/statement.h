@@ -72,11 +72,13 @@ typedef struct {
 
 typedef enum { ROLE_READ, ROLE_LOCK_ROWS, ROLE_INSERT, ROLE_UPDATE, ROLE_DELETE } TableRole;
 
-/* An equality with a column of another use, from a join or from IN or EXISTS with a subquery. */
+/* An equality with a column of another use, from a join or from IN or EXISTS with a subquery.
+ * Both uses list it. */
 typedef struct {
     int32_t column;
     int32_t other_use;
     int32_t other_column;
+    bool keeps_all_rows; /* of this use, as on the left of a LEFT JOIN: it cannot be looked up */
 } JoinClause;
 
 /* Besides these, `partition` is a top-level partition that the statement names directly. */
