@@ -5,11 +5,13 @@ AM_CFLAGS = -std=c11 -pthread -ffp-contract=off -Wall -Wextra -Wpedantic -Wshado
 
 noinst_LIBRARIES = libpartsim.a
 libpartsim_a_SOURCES =
-bin_PROGRAMS =
+bin_PROGRAMS = partsim
+partsim_SOURCES = $(partsim_command_sources)
+partsim_LDADD = libpartsim.a
 partsim_command_sources =
 nobase_dist_pkgdata_DATA =
 dist_doc_DATA =
-EXTRA_DIST =
+EXTRA_DIST = $(command_tests)
 CLEANFILES =
 
 # A unit test is one cmocka group in tests/unit/NAME.c; a command test is a tests/cli/NAME.test.

@@ -30,11 +30,12 @@ typedef struct {
     int32_t min_operands;
     int32_t max_operands;
     const char *summary;
-    const char *description;
-    const char *example;
+    const char *description; /* main wraps it; a newline starts a paragraph */
+    const char *example;     /* whole command lines, separated by newlines */
     uint32_t common_options;
-    const Option *options; /* ends with a row whose name is NULL */
-    /* On failure it sets the error, which main prints and turns into the exit status. */
+    const Option *options; /* NULL, or ends with a row whose name is NULL */
+    /* On failure it sets the error and returns EXIT_FAULT; main prints the error, and takes the
+     * exit status from its kind. */
     ExitStatus (*run)(const Arguments *arguments, Error *error);
 } Command;
 

@@ -1,0 +1,11 @@
+/* The scenario that a command line names. */
+#ifndef PARTSIM_CLI_LOAD_H
+#define PARTSIM_CLI_LOAD_H
+
+#include "cli/arguments.h"
+#include "scenario/scenario_file.h"
+
+/* A file or a shipped scenario, with --set, --seed and --exact applied. NULL on failure. */
+ScenarioFile *load_scenario_file(const Arguments *arguments, const char *path, Error *error);
+
+#endif

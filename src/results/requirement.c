@@ -1,0 +1,173 @@
+#include "results/requirement.h"
+
+#include "base/number.h"
+#include "base/words.h"
+#include "results/columns.h"
+
+#include <math.h>
+#include <string.h>
+
+#define OPERATOR_CHARACTERS "<>=!"
+
+static bool parse_comparison(const char *sign, Comparison *comparison)
+{
+    static const struct {
+        const char *sign;
+        Comparison comparison;
+    } signs[] = {
+        {"<", COMPARE_LESS},      {"<=", COMPARE_AT_MOST},   {"=", COMPARE_EQUAL},
+        {"==", COMPARE_EQUAL},    {"!=", COMPARE_NOT_EQUAL}, {"<>", COMPARE_NOT_EQUAL},
+        {">=", COMPARE_AT_LEAST}, {">", COMPARE_GREATER},
+    };
+    for (int32_t i = 0; i < LENGTH_OF(signs); i++) {
+        if (strcmp(signs[i].sign, sign) == 0) {
+            *comparison = signs[i].comparison;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool parse_in_unit(bool (*parse)(const char *, double, double *, Error *), double unit,
+                          const char *text, double *limit, Error *error)
+{
+    if (!parse(text, unit, limit, error)) {
+        return false;
+    }
+    *limit /= unit;
+    return true;
+}
+
+/* A column's name ends with its unit. */
+static bool parse_limit(const char *column, const char *text, double *limit, Error *error)
+{
+    const bool is_count = strstr(column, "slower_than_") != NULL;
+    if ((ends_with(column, "_ms") && !is_count) || column_phase_name(column) != NULL) {
+        return parse_in_unit(parse_duration, NS_PER_MS, text, limit, error);
+    }
+    if (ends_with(column, "_s")) {
+        return parse_in_unit(parse_duration, NS_PER_S, text, limit, error);
+    }
+    if (ends_with(column, "_mb")) {
+        return parse_in_unit(parse_bytes, BYTES_PER_MB, text, limit, error);
+    }
+    if (ends_with(column, "_utilization")) {
+        return parse_fraction(text, limit, error) &&
+               (*limit <= 1 || error_set(error, ERROR_INPUT, "write 0 to 1, or 0%% to 100%%"));
+    }
+    return parse_number(text, limit, error);
+}
+
+static bool check_word(Arena *arena, const ResultColumn *column, const Requirement *requirement,
+                       Error *error)
+{
+    if (requirement->comparison != COMPARE_EQUAL && requirement->comparison != COMPARE_NOT_EQUAL) {
+        return error_set(error, ERROR_INPUT, "%s is text: compare it with = or !=", column->name);
+    }
+    Words statuses = {0};
+    for (int32_t status = STATUS_OK; status <= STATUS_UNSUPPORTED; status++) {
+        words_add(arena, &statuses, status_name((Status)status));
+    }
+    if (column->type == COLUMN_STATUS && words_find(statuses, requirement->word) < 0) {
+        error_record(error, ERROR_INPUT, (Origin){0}, "no status is called %s", requirement->word);
+        error_suggest(error, statuses, requirement->word);
+        return false;
+    }
+    return true;
+}
+
+static bool parse_parts(Arena *arena, const char *text, Requirement *requirement, Error *error)
+{
+    const char *sign = text + strcspn(text, OPERATOR_CHARACTERS);
+    const char *after_sign = sign + strspn(sign, OPERATOR_CHARACTERS);
+    const char *value = arena_trimmed(arena, after_sign, strlen(after_sign));
+    requirement->column = arena_lower(arena, arena_trimmed(arena, text, (size_t)(sign - text)));
+    if (!parse_comparison(arena_substring(arena, sign, (size_t)(after_sign - sign)),
+                          &requirement->comparison) ||
+        requirement->column[0] == '\0' || value[0] == '\0' ||
+        strpbrk(value, OPERATOR_CHARACTERS) != NULL) {
+        return error_set(error, ERROR_INPUT,
+                         "write one column, one of < <= = != >= >, and a value, in quotes so that "
+                         "the shell leaves them alone: 'p99_ms<=5'");
+    }
+    const ResultColumn *column = result_column_require(requirement->column, (Origin){0}, error);
+    if (column == NULL) {
+        return false;
+    }
+    if (column->type == COLUMN_NUMBER) {
+        return parse_limit(requirement->column, value, &requirement->limit, error);
+    }
+    requirement->word = value;
+    return check_word(arena, column, requirement, error);
+}
+
+bool requirement_parse(Arena *arena, const char *text, Origin origin, Requirement *requirement,
+                       Error *error)
+{
+    *requirement = (Requirement){.text = arena_trimmed(arena, text, strlen(text)), .limit = NAN};
+    Error cause = {0};
+    return parse_parts(arena, text, requirement, &cause) ||
+           error_at(error, ERROR_INPUT, origin, "\"%.200s\": %s", text, cause.message);
+}
+
+double requirement_value(const Requirement *requirement, const Result *result)
+{
+    return result_number(result, requirement->column);
+}
+
+static bool compare(double value, Comparison comparison, double limit)
+{
+    switch (comparison) {
+    case COMPARE_LESS:
+        return value < limit;
+    case COMPARE_AT_MOST:
+        return value <= limit;
+    case COMPARE_EQUAL:
+        return value == limit;
+    case COMPARE_NOT_EQUAL:
+        return value < limit || value > limit;
+    case COMPARE_AT_LEAST:
+        return value >= limit;
+    case COMPARE_GREATER:
+        return value > limit;
+    }
+    return false;
+}
+
+bool requirement_is_met(const Requirement *requirement, const Result *result)
+{
+    ColumnValue value = {0};
+    if (!result_value(result, requirement->column, &value)) {
+        return false;
+    }
+    if (requirement->word == NULL) {
+        return compare(value.number, requirement->comparison, requirement->limit);
+    }
+    const bool is_same = value.text != NULL && same_ignoring_case(value.text, requirement->word);
+    return is_same == (requirement->comparison == COMPARE_EQUAL);
+}
+
+bool requirement_applies(const Requirement *requirement, const Result *result, Error *error)
+{
+    ColumnValue value = {0};
+    return result->status != STATUS_OK || result_value(result, requirement->column, &value) ||
+           error_set(error, ERROR_INPUT,
+                     "\"%s\": the scenario has no script, client group or event with the column %s",
+                     requirement->text, requirement->column);
+}
+
+void requirement_describe_value(const Requirement *requirement, const Result *result, Text *text)
+{
+    ColumnValue value = {0};
+    text_printf(text, "%s is ", requirement->column);
+    if (!result_value(result, requirement->column, &value) ||
+        (value.is_text ? value.text == NULL : isnan(value.number))) {
+        text_append(text, "not known");
+    } else if (value.is_text) {
+        text_append(text, value.text);
+    } else if (fabs(value.number) >= 1000) {
+        text_append(text, format_number(round(value.number)).text);
+    } else {
+        text_append(text, format_significant(value.number, 4).text);
+    }
+}

@@ -1,0 +1,37 @@
+/* A condition on a result column, such as p99_ms<=5, total_mb<64GB or status=ok. */
+#ifndef PARTSIM_RESULTS_REQUIREMENT_H
+#define PARTSIM_RESULTS_REQUIREMENT_H
+
+#include "base/text.h"
+#include "results/result.h"
+
+typedef enum {
+    COMPARE_LESS,
+    COMPARE_AT_MOST,
+    COMPARE_EQUAL,
+    COMPARE_NOT_EQUAL,
+    COMPARE_AT_LEAST,
+    COMPARE_GREATER,
+} Comparison;
+
+typedef struct {
+    const char *text;   /* as it was written */
+    const char *column; /* as result_value takes it: "p99_ms", "lookup.p99_ms" */
+    Comparison comparison;
+    double limit;     /* in the column's unit */
+    const char *word; /* instead of the limit, for a column of text; else NULL */
+} Requirement;
+
+/* The strings are put in the arena. */
+bool requirement_parse(Arena *arena, const char *text, Origin origin, Requirement *requirement,
+                       Error *error);
+/* The figure that is compared; NAN for a column of text, or if the result lacks it. */
+double requirement_value(const Requirement *requirement, const Result *result);
+/* A figure that is not known meets nothing. */
+bool requirement_is_met(const Requirement *requirement, const Result *result);
+/* False, with an error, if the column is that of a script or the like that the result lacks. */
+bool requirement_applies(const Requirement *requirement, const Result *result, Error *error);
+/* "p99_ms is 7.31" */
+void requirement_describe_value(const Requirement *requirement, const Result *result, Text *text);
+
+#endif
