@@ -1,0 +1,88 @@
+#include "structures/check_constraint.h"
+
+#include "base/memory.h"
+#include "structures/check_constraint_variant.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+static const CheckType *const types[CHECK_VARIANT_COUNT] = {
+    [CHECK_PARSE] = &check_constraint_parse,
+    [CHECK_CACHED] = &check_constraint_cached,
+};
+
+struct CheckConstraint {
+    const CheckType *type;
+    Text text;
+    int32_t node_count;
+    Expression *cached;
+    Expression *fetched;
+    Counters fetch_work; /* without `walk`, every fetch is charged what the first one took */
+    bool walk;
+};
+
+CheckConstraint *check_constraint_new(CheckVariant variant, int32_t comparisons, int64_t low,
+                                      int64_t high, bool walk)
+{
+    CheckConstraint *constraint = NEW(CheckConstraint, 1);
+    constraint->type = types[variant];
+    constraint->walk = walk;
+    Expression *tree = expression_range(comparisons, low, high);
+    expression_write(tree, &constraint->text);
+    constraint->node_count = expression_node_count(tree);
+    if (constraint->type->caches_tree) {
+        constraint->cached = tree;
+    } else {
+        expression_free(tree);
+    }
+    return constraint;
+}
+
+void check_constraint_free(CheckConstraint *constraint)
+{
+    if (constraint != NULL) {
+        text_free(&constraint->text);
+        expression_free(constraint->cached);
+        expression_free(constraint->fetched);
+        free(constraint);
+    }
+}
+
+const char *check_variant_name(CheckVariant variant)
+{
+    return types[variant]->name;
+}
+
+int32_t check_constraint_node_count(const CheckConstraint *constraint)
+{
+    return constraint->node_count;
+}
+
+int32_t check_constraint_text_bytes(const CheckConstraint *constraint)
+{
+    return (int32_t)constraint->text.length;
+}
+
+int32_t check_constraint_cache_bytes(const CheckConstraint *constraint)
+{
+    return constraint->cached != NULL ? constraint->node_count * (int32_t)sizeof(Expression) : 0;
+}
+
+void check_constraint_fetch(CheckConstraint *constraint, Counters *counters)
+{
+    if (constraint->walk || constraint->fetched == NULL) {
+        expression_free(constraint->fetched);
+        constraint->fetch_work = (Counters){0};
+        constraint->fetched = constraint->type->fetch(text_string(&constraint->text),
+                                                      constraint->cached, &constraint->fetch_work);
+    }
+    for (int32_t counter = 0; counter < COUNTER_COUNT; counter++) {
+        counters->of[counter] += constraint->fetch_work.of[counter];
+    }
+}
+
+bool check_constraint_holds(const CheckConstraint *constraint, int64_t key, Counters *counters)
+{
+    assert(constraint->fetched != NULL);
+    return expression_evaluate(constraint->fetched, key, counters) != 0;
+}

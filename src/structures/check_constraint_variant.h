@@ -1,0 +1,17 @@
+/* What a variant of the CHECK constraint provides. */
+#ifndef PARTSIM_STRUCTURES_CHECK_CONSTRAINT_VARIANT_H
+#define PARTSIM_STRUCTURES_CHECK_CONSTRAINT_VARIANT_H
+
+#include "structures/expression.h"
+
+typedef struct {
+    const char *name;
+    bool caches_tree;
+    /* A new tree for one statement. `cached` is NULL unless the variant caches. */
+    Expression *(*fetch)(const char *text, const Expression *cached, Counters *counters);
+} CheckType;
+
+extern const CheckType check_constraint_parse;
+extern const CheckType check_constraint_cached;
+
+#endif

@@ -1,0 +1,58 @@
+#include "base/memory.h"
+#include "structures/stats_entries_variant.h"
+
+#include <stdlib.h>
+
+static const StatsType *const types[STATS_VARIANT_COUNT] = {
+    [STATS_SCAN] = &stats_entries_scan,
+    [STATS_HASH] = &stats_entries_hash,
+    [STATS_SHARED] = &stats_entries_shared,
+};
+
+struct StatsEntries {
+    const StatsType *type;
+    void *state;
+    int32_t count;
+};
+
+StatsEntries *stats_entries_new(StatsVariant variant, bool walk)
+{
+    StatsEntries *entries = NEW(StatsEntries, 1);
+    entries->type = types[variant];
+    entries->state = entries->type->create(walk);
+    return entries;
+}
+
+void stats_entries_free(StatsEntries *entries)
+{
+    if (entries != NULL) {
+        entries->type->destroy(entries->state);
+        free(entries);
+    }
+}
+
+const char *stats_variant_name(StatsVariant variant)
+{
+    return types[variant]->name;
+}
+
+int32_t stats_entries_count(const StatsEntries *entries)
+{
+    return entries->count;
+}
+
+bool stats_entries_touch(StatsEntries *entries, uint32_t oid, Counters *counters)
+{
+    const bool added = entries->type->touch(entries->state, oid, counters);
+    entries->count += added ? 1 : 0;
+    return added;
+}
+
+int32_t stats_entries_flush(StatsEntries *entries, Counters *counters)
+{
+    const int32_t flushed = entries->count;
+    counters->of[COUNTER_STATS_FLUSHED] += flushed;
+    entries->type->flush(entries->state);
+    entries->count = 0;
+    return flushed;
+}
