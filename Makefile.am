@@ -1,7 +1,6 @@
-AM_CPPFLAGS = -I$(srcdir)/src -I$(srcdir)/tests -D_GNU_SOURCE -DHAVE_INLINE \
-	-DPARTSIM_DATA_DIR='"$(pkgdatadir)"'
+AM_CPPFLAGS = -I$(srcdir)/src -I$(srcdir)/tests -D_GNU_SOURCE -DHAVE_INLINE $(LIBPQ_CPPFLAGS)
 AM_CFLAGS = -std=c11 -pthread -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion \
-	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wformat=2 -Wvla
+	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wformat=2 -Wvla $(WERROR)
 
 noinst_LIBRARIES = libpartsim.a
 libpartsim_a_SOURCES =
@@ -12,7 +11,17 @@ partsim_command_sources =
 nobase_dist_pkgdata_DATA =
 dist_doc_DATA =
 EXTRA_DIST = $(command_tests)
-CLEANFILES =
+CLEANFILES = build_paths.h
+
+# Checked on every run of make, so that `make install prefix=...` installs a program that finds its
+# data. It is rewritten only when a path changes.
+BUILT_SOURCES = build_paths.h
+build_paths.h: always
+	@paths=$$(printf '#define PARTSIM_%s_DIR "%s"\n' \
+		DATA "$(pkgdatadir)" SOURCE "$(abs_srcdir)" BUILD "$(abs_builddir)"); \
+	echo "$$paths" | cmp -s - $@ || echo "$$paths" >$@
+src/base/path.$(OBJEXT): build_paths.h
+.PHONY: always
 
 # A unit test is one cmocka group in tests/unit/NAME.c; a command test is a tests/cli/NAME.test.
 check_PROGRAMS =
