@@ -8,7 +8,6 @@ enum { MAX_LOCK_PARTITIONS = 1024 };
 
 typedef struct {
     Work work;
-    double working_set_bytes; /* of one backend */
     int32_t backends;         /* of all groups: they share the CPU caches */
     double round_trips;
     double wait_ns;
@@ -31,6 +30,8 @@ typedef struct {
     double server_ns;
 } CpuTime;
 
+/* The page faults follow from the prices too: call this after changing them. */
+void demand_reprice(Demand *demand, const Prices *prices);
 CpuTime demand_cpu_time(const Demand *demand, const Prices *prices);
 
 /* The mean time of one run of a script in a warm backend that meets no other. */

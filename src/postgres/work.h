@@ -19,10 +19,44 @@ typedef enum {
 
 const char *phase_name(Phase phase);
 
+/* Memory that may have left the CPU caches, by the way it is reached. */
+typedef enum {
+    ACCESS_SCATTERED, /* the metadata of a partition chosen at random */
+    ACCESS_SWEEP,     /* the same lines in the same order, in every transaction */
+    ACCESS_RESIDENT,  /* what every statement uses */
+    ACCESS_DATA,      /* pages in shared buffers */
+    ACCESS_COUNT,
+} Access;
+
+/* Heap pages that a statement frees, by how likely glibc is to give them back to the kernel. */
+typedef enum { HEAP_ALWAYS_TRIMMED, HEAP_PLANNER, HEAP_REUSE, HEAP_KIND_COUNT } HeapKind;
+
 typedef struct {
-    double count[PHASE_COUNT][WORK_COST_COUNT];
-    double cache_lines[PHASE_COUNT]; /* of per-relation data, which may have left the CPU caches */
-    double extra_ns;                 /* the scripts' extra_cpu */
+    double count[WORK_COST_COUNT];
+    double lines[ACCESS_COUNT];
+    double heap_pages[HEAP_KIND_COUNT];
+    double extra_ns; /* the scripts' extra_cpu */
+} PhaseWork;
+
+/* Counts only: misses and page faults depend on the machine, and follow when work is priced. */
+typedef struct {
+    PhaseWork phases[PHASE_COUNT];
+    double line_bytes[ACCESS_COUNT]; /* the sum, over lines, of the working set of each */
 } Work;
+
+void work_add(Work *sum, const Work *work, double times);
+/* Touches lines that belong to one backend's working set of that size. */
+void work_touch(Work *work, Phase phase, Access access, double lines, double working_set_bytes);
+
+/* Nanoseconds by phase and unit cost, for one of `backends` that share the caches. */
+typedef struct {
+    double ns[PHASE_COUNT][WORK_COST_COUNT];
+} Bill;
+
+void work_bill(const Work *work, const Prices *prices, int32_t backends, Bill *bill);
+/* The bill's sum for each phase, with extra_ns. */
+void work_price(const Work *work, const Prices *prices, int32_t backends, double *phase_ns);
+double work_count(const Work *work, Cost cost);
+double work_page_faults(const Work *work, const Prices *prices);
 
 #endif
