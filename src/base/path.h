@@ -25,7 +25,7 @@ bool folder_make(const char *path, Error *error);
 char *folder_make_temporary(Arena *arena, const char *prefix, Error *error);
 /* With all that is in it. Symbolic links are not followed. */
 bool folder_remove(const char *path, Error *error);
-/* Sorted names that end in `suffix`, hidden ones aside. A missing folder has none. */
+/* Names that end in `suffix`, hidden ones aside, 9 before 10. A missing folder has none. */
 Words folder_list(Arena *arena, const char *folder, const char *suffix);
 
 /* A shipped file or folder, such as "models/postgres". It is under $PARTSIM_DATA if that is set, in

@@ -38,7 +38,7 @@ void process_result_free(ProcessResult *result);
  * It must not outlive the thread that starts it. NULL on failure. */
 Process *process_start(const ProcessSpec *spec, Error *error);
 pid_t process_id(const Process *process);
-/* Collects its output for up to `seconds`; true once it has ended. */
+/* Waits for up to `seconds`; true once it has ended. */
 bool process_poll(Process *process, double seconds);
 /* Both release the process: one waits for its end, the other brings that about. */
 bool process_wait(Process *process, ProcessResult *result, Error *error);

@@ -8,6 +8,7 @@
 bool is_space(char character);
 bool is_digit(char character);
 bool is_letter(char character);
+char lower_case(char character);
 bool same_ignoring_case(const char *a, const char *b);
 bool starts_with(const char *text, const char *prefix);
 bool ends_with(const char *text, const char *suffix);

@@ -42,10 +42,12 @@ typedef struct {
     bool is_set;
     int32_t interval_months; /* one of these two is 0 */
     double interval_s;
-    double start_s;     /* NAN if not given */
-    double retention_s; /* 0: kept for ever */
-    int32_t premake;    /* partitions ahead of the present one; they hold no rows */
-    double now_s;       /* what now() returns */
+    double start_s;           /* NAN if not given */
+    double retention_s;       /* 0: kept for ever */
+    int32_t retention_months; /* not 0 if the retention is whole calendar months */
+    int32_t plain_intervals;  /* how many intervals the rows of an unpartitioned table span */
+    int32_t premake;          /* partitions ahead of the present one; they hold no rows */
+    double now_s;             /* what now() returns */
 } Calendar;
 
 typedef struct {
@@ -56,7 +58,7 @@ typedef struct {
     PartitionLevel sub;
     bool default_partition; /* an empty leaf at the top level */
     double rows;            /* in all */
-    double first_key;
+    double first_key;       /* with a calendar: where the oldest partition begins */
     double keys_per_partition;
     Calendar calendar;
     Column *columns;
@@ -81,11 +83,14 @@ enum { BELOW_ALL_PARTITIONS = -1 };
 
 /* Tables that hold rows: 1 for a plain table. The default partition counts, and is the last. */
 int32_t table_leaf_count(const Table *table);
+/* Top-level partitions that hold rows: all but the premade ones and the default. At least 1. */
+int32_t table_filled_partitions(const Table *table);
 /* Adds the column if the table lacks it: columns need no declaration. */
 int32_t table_add_column(Arena *arena, Table *table, const char *name);
 int32_t table_find_column(const Table *table, const char *name);
 Domain table_column_domain(const Table *table, int32_t column);
-/* BELOW_ALL_PARTITIONS or level->partitions where no bound admits the key. */
+/* `level` is &table->top or &table->sub.
+ * BELOW_ALL_PARTITIONS or level->partitions where no bound admits the key. */
 int32_t table_partition_of(const Table *table, const PartitionLevel *level, double key);
 /* The least key of a partition; partition = level->partitions gives the end of the last one. */
 double table_lower_bound(const Table *table, const PartitionLevel *level, int32_t partition);

@@ -1,0 +1,25 @@
+/* How many partitions a time-keyed table has on a date.
+ *
+ * Partition k begins k intervals after `start`. The present one and `premake` more exist, and one
+ * is dropped once all its rows are older than `retention`, as pg_partman does it. */
+#ifndef PARTSIM_SCENARIO_CALENDAR_H
+#define PARTSIM_SCENARIO_CALENDAR_H
+
+#include "scenario/table.h"
+
+/* With months at their mean length. */
+double calendar_interval_s(const Calendar *calendar);
+double calendar_advance(const Calendar *calendar, double from_s, double intervals);
+/* Whole intervals, rounded down. */
+double calendar_intervals_between(const Calendar *calendar, double from_s, double to_s);
+
+/* These two need a start. The first gives the k of the oldest partition that is left. */
+double calendar_oldest_kept(const Calendar *calendar, double date_s);
+double calendar_partitions_on(const Calendar *calendar, double date_s);
+/* The first date with that many top-level partitions; NAN if there is no start, or if retention
+ * keeps the count below it. */
+double calendar_date_of(const Calendar *calendar, int32_t partitions);
+/* The longest retention, in seconds, that keeps the count at or below that; NAN if none does. */
+double calendar_retention_for(const Calendar *calendar, int32_t partitions);
+
+#endif
