@@ -30,8 +30,7 @@ struct Dynahash {
     int32_t live_capacity;
 };
 
-/* Well mixed, so that chains are as long as with PostgreSQL's hash functions. */
-static uint32_t hash_of(uint64_t key)
+uint32_t dynahash_hash(uint64_t key)
 {
     const uint64_t odd_constant = 0x9E3779B97F4A7C15U;
     uint64_t mixed = key * odd_constant;
@@ -156,7 +155,7 @@ void dynahash_grow(Dynahash *hash, int32_t buckets)
 void *dynahash_find(const Dynahash *hash, uint64_t key, Counters *counters)
 {
     counters->of[COUNTER_HASH_LOOKUPS]++;
-    Element *element = *link_to(hash, key, hash_of(key));
+    Element *element = *link_to(hash, key, dynahash_hash(key));
     return element != NULL ? element->value : NULL;
 }
 
@@ -166,7 +165,7 @@ void *dynahash_enter(Dynahash *hash, uint64_t key, bool *is_new, Counters *count
         split_bucket(hash);
     }
     counters->of[COUNTER_HASH_LOOKUPS]++;
-    const uint32_t hash_value = hash_of(key);
+    const uint32_t hash_value = dynahash_hash(key);
     Element **link = link_to(hash, key, hash_value);
     *is_new = *link == NULL;
     if (*link != NULL) {
@@ -189,7 +188,7 @@ void *dynahash_enter(Dynahash *hash, uint64_t key, bool *is_new, Counters *count
 bool dynahash_remove(Dynahash *hash, uint64_t key, Counters *counters)
 {
     counters->of[COUNTER_HASH_LOOKUPS]++;
-    Element **link = link_to(hash, key, hash_of(key));
+    Element **link = link_to(hash, key, dynahash_hash(key));
     Element *element = *link;
     if (element == NULL) {
         return false;

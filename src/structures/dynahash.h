@@ -15,6 +15,9 @@ void dynahash_free(Dynahash *hash);
 /* Makes it as it was when new, which stands for dropping it and creating another. */
 void dynahash_reset(Dynahash *hash);
 
+/* Well mixed, so that chains are as long as with PostgreSQL's hash functions. */
+uint32_t dynahash_hash(uint64_t key);
+
 int32_t dynahash_entry_count(const Dynahash *hash);
 int32_t dynahash_bucket_count(const Dynahash *hash);
 /* Splits buckets until there are that many, as a past peak of entries would have. */
