@@ -5,7 +5,7 @@
 #include "base/words.h"
 
 typedef struct {
-    const char **cells; /* one per column, trimmed; "" if empty */
+    const char **cells; /* one per column, trimmed unless quoted; "" if empty */
     int32_t line;
 } CsvRow;
 
@@ -21,7 +21,7 @@ typedef struct {
 enum { MAX_CSV_BYTES = 256 << 20, MAX_CSV_COLUMNS = 4096 };
 
 /* The header is the first row with a cell named `known_column`; what is above it is a title. If
- * that is NULL, it is the first row with several cells. Decimal commas become points. */
+ * that is NULL, it is the widest row above the numbers. Decimal commas become points. */
 bool csv_read(Arena *arena, const char *path, const char *known_column, CsvTable *table,
               Error *error);
 bool csv_parse(Arena *arena, const char *text, const char *path, const char *known_column,

@@ -197,6 +197,21 @@ bool parse_unsigned(const char *text, uint64_t *value, Error *error)
     return errno == 0 || error_set(error, ERROR_INPUT, "'%.80s' is too large", text);
 }
 
+bool check_format_version(const char *text, int32_t newest, Origin origin, Error *error)
+{
+    int64_t version = 0;
+    if (!parse_integer(text, &version, error) || version < 1) {
+        return error_at(error, ERROR_INPUT, origin,
+                        "format_version: '%.80s' is not a format version; this one is %d", text,
+                        newest);
+    }
+    return version <= newest ||
+           error_at(error, ERROR_INPUT, origin,
+                    "format_version %s is newer than this partsim, which reads up to version %d; "
+                    "install a later release",
+                    text, newest);
+}
+
 static bool is_among(const char *names, const char *word, size_t length)
 {
     for (const char *name = names; *name != '\0'; name += strcspn(name, " ") + 1) {

@@ -18,6 +18,8 @@ bool parse_fraction(const char *text, double *value, Error *error);
 bool parse_duration(const char *text, double bare_unit_ns, double *value_ns, Error *error);
 /* 512MB, 8 kB, 1.5GiB; units are powers of 1024, as in PostgreSQL. Bare numbers as above. */
 bool parse_bytes(const char *text, double bare_unit_bytes, double *value_bytes, Error *error);
+/* Refuses, at `origin`, the format_version of a file that a later release wrote. */
+bool check_format_version(const char *text, int32_t newest, Origin origin, Error *error);
 
 #define NS_PER_US 1e3
 #define NS_PER_MS 1e6

@@ -1,6 +1,6 @@
 #include "base/path.h"
 
-#include "base/file.h"
+#include "build_paths.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -166,25 +166,12 @@ Words folder_list(Arena *arena, const char *folder, const char *suffix)
     return names;
 }
 
-/* The sources that a build tree was configured from; NULL if `folder` is not one of ours. */
-static const char *sources_of(Arena *arena, const char *folder)
+static bool is_build_folder(const char *folder)
 {
-    static const char ASSIGNMENT[] = "\ntop_srcdir = ";
-    Text makefile = {0};
-    Error ignored;
-    const char *sources = NULL;
-    if (file_read_bytes(path_join(arena, folder, "Makefile"), MAX_TEXT_FILE_BYTES, &makefile,
-                        &ignored) &&
-        strstr(text_string(&makefile), "\nPACKAGE = partsim\n") != NULL) {
-        const char *value = strstr(text_string(&makefile), ASSIGNMENT);
-        if (value != NULL) {
-            value += strlen(ASSIGNMENT);
-            sources = path_absolute(
-                arena, path_join(arena, folder, arena_trimmed(arena, value, strcspn(value, "\n"))));
-        }
-    }
-    text_free(&makefile);
-    return sources;
+    struct stat ours;
+    struct stat built;
+    return stat(folder, &ours) == 0 && stat(PARTSIM_BUILD_DIR, &built) == 0 &&
+           ours.st_dev == built.st_dev && ours.st_ino == built.st_ino;
 }
 
 static const char *data_folder(Arena *arena)
@@ -194,15 +181,14 @@ static const char *data_folder(Arena *arena)
         return chosen;
     }
     const char *folder = path_folder(arena, path_absolute(arena, "/proc/self/exe"));
-    if (ends_with(folder, "/bin")) {
+    if (ends_with(folder, "/bin") && !is_build_folder(folder)) {
         /* Installed, and perhaps moved since with its whole prefix. */
         const char *shared = path_beside(arena, folder, "share/partsim");
         return path_is_folder(shared) ? shared : PARTSIM_DATA_DIR;
     }
     for (int32_t depth = 0; depth <= DEEPEST_BUILT_PROGRAM; depth++) {
-        const char *sources = sources_of(arena, folder);
-        if (sources != NULL) {
-            return sources;
+        if (is_build_folder(folder)) {
+            return PARTSIM_SOURCE_DIR;
         }
         folder = path_folder(arena, folder);
     }

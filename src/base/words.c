@@ -74,6 +74,32 @@ char *arena_lower(Arena *arena, const char *string)
     return copy;
 }
 
+char *arena_unquoted(Arena *arena, const char *string)
+{
+    char *copy = arena_string(arena, string);
+    const size_t length = strlen(string);
+    if (length >= 2 && string[0] == '"' && string[length - 1] == '"') {
+        char *to = copy;
+        for (size_t i = 1; i < length - 1; i += string[i] == '"' && string[i + 1] == '"' ? 2 : 1) {
+            *to++ = string[i];
+        }
+        *to = '\0';
+    }
+    return copy;
+}
+
+void text_append_quoted(Text *text, const char *string, char quote)
+{
+    text_append_char(text, quote);
+    for (; *string != '\0'; string++) {
+        if (*string == quote) {
+            text_append_char(text, quote);
+        }
+        text_append_char(text, *string);
+    }
+    text_append_char(text, quote);
+}
+
 void words_add(Arena *arena, Words *words, const char *word)
 {
     words->items =

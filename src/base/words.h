@@ -16,6 +16,8 @@ const char *skip_spaces(const char *text);
 /* Copies: without the white space around it; in lower case. */
 char *arena_trimmed(Arena *arena, const char *start, size_t length);
 char *arena_lower(Arena *arena, const char *string);
+/* Text inside double quotes, with each "" made one; other text as it is. */
+char *arena_unquoted(Arena *arena, const char *string);
 
 typedef struct {
     const char **items;
@@ -29,6 +31,9 @@ Words words_split(Arena *arena, const char *text, char separator);
 /* The position of a word, ignoring case; -1 if it is absent. */
 int32_t words_find(Words words, const char *word);
 void words_join(Words words, const char *separator, Text *text);
+
+/* Appends the string between quotes, doubling those inside it, as SQL, CSV and our INI files do. */
+void text_append_quoted(Text *text, const char *string, char quote);
 
 /* The candidate that `word` is most likely a slip for; NULL if none is close. */
 const char *words_nearest(Words candidates, const char *word);

@@ -27,6 +27,7 @@ typedef struct {
 
 /* NULL on failure. Cells of result columns (tps, locks, *_ms, ...) must be numbers or empty. */
 MeasurementFile *measurement_file_load(const char *path, Error *error);
+MeasurementFile *measurement_file_parse(const char *text, const char *path, Error *error);
 /* As above, but the `scenario` column may be absent, as in points to lay over a figure; a row's
  * scenario is then NULL. */
 MeasurementFile *measurement_file_load_points(const char *path, Error *error);
