@@ -58,3 +58,13 @@ bool inheritor_set_add(InheritorSet *set, uint32_t oid, Counters *counters)
     }
     return is_new;
 }
+
+void inheritor_set_preload(InheritorSet *set, uint32_t oid)
+{
+    Counters uncounted = {0};
+    if (set->index != NULL) {
+        inheritor_set_add(set, oid, &uncounted);
+    } else {
+        linked_list_append(&set->met, oid, &uncounted);
+    }
+}

@@ -17,5 +17,7 @@ void inheritor_set_clear(InheritorSet *set);
 int32_t inheritor_set_count(const InheritorSet *set);
 /* True if it was not there yet. */
 bool inheritor_set_add(InheritorSet *set, uint32_t oid, Counters *counters);
+/* Adds one that the caller knows to be new, uncounted and in constant time: to set a scene. */
+void inheritor_set_preload(InheritorSet *set, uint32_t oid);
 
 #endif

@@ -48,6 +48,12 @@ bool stats_entries_touch(StatsEntries *entries, uint32_t oid, Counters *counters
     return added;
 }
 
+void stats_entries_preload(StatsEntries *entries, uint32_t oid)
+{
+    Counters uncounted = {0};
+    entries->count += entries->type->preload(entries->state, oid, &uncounted) ? 1 : 0;
+}
+
 int32_t stats_entries_flush(StatsEntries *entries, Counters *counters)
 {
     const int32_t flushed = entries->count;

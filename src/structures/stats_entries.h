@@ -20,6 +20,8 @@ const char *stats_variant_name(StatsVariant variant);
 int32_t stats_entries_count(const StatsEntries *entries);
 /* Finds the relation's entry or adds one; true if it was added. */
 bool stats_entries_touch(StatsEntries *entries, uint32_t oid, Counters *counters);
+/* Adds an entry that the caller knows to be new, uncounted and without a scan: to set a scene. */
+void stats_entries_preload(StatsEntries *entries, uint32_t oid);
 /* Visits and clears every entry; returns how many there were. */
 int32_t stats_entries_flush(StatsEntries *entries, Counters *counters);
 

@@ -52,5 +52,6 @@ const StatsType stats_entries_hash = {
     .create = create,
     .destroy = destroy,
     .touch = touch,
+    .preload = touch,
     .flush = flush,
 };

@@ -36,6 +36,16 @@ static bool touch(void *state, uint32_t oid, Counters *counters)
     return stats_blocks_charge_search(&entries->blocks, position, counters);
 }
 
+static bool preload(void *state, uint32_t oid, Counters *counters)
+{
+    ScannedEntries *entries = state;
+    if (entries->positions != NULL) {
+        return touch(state, oid, counters);
+    }
+    stats_blocks_add(&entries->blocks, oid, true, counters);
+    return true;
+}
+
 static void flush(void *state)
 {
     ScannedEntries *entries = state;
@@ -50,5 +60,6 @@ const StatsType stats_entries_scan = {
     .create = create,
     .destroy = destroy,
     .touch = touch,
+    .preload = preload,
     .flush = flush,
 };

@@ -60,5 +60,6 @@ const StatsType stats_entries_shared = {
     .create = create,
     .destroy = destroy,
     .touch = touch,
+    .preload = touch,
     .flush = flush,
 };

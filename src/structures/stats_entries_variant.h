@@ -9,6 +9,8 @@ typedef struct {
     void *(*create)(bool walk);
     void (*destroy)(void *state);
     bool (*touch)(void *state, uint32_t oid, Counters *counters);
+    /* For an OID known to be new. It may be `touch` itself, if that is quick. */
+    bool (*preload)(void *state, uint32_t oid, Counters *counters);
     void (*flush)(void *state);
 } StatsType;
 
