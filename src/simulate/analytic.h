@@ -6,5 +6,8 @@
 
 /* The first client group in a closed loop, at these prices instead of the scenario's own. */
 double analytic_tps(const Scenario *scenario, const Demand *demand, const Prices *prices);
+/* Any one group, as if the others were idle. */
+double analytic_group_tps(const Scenario *scenario, const ClientGroup *group, const Demand *demand,
+                          const Prices *prices);
 
 #endif

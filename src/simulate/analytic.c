@@ -1,0 +1,124 @@
+#include "simulate/analytic.h"
+
+#include "simulate/contention.h"
+
+#include <math.h>
+
+/* Where the iteration is slow to settle, throughput hardly depends on what is still moving. */
+enum { MAX_ITERATIONS = 120 };
+static const double TOLERANCE = 1e-9;
+static const double LEAST_CYCLE_NS = 1;
+
+/* The mean transaction, as visits to the machine's stations. */
+typedef struct {
+    Contention contention;
+    double work[LANE_COUNT];
+    double delay_ns;
+    double flushes;
+    double thread_ns; /* on a client thread that other clients share */
+    double threads;
+} Network;
+
+static Network network_of(const Scenario *scenario, const ClientGroup *group, const Demand *demand,
+                          const Prices *prices)
+{
+    const CpuTime cpu = demand_cpu_time(demand, prices);
+    const bool remote = group->host == HOST_REMOTE;
+    Network network = {
+        .contention = contention_make(scenario, demand, prices),
+        .work = {cpu.server_ns, demand->shared_locks, demand->page_faults, demand->file_reopens},
+        .flushes = demand->wal_flushes,
+    };
+    for (int32_t lane = LANE_CPU + 1; lane < LANE_COUNT; lane++) {
+        const double unit_ns = network.contention.unit_ns[lane];
+        network.work[lane] = unit_ns > 0 ? network.work[lane] : 0;
+        network.work[LANE_CPU] -= network.work[lane] * unit_ns;
+    }
+    network.work[LANE_CPU] = fmax(0, network.work[LANE_CPU]) + (remote ? 0 : cpu.client_ns);
+    const double trip_ns = 2 * network.contention.wake_up_ns + (remote ? group->round_trip_ns : 0);
+    network.delay_ns =
+        demand->wait_ns + demand->round_trips * trip_ns + (remote ? cpu.client_ns : 0);
+    if (group->threads > 0 && group->threads < group->clients) {
+        network.threads = group->threads;
+        network.thread_ns = cpu.client_ns;
+    }
+    return network;
+}
+
+/* A commit that finds a flush under way waits for the rest of it, and then for its own. Alone with
+ * its group it comes back just after one has begun; in a crowd, at any moment. */
+static double flush_wait_ns(const Network *network, double others_rate, double cycle_ns)
+{
+    const double flush_ns = network->contention.flush_ns;
+    if (flush_ns * network->flushes <= 0) {
+        return 0;
+    }
+    const double under_way = -expm1(-2 * others_rate * network->flushes * flush_ns);
+    const double away_ns = cycle_ns / network->flushes;
+    const double rest = 0.5 + 0.5 * exp(-2 * away_ns / flush_ns);
+    return network->flushes * flush_ns * (1 + under_way * rest);
+}
+
+/* Schweitzer's approximation: a backend meets the mean queues, less its own part in them. */
+static double closed_rate(const Network *network, double population, double think_ns)
+{
+    double met[LANE_COUNT] = {0};
+    double met_on_thread = 0;
+    double others_rate = 0;
+    double cycle_ns = 0;
+    LockPace locks = {0};
+    for (int32_t iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
+        double residence_ns[LANE_COUNT] = {0};
+        double pace_ns[LANE_COUNT];
+        const double locks_busy_cpus = locks.busy_cpus * met[LANE_LOCKS] / (met[LANE_LOCKS] + 1);
+        if (network->work[LANE_LOCKS] > 0) {
+            locks = lock_station_pace(&network->contention.locks, met[LANE_LOCKS] + 1, locks);
+        }
+        double total_ns = think_ns + network->delay_ns + met_on_thread * network->thread_ns;
+        for (int32_t lane = 0; lane < LANE_COUNT; lane++) {
+            if (network->work[lane] <= 0) {
+                continue;
+            }
+            double jobs[LANE_COUNT] = {met[0], met[1], met[2], met[3]};
+            jobs[lane] += 1;
+            const LockPace seen = {.lock_ns = locks.lock_ns, .busy_cpus = locks_busy_cpus};
+            (void)contention_paces(&network->contention, jobs, seen, pace_ns);
+            residence_ns[lane] = network->work[lane] * pace_ns[lane];
+            total_ns += residence_ns[lane];
+        }
+        total_ns = fmax(LEAST_CYCLE_NS, total_ns + flush_wait_ns(network, others_rate, total_ns));
+        const bool settled = fabs(total_ns - cycle_ns) <= TOLERANCE * total_ns;
+        cycle_ns = total_ns;
+        if (settled) {
+            break;
+        }
+        others_rate = (population - 1) / cycle_ns;
+        for (int32_t lane = 0; lane < LANE_COUNT; lane++) {
+            met[lane] = others_rate * residence_ns[lane];
+        }
+        if (network->threads > 0) {
+            const double thread_rate = (population / network->threads - 1) / cycle_ns;
+            met_on_thread = fmax(0, thread_rate) * network->thread_ns * (1 + met_on_thread);
+        }
+    }
+    return population / cycle_ns;
+}
+
+double analytic_group_tps(const Scenario *scenario, const ClientGroup *group, const Demand *demand,
+                          const Prices *prices)
+{
+    const Network network = network_of(scenario, group, demand, prices);
+    double rate = closed_rate(&network, group->clients, group->think_time_ns);
+    if (group_backends(group) < group->clients) {
+        const double pooled = closed_rate(&network, group_backends(group), 0);
+        const double backend_ns = group_backends(group) / pooled;
+        const double offered = group->clients / (backend_ns + group->think_time_ns);
+        rate = offered > pooled ? pooled : fmin(rate, pooled);
+    }
+    return rate * 1e9;
+}
+
+double analytic_tps(const Scenario *scenario, const Demand *demand, const Prices *prices)
+{
+    return analytic_group_tps(scenario, &scenario->groups[0], demand, prices);
+}

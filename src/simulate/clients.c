@@ -1,0 +1,197 @@
+#include "simulate/clients.h"
+
+#include "simulate/transaction.h"
+#include "simulate/waiting.h"
+
+#include <gsl/gsl_randist.h>
+#include <math.h>
+
+/* Skipped arrivals beyond this many are counted by their mean instead of being drawn. */
+static const double MOST_SKIPS_DRAWN = 100;
+
+static void renew_connection(const Client *client)
+{
+    const ClientGroup *settings = client->group->settings;
+    Backend *backend = client->backend;
+    const double now_ns = client->simulation->clock.now_ns;
+    /* Behind a pool, a client's reconnection does not reach the server. */
+    const bool every_time = settings->connect_per_transaction && settings->pool_size == 0;
+    if (every_time || now_ns >= backend->expires_ns) {
+        session_reconnect(backend->session);
+        backend->expires_ns = settings->connection_lifetime_ns > 0
+                                  ? now_ns + settings->connection_lifetime_ns
+                                  : INFINITY;
+    }
+}
+
+static void use_backend(void *owner)
+{
+    Client *client = owner;
+    wait_end(client);
+    renew_connection(client);
+    transaction_begin(client);
+}
+
+static void begin(void *owner)
+{
+    Client *client = owner;
+    Simulation *simulation = client->simulation;
+    Group *group = client->group;
+    const double now_ns = simulation->clock.now_ns;
+    if (simulation->closing) {
+        return;
+    }
+    if (client->has_waited) {
+        client->has_waited = false;
+        for (int32_t event = 0; event < WAIT_EVENT_COUNT; event++) {
+            client->wait_ns[event] = 0;
+        }
+    }
+    if (group->arrival_gap_ns == 0) {
+        client->started_ns = now_ns;
+    } else if (client->started_ns < now_ns) {
+        wait_add(client, WAIT_BACKLOG, now_ns - client->started_ns);
+    }
+    simulation->begun++;
+    client->script = script_deck_draw(&group->deck, group->streams[STREAM_SCRIPTS]);
+    if (group->pooled) {
+        client->backend = wait_queue_pop(&group->idle_backends);
+        if (client->backend == NULL) {
+            client->resume.fire = use_backend;
+            wait_begin(client, WAIT_POOL, 0);
+            wait_queue_push(&group->pool_queue, &client->queued);
+            return;
+        }
+    }
+    use_backend(client);
+}
+
+/* As pgbench -R: the schedule never slips, and what is already past the limit is never sent. */
+static double take_next_arrival(const Client *client, double free_ns)
+{
+    const Group *group = client->group;
+    ClientThread *thread = client->thread;
+    gsl_rng *arrivals = group->streams[STREAM_ARRIVALS];
+    const double limit_ns = group->settings->latency_limit_ns;
+    const double earliest_ns = limit_ns > 0 ? free_ns - limit_ns : -INFINITY;
+    double skipped = 0;
+    if (earliest_ns - thread->scheduled_ns > MOST_SKIPS_DRAWN * group->arrival_gap_ns) {
+        skipped = round((earliest_ns - thread->scheduled_ns) / group->arrival_gap_ns);
+        thread->scheduled_ns = earliest_ns;
+    }
+    thread->scheduled_ns += gsl_ran_exponential(arrivals, group->arrival_gap_ns);
+    while (thread->scheduled_ns < earliest_ns) {
+        skipped++;
+        thread->scheduled_ns += gsl_ran_exponential(arrivals, group->arrival_gap_ns);
+    }
+    if (client->simulation->tally != NULL) {
+        client->simulation->tally->skipped += skipped;
+    }
+    return thread->scheduled_ns;
+}
+
+static void begin_when_due(Client *client, double free_ns)
+{
+    Simulation *simulation = client->simulation;
+    Group *group = client->group;
+    double due_ns = free_ns;
+    if (group->arrival_gap_ns > 0) {
+        client->started_ns = take_next_arrival(client, free_ns);
+        if (client->started_ns >= free_ns) {
+            group->on_time++;
+            due_ns = client->started_ns;
+        }
+    }
+    if (due_ns > simulation->clock.now_ns) {
+        client->resume.fire = begin;
+        clock_at(&simulation->clock, &client->resume, due_ns);
+    } else {
+        begin(client);
+    }
+}
+
+static void return_backend(Client *client)
+{
+    Group *group = client->group;
+    Client *next = wait_queue_pop(&group->pool_queue);
+    if (next != NULL) {
+        next->backend = client->backend;
+        wake(next);
+    } else {
+        wait_queue_push(&group->idle_backends, &client->backend->idle);
+    }
+    client->backend = NULL;
+}
+
+static void end(Client *client, Outcome outcome)
+{
+    Simulation *simulation = client->simulation;
+    Group *group = client->group;
+    double free_ns = simulation->clock.now_ns;
+    const double latency_ns = free_ns - client->started_ns;
+    simulation->ended++;
+    group->ended++;
+    if (simulation->tally != NULL) {
+        tally_transaction(simulation->tally, group->index, client->script, outcome, latency_ns,
+                          client->has_waited ? client->wait_ns : NULL);
+    }
+    if (simulation->timeline != NULL && outcome == OUTCOME_DONE) {
+        timeline_count_transaction(simulation->timeline, latency_ns);
+    }
+    if (group->pooled) {
+        return_backend(client);
+    }
+    if (group->settings->think_time_ns > 0) {
+        free_ns +=
+            gsl_ran_exponential(group->streams[STREAM_ARRIVALS], group->settings->think_time_ns);
+    }
+    begin_when_due(client, free_ns);
+}
+
+/* Clients that start together stay together for long, so they start as a steady run would find
+ * them: spread over one cycle, on connections of all ages. */
+void clients_start(Simulation *simulation)
+{
+    for (int32_t i = 0; i < simulation->scenario->group_count; i++) {
+        const Group *group = &simulation->groups[i];
+        const double lifetime_ns = group->settings->connection_lifetime_ns;
+        for (int32_t j = 0; j < group->backend_count; j++) {
+            group->backends[j].expires_ns =
+                lifetime_ns > 0 ? lifetime_ns * gsl_rng_uniform(group->streams[STREAM_ARRIVALS])
+                                : INFINITY;
+        }
+    }
+    int32_t position = 0;
+    for (int32_t i = 0; i < simulation->client_count; i++) {
+        Client *client = &simulation->clients[i];
+        const Group *group = client->group;
+        position = i > 0 && client[-1].group == group ? position + 1 : 0;
+        const double cycle_ns =
+            group->arrival_gap_ns > 0 ? 0 : simulation->setup->cycle_ns[group->index];
+        client->ended = end;
+        begin_when_due(client, cycle_ns * position / group->settings->clients);
+    }
+}
+
+double group_backlog(const Group *group, double now_ns)
+{
+    if (group->arrival_gap_ns == 0) {
+        return 0;
+    }
+    const double limit_ns = group->settings->latency_limit_ns;
+    double behind_ns = 0;
+    for (int32_t i = 0; i < group->thread_count; i++) {
+        const double lag_ns = fmax(0, now_ns - group->threads[i].scheduled_ns);
+        behind_ns += limit_ns > 0 ? fmin(lag_ns, limit_ns) : lag_ns;
+    }
+    return behind_ns / group->arrival_gap_ns;
+}
+
+double clients_backlog(const Simulation *simulation)
+{
+    double backlog = 0;
+    for (int32_t i = 0; i < simulation->scenario->group_count; i++) {
+        backlog += group_backlog(&simulation->groups[i], simulation->clock.now_ns);
+    }
+    return backlog;
+}

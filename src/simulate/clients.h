@@ -1,0 +1,12 @@
+/* What clients do between transactions: keep to a schedule, think, queue for a pool, reconnect. */
+#ifndef PARTSIM_SIMULATE_CLIENTS_H
+#define PARTSIM_SIMULATE_CLIENTS_H
+
+#include "simulate/simulation.h"
+
+void clients_start(Simulation *simulation);
+/* Transactions that are due, but that no client has taken on yet. */
+double group_backlog(const Group *group, double now_ns);
+double clients_backlog(const Simulation *simulation);
+
+#endif

@@ -1,0 +1,180 @@
+#include "simulate/lock_station.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Of an uncontended shared lock's price, the part spent latched: once to take it, once to free it.
+ */
+static const double LATCHED_SHARE = 0.25;
+static const double LEAST_HOLD_NS = 0.01;
+static const double TOLERANCE = 1e-7;
+enum { MAX_NEWTON_STEPS = 100 };
+
+static int busier_first(const void *a, const void *b)
+{
+    const PartitionClass *left = a;
+    const PartitionClass *right = b;
+    if (left->acquires != right->acquires) {
+        return left->acquires > right->acquires ? -1 : 1;
+    }
+    return (left->release_visits < right->release_visits) -
+           (left->release_visits > right->release_visits);
+}
+
+/* The busiest partition is the ceiling, so it stays alone; the classes after it double in size. */
+static void classify_partitions(LockStation *station, const Demand *demand)
+{
+    PartitionClass used[MAX_LOCK_PARTITIONS];
+    int32_t count = 0;
+    double locks = 0;
+    for (int32_t i = 0; i < demand->lock_partitions; i++) {
+        if (demand->acquires[i] > 0) {
+            used[count++] = (PartitionClass){1, demand->acquires[i], demand->release_visits[i]};
+            locks += demand->acquires[i];
+        }
+    }
+    if (count == 0) { /* locks may still come from maintenance, or be forced off the fast path */
+        const double partitions = fmax(1, demand->lock_partitions);
+        station->classes[station->class_count++] =
+            (PartitionClass){partitions, 1 / partitions, 1 / partitions};
+        return;
+    }
+    qsort(used, (size_t)count, sizeof used[0], busier_first);
+    for (int32_t first = 0, end = 1; first < count; first = end, end *= 2) {
+        if (end > count || station->class_count == MAX_PARTITION_CLASSES - 1) {
+            end = count;
+        }
+        PartitionClass *class = &station->classes[station->class_count++];
+        class->partitions = end - first;
+        for (int32_t i = first; i < end; i++) {
+            class->acquires += used[i].acquires / locks / class->partitions;
+            class->release_visits += used[i].release_visits / locks / class->partitions;
+        }
+        if (class->release_visits <= 0) {
+            class->release_visits = class->acquires;
+        }
+    }
+}
+
+LockStation lock_station_make(const Demand *demand, const Prices *prices, double foreign_share)
+{
+    LockStation station = {
+        .cpus = prices->hardware.cores,
+        .own_hold_ns = fmax(LEAST_HOLD_NS, LATCHED_SHARE * prices->of[COST_SHARED_LOCK]),
+        .acquire_transfer_ns = foreign_share * prices->of[COST_LOCK_TRANSFER],
+        .release_transfer_ns = foreign_share * prices->of[COST_RELEASE_TRANSFER],
+        .crowding = prices->of[COST_LOCK_CROWDING],
+        .wake_up_ns = prices->of[COST_LATCH_WAKE_UP],
+    };
+    classify_partitions(&station, demand);
+    return station;
+}
+
+LockHolds lock_station_holds(const LockStation *station, double contenders)
+{
+    const double cpus = contenders < station->cpus ? contenders : station->cpus;
+    const double growth = 1 + station->crowding * (cpus - 1);
+    return (LockHolds){
+        .acquire_ns = station->own_hold_ns + growth * station->acquire_transfer_ns,
+        .release_ns = station->own_hold_ns + growth * station->release_transfer_ns,
+    };
+}
+
+/* One class of latches. Waking one sleeper after another takes turn_ns + loss_ns * utilization. */
+typedef struct {
+    double weight; /* visits per lock, to the whole class */
+    double visits;
+    double latched_ns;
+    double hold_ns;
+    double residual_ns;
+    double turn_ns;
+    double loss_ns;
+} LatchLoad;
+
+static LatchLoad latch_load(const PartitionClass *class, LockHolds holds, double wake_up_ns)
+{
+    const double acquiring_ns = class->acquires * holds.acquire_ns;
+    const double releasing_ns = class->acquires * holds.release_ns;
+    LatchLoad load = {
+        .visits = class->acquires + class->release_visits,
+        .latched_ns = acquiring_ns + releasing_ns,
+    };
+    load.weight = class->partitions * load.visits;
+    load.hold_ns = load.latched_ns / load.visits;
+    load.residual_ns =
+        (acquiring_ns * holds.acquire_ns + releasing_ns * releasing_ns / class->release_visits) /
+        (2 * load.latched_ns);
+    load.turn_ns = wake_up_ns + load.hold_ns;
+    load.loss_ns = wake_up_ns + load.residual_ns;
+    return load;
+}
+
+typedef struct {
+    double ns; /* per lock; infinite where the sleepers cannot keep up */
+    double slope;
+} Sleep;
+
+static Sleep sleep_at(const LatchLoad *loads, int32_t count, double rate)
+{
+    Sleep sleep = {0};
+    for (const LatchLoad *load = loads; load < loads + count; load++) {
+        const double held = rate * load->latched_ns;
+        const double service_ns = load->turn_ns + load->loss_ns * held;
+        const double service_slope = load->loss_ns * load->latched_ns;
+        const double sleepers_rate = rate * load->visits * held;
+        const double slack = 1 - sleepers_rate * service_ns;
+        if (slack <= 0) {
+            return (Sleep){.ns = INFINITY};
+        }
+        const double queueing = 1 / slack;
+        const double slack_fall =
+            2 * load->visits * held * service_ns + sleepers_rate * service_slope;
+        const double wait_ns = load->residual_ns - load->hold_ns + service_ns * queueing;
+        const double wait_slope = (service_slope + service_ns * queueing * slack_fall) * queueing;
+        sleep.ns += load->weight * held * wait_ns;
+        sleep.slope += load->weight * (load->latched_ns * wait_ns + held * wait_slope);
+    }
+    return sleep;
+}
+
+/* Little's law for the others: rate * (awake_ns + sleep(rate)) = others. Newton's method works on
+ * the reciprocal form, which stays nearly straight beside the pole. */
+static double others_rate(const LatchLoad *loads, int32_t count, double awake_ns, double others,
+                          double guess)
+{
+    double low = 0;
+    double high = others / awake_ns;
+    double rate = guess > 0 && guess < high ? guess : high;
+    for (int32_t step = 0; step < MAX_NEWTON_STEPS; step++) {
+        const Sleep sleep = sleep_at(loads, count, rate);
+        const double total_ns = awake_ns + sleep.ns;
+        const double excess = rate - others / total_ns;
+        const double next = rate - excess / (1 + others * sleep.slope / (total_ns * total_ns));
+        if (fabs(excess) < TOLERANCE * rate ||
+            (isfinite(total_ns) && fabs(next - rate) < TOLERANCE * rate)) {
+            return next;
+        }
+        *(excess > 0 ? &high : &low) = rate;
+        rate = next > low && next < high ? next : (low + high) / 2;
+    }
+    return rate;
+}
+
+LockPace lock_station_pace(const LockStation *station, double contenders, LockPace nearby)
+{
+    const LockHolds holds = lock_station_holds(station, contenders);
+    const double awake_ns = holds.acquire_ns + holds.release_ns;
+    LockPace pace = {.lock_ns = awake_ns};
+    if (contenders > 1) {
+        LatchLoad loads[MAX_PARTITION_CLASSES];
+        for (int32_t i = 0; i < station->class_count; i++) {
+            loads[i] = latch_load(&station->classes[i], holds, station->wake_up_ns);
+        }
+        pace.others_rate =
+            others_rate(loads, station->class_count, awake_ns, contenders - 1, nearby.others_rate);
+        pace.lock_ns =
+            fmax((contenders - 1) / pace.others_rate, contenders * awake_ns / station->cpus);
+    }
+    pace.busy_cpus = contenders * awake_ns / pace.lock_ns;
+    return pace;
+}

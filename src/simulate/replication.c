@@ -1,0 +1,318 @@
+#include "simulate/replication.h"
+
+#include "simulate/clients.h"
+#include "simulate/events.h"
+#include "simulate/overload.h"
+#include "simulate/stepping.h"
+#include "simulate/timeline.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+/* A cycle is one transaction of every client. Exact runs are slow, and mix faster. */
+enum { CYCLES_PER_BATCH = 10, EXACT_CYCLES_PER_BATCH = 3 };
+enum { LEAST_BATCHES = 8, LEAST_BATCH_LIMIT = 32, BATCHES_PER_DURATION = 20 };
+enum { LEAST_EXACT_BATCH = 20 };
+/* Transactions spent on what is nice to have: seeing slow rhythms, and a settled latency. */
+static const double RHYTHM_BUDGET = 2e5;
+static const double LATENCY_BUDGET = 1e6;
+static const double PRECISION_BUDGET = 2e7; /* at 1% */
+static const double LATENCY_PRECISION_FACTOR = 5;
+/* Backend time that holds several flushes of statistics. */
+static const double LEAST_BACKEND_NS = 2e9;
+static const double LIFETIMES_SEEN = 10;
+static const double WINDOW_MARGIN_NS = 1e9;
+static const double WINDOW_SLICE_NS = 0.25e9;
+static const double LEAST_DRAIN_NS = 10e9;
+static const double DRAINED_LAG_NS = 10e6;
+
+typedef struct {
+    Simulation *simulation;
+    int32_t siblings; /* replications, this one included */
+    double began_ns;
+    int64_t began_ended;
+    int32_t batches;
+    BatchSeries rate;
+    BatchSeries latency;
+    LoadHistory load;
+} Replication;
+
+static double elapsed_ns(const Replication *replication)
+{
+    return replication->simulation->clock.now_ns - replication->began_ns;
+}
+
+static double measured_transactions(const Replication *replication)
+{
+    return (double)(replication->simulation->ended - replication->began_ended);
+}
+
+static bool run_batch(Replication *replication, double until_ns, int64_t until_ended,
+                      double must_reach_ns)
+{
+    Simulation *simulation = replication->simulation;
+    Tally *tally = simulation->tally;
+    const double from_ns = simulation->clock.now_ns;
+    const int64_t done_before = tally->outcomes[OUTCOME_DONE];
+    const double latency_before_ns = tally->latency_ns;
+    if (replication->siblings == 1) { /* so that batch b meets the same numbers at every point */
+        simulation_seed(simulation, (uint32_t)replication->batches + 1);
+    }
+    if (!simulation_advance(simulation, until_ns, until_ended, must_reach_ns)) {
+        return false;
+    }
+    const double span_ns = simulation->clock.now_ns - from_ns;
+    const double done = (double)(tally->outcomes[OUTCOME_DONE] - done_before);
+    replication->batches++;
+    batch_series_add(&replication->rate, done, span_ns);
+    batch_series_add(&replication->latency, tally->latency_ns - latency_before_ns, done);
+    load_history_mark(&replication->load, simulation);
+    tally->measured_ns += span_ns;
+    if (replication->siblings == 1) {
+        tally_close_batch(tally);
+    }
+    return true;
+}
+
+static bool run_for_duration(Replication *replication, double duration_ns)
+{
+    const double end_ns = replication->began_ns + duration_ns;
+    for (int32_t left = BATCHES_PER_DURATION - 1; left >= 0; left--) {
+        if (!run_batch(replication, end_ns - duration_ns * left / BATCHES_PER_DURATION, INT64_MAX,
+                       end_ns)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static int64_t mixing_transactions(const Simulation *simulation)
+{
+    return (int64_t)simulation->client_count *
+           (simulation->scenario->run.exact ? EXACT_CYCLES_PER_BATCH : CYCLES_PER_BATCH);
+}
+
+/* Whole decks, so that every batch has the same mix of scripts. */
+static int64_t batch_transactions(const Simulation *simulation)
+{
+    double deck = LEAST_EXACT_BATCH;
+    for (int32_t i = 0; i < simulation->scenario->group_count; i++) {
+        const ScriptDeck *of_group = &simulation->groups[i].deck;
+        if (of_group->suit_count > 1 || !simulation->scenario->run.exact) {
+            deck = fmax(deck, of_group->size);
+        }
+    }
+    return (int64_t)(deck * ceil((double)mixing_transactions(simulation) / deck));
+}
+
+static bool has_seen_rhythms(const Replication *replication)
+{
+    const Simulation *simulation = replication->simulation;
+    const Scenario *scenario = simulation->scenario;
+    const double transactions = measured_transactions(replication);
+    for (int32_t i = 0; i < scenario->group_count; i++) {
+        const Group *group = &simulation->groups[i];
+        const double wanted_ns =
+            fmax(LEAST_BACKEND_NS, LIFETIMES_SEEN * group->settings->connection_lifetime_ns);
+        const bool too_few =
+            scenario->group_count > 1 &&
+            (double)simulation->tally->groups[i].latencies.count < 2 * group->deck.size;
+        if ((transactions < RHYTHM_BUDGET &&
+             elapsed_ns(replication) * group->backend_count < wanted_ns) ||
+            (transactions < LATENCY_BUDGET && too_few && !scenario->run.exact)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_known(const BatchSeries *series, double precision)
+{
+    const Estimate estimate = batch_series_estimate(series);
+    return !(estimate.half_width > precision * estimate.value);
+}
+
+static bool has_open_load(const Scenario *scenario)
+{
+    for (int32_t i = 0; i < scenario->group_count; i++) {
+        if (scenario->groups[i].rate_per_s > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Under an open load tps is just the rate, and latency is what has to settle. */
+static bool has_settled_latency(const Replication *replication, double precision)
+{
+    const Simulation *simulation = replication->simulation;
+    return !has_open_load(simulation->scenario) ||
+           is_known(&replication->latency, LATENCY_PRECISION_FACTOR * precision) ||
+           overloaded_group(&replication->load, simulation, false) >= 0;
+}
+
+static bool run_to_precision(Replication *replication)
+{
+    Simulation *simulation = replication->simulation;
+    const RunOptions *options = &simulation->scenario->run;
+    const double precision = options->precision * sqrt(replication->siblings);
+    const double budget_factor = 1e-4 / (precision * precision);
+    const int64_t batch = batch_transactions(simulation);
+    for (;;) {
+        const int64_t steps_before = simulation->steps;
+        if (!run_batch(replication, INFINITY, simulation->ended + batch, 0)) {
+            return false;
+        }
+        if (replication->batches < LEAST_BATCHES) {
+            continue;
+        }
+        const double spent = replication->batches < LEAST_BATCH_LIMIT
+                                 ? 0
+                                 : measured_transactions(replication) / budget_factor;
+        const bool at_limit =
+            2 * (simulation->steps - steps_before) > options->max_events - simulation->steps;
+        const bool rate_known = is_known(&replication->rate, precision);
+        const bool latency_known = has_settled_latency(replication, precision);
+        if (at_limit || spent > PRECISION_BUDGET ||
+            (rate_known && has_seen_rhythms(replication) &&
+             (latency_known || spent > LATENCY_BUDGET))) {
+            simulation->tally->imprecise_rate |= !rate_known;
+            simulation->tally->imprecise_latency |= !latency_known;
+            return true;
+        }
+    }
+}
+
+static bool has_drained(const Simulation *simulation)
+{
+    for (int32_t i = 0; i < simulation->scenario->group_count; i++) {
+        const Group *group = &simulation->groups[i];
+        const ClientGroup *settings = group->settings;
+        if (group_backlog(group, simulation->clock.now_ns) >
+            settings->clients + settings->rate_per_s * DRAINED_LAG_NS / 1e9) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Goes on until every event has been shown and what it held up has been served, or will not be. */
+static bool run_window(Replication *replication)
+{
+    Simulation *simulation = replication->simulation;
+    double event_ended_ns = 0;
+    double calm_since_ns = -WINDOW_MARGIN_NS;
+    for (;;) {
+        const double now_ns = elapsed_ns(replication);
+        const int32_t unshown = event_schedule_runs_to_show(simulation->events);
+        const bool hopeless = now_ns - event_ended_ns > fmax(LEAST_DRAIN_NS, 2 * event_ended_ns);
+        if (event_schedule_is_showing(simulation->events) ||
+            (!has_drained(simulation) && !hopeless)) {
+            calm_since_ns = now_ns;
+        }
+        if (now_ns - calm_since_ns >= WINDOW_MARGIN_NS) {
+            if (unshown == 0) {
+                return true;
+            }
+            event_schedule_skip_ahead(simulation->events, WINDOW_MARGIN_NS);
+        }
+        const double slice_ns = WINDOW_SLICE_NS * ceil(now_ns / 100 / WINDOW_SLICE_NS + 0.001);
+        if (!run_batch(replication, simulation->clock.now_ns + slice_ns, INT64_MAX, 0)) {
+            return false;
+        }
+        if (event_schedule_runs_to_show(simulation->events) < unshown) {
+            event_ended_ns = elapsed_ns(replication);
+            calm_since_ns = event_ended_ns;
+        }
+    }
+}
+
+static bool warm_up(Simulation *simulation)
+{
+    const double warmup_ns = simulation->scenario->run.warmup_ns;
+    clients_start(simulation);
+    return isnan(warmup_ns)
+               ? simulation_advance(simulation, INFINITY, mixing_transactions(simulation), 0)
+               : simulation_advance(simulation, warmup_ns, INT64_MAX, warmup_ns);
+}
+
+static void begin_measuring(Replication *replication, Tally *tally, Timeline *timeline)
+{
+    Simulation *simulation = replication->simulation;
+    const double now_ns = simulation->clock.now_ns;
+    if (tally->replications++ == 0) {
+        cluster_reset_work(simulation->setup->cluster);
+    }
+    tally->busy_cpu_ns -= simulation_busy_cpu_ns(simulation);
+    simulation->tally = tally;
+    simulation->timeline = timeline;
+    replication->began_ns = now_ns;
+    replication->began_ended = simulation->ended;
+    for (int32_t i = 0; i < simulation->scenario->group_count; i++) {
+        script_deck_shuffle(&simulation->groups[i].deck);
+    }
+    if (timeline != NULL) {
+        timeline_begin(timeline, now_ns);
+        for (int32_t i = 0; i < simulation->client_count; i++) {
+            if (simulation->clients[i].waiting != WAIT_NONE) {
+                timeline_count_waiter(timeline, simulation->clients[i].waiting, 1, now_ns);
+            }
+        }
+    }
+    load_history_mark(&replication->load, simulation);
+    event_schedule_start(simulation->events);
+}
+
+static bool measure(Replication *replication)
+{
+    const Scenario *scenario = replication->simulation->scenario;
+    if (scenario->run.duration_ns > 0) {
+        return run_for_duration(replication, scenario->run.duration_ns);
+    }
+    return scenario->event_count > 0 ? run_window(replication) : run_to_precision(replication);
+}
+
+static bool end_measuring(Replication *replication)
+{
+    Simulation *simulation = replication->simulation;
+    const Scenario *scenario = simulation->scenario;
+    Tally *tally = simulation->tally;
+    const int32_t group =
+        overloaded_group(&replication->load, simulation, scenario->event_count == 0);
+    if (group >= 0) {
+        tally->overloaded_group = group;
+    }
+    if (simulation->lock_space.peak_proclocks > tally->lock_table_peak) {
+        tally->lock_table_peak = simulation->lock_space.peak_proclocks;
+    }
+    tally->busy_cpu_ns += simulation_busy_cpu_ns(simulation);
+    tally->undrained |= scenario->event_count > 0 && !has_drained(simulation);
+    if (replication->siblings > 1) {
+        tally_close_batch(tally);
+    }
+    event_schedule_stop(simulation->events);
+    simulation->tally = NULL;
+    simulation->timeline = NULL;
+    const char *broken = simulation_close(simulation);
+    if (broken != NULL && !simulation->failed) {
+        return error_set(simulation->error, ERROR_SYSTEM,
+                         "%s: fault in partsim: %s (seed %" PRIu64 ", at %g s)", scenario->path,
+                         broken, scenario->run.seed, simulation->clock.now_ns / 1e9);
+    }
+    return !simulation->failed;
+}
+
+bool replication_run(const Setup *setup, int32_t index, int32_t count, Tally *tally,
+                     Timeline *timeline, Error *error)
+{
+    Replication replication = {.simulation = simulation_new(setup, error), .siblings = count};
+    simulation_seed(replication.simulation, (uint32_t)index);
+    bool ok = warm_up(replication.simulation);
+    if (ok) {
+        begin_measuring(&replication, tally, timeline);
+        ok = measure(&replication) && end_measuring(&replication);
+    }
+    load_history_free(&replication.load);
+    simulation_free(replication.simulation);
+    return ok;
+}

@@ -1,0 +1,121 @@
+#include "simulate/simulate.h"
+
+#include "postgres/describe.h"
+#include "simulate/analytic.h"
+#include "simulate/replication.h"
+#include "simulate/summary.h"
+#include "simulate/timeline.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* The batches of a run with events are not alike, so its interval needs whole runs. */
+enum { EVENT_REPLICATIONS = 3 };
+enum { MOST_CHOSEN_SAMPLES = 400, MOST_ASKED_SAMPLES = 100000 };
+static const double CHOSEN_STEP_NS = 50e6;
+
+static void add_lock_traffic(Demand *total, const Demand *demand, double tps)
+{
+    total->lock_partitions = demand->lock_partitions;
+    for (int32_t i = 0; i < demand->lock_partitions; i++) {
+        total->acquires[i] += tps * demand->acquires[i];
+        total->release_visits[i] += tps * demand->release_visits[i];
+    }
+}
+
+/* Estimates each group's pace, and from those how the locks spread over the lock partitions. */
+static bool estimate_load(Setup *setup, Demand *total, Error *error)
+{
+    const Scenario *scenario = setup->scenario;
+    Demand *demand = NEW(Demand, 1);
+    bool ok = true;
+    for (int32_t i = 0; ok && i < scenario->group_count; i++) {
+        const ClientGroup *group = &scenario->groups[i];
+        const double offered_tps = group->rate_per_s > 0 ? group->rate_per_s : INFINITY;
+        const double pace_ns =
+            fmax(group->think_time_ns, 1e9 * group_backends(group) / offered_tps);
+        ok = demand_measure(setup->cluster, i, pace_ns, demand, error);
+        if (ok) {
+            const double tps =
+                analytic_group_tps(scenario, group, demand, cluster_prices(setup->cluster));
+            setup->cycle_ns[i] = 1e9 * group->clients / tps;
+            add_lock_traffic(total, demand, fmin(tps, offered_tps));
+        }
+    }
+    free(demand);
+    return ok;
+}
+
+static bool prepare(Setup *setup, Error *error)
+{
+    const Scenario *scenario = setup->scenario;
+    const Prices *prices = cluster_prices(setup->cluster);
+    const bool one_client = scenario->group_count == 1 && scenario->groups[0].clients == 1;
+    Demand *total = NEW(Demand, 1);
+    const bool ok = one_client || estimate_load(setup, total, error);
+    setup->contention = contention_make(scenario, total, prices);
+    jitter_init(&setup->jitter, prices->of[COST_JITTER]);
+    free(total);
+    return ok;
+}
+
+static Timeline *timeline_for(const Scenario *scenario)
+{
+    if (scenario->run.timeline_step_ns > 0) {
+        return timeline_new(scenario->run.timeline_step_ns, MOST_ASKED_SAMPLES);
+    }
+    if (scenario->event_count == 0) {
+        return NULL;
+    }
+    double step_ns = CHOSEN_STEP_NS;
+    while (step_ns * MOST_CHOSEN_SAMPLES <= scenario->run.duration_ns) {
+        step_ns *= 2;
+    }
+    return timeline_new(step_ns, MOST_CHOSEN_SAMPLES);
+}
+
+static bool measure(const Setup *setup, Tally *tally, Result *result, Error *error)
+{
+    const Scenario *scenario = setup->scenario;
+    int32_t replications = scenario->run.replications;
+    if (replications == 0) {
+        replications = scenario->event_count > 0 ? EVENT_REPLICATIONS : 1;
+    }
+    Timeline *timeline = timeline_for(scenario);
+    bool ok = true;
+    for (int32_t i = 0; ok && i < replications; i++) {
+        ok = replication_run(setup, i, replications, tally, i == 0 ? timeline : NULL, error);
+    }
+    if (ok && timeline != NULL) {
+        timeline_export(timeline, result);
+        if (scenario->run.timeline_step_ns > 0 &&
+            timeline->step_ns > scenario->run.timeline_step_ns) {
+            result_warn(result, "the time series has a step of %g s, to stay under %d samples",
+                        timeline->step_ns / 1e9, MOST_ASKED_SAMPLES);
+        }
+    }
+    timeline_free(timeline);
+    return ok;
+}
+
+bool simulate(const Scenario *scenario, Result *result, Error *error)
+{
+    result_init(result);
+    Setup setup = {.scenario = scenario, .cluster = cluster_new(scenario, error)};
+    if (setup.cluster == NULL) {
+        return false;
+    }
+    setup.cycle_ns = NEW(double, scenario->group_count);
+    Tally tally;
+    tally_init(&tally, scenario);
+    bool ok = prepare(&setup, error) && measure(&setup, &tally, result, error);
+    if (ok) {
+        summarize_figures(&tally, result);
+        ok = describe_result(setup.cluster, result, error);
+        summarize_verdict(&tally, result);
+    }
+    tally_free(&tally);
+    free(setup.cycle_ns);
+    cluster_free(setup.cluster);
+    return ok;
+}

@@ -1,0 +1,156 @@
+/* One replication: the clients, the backends and everything that they share. */
+#ifndef PARTSIM_SIMULATE_SIMULATION_H
+#define PARTSIM_SIMULATE_SIMULATION_H
+
+#include "engine/processor.h"
+#include "engine/random.h"
+#include "engine/wait_queue.h"
+#include "simulate/contention.h"
+#include "simulate/lock_space.h"
+#include "simulate/script_deck.h"
+#include "simulate/tally.h"
+
+typedef struct Simulation Simulation;
+typedef struct Client Client;
+typedef struct EventSchedule EventSchedule;
+typedef struct LockWalks LockWalks;
+typedef struct RelationLocks RelationLocks;
+typedef struct Timeline Timeline;
+
+/* What all replications of a point have in common. */
+typedef struct {
+    const Scenario *scenario;
+    Cluster *cluster;
+    Contention contention;
+    Jitter jitter;
+    double *cycle_ns; /* by group: an estimate of the time between a client's transactions */
+} Setup;
+
+typedef struct {
+    Session *session;
+    double expires_ns;
+    Waiter idle;
+} Backend;
+
+/* A pgbench thread. It keeps its own schedule, and serves one of its clients at a time. */
+typedef struct {
+    double scheduled_ns; /* of the last transaction that a client has taken on */
+    bool busy;
+    WaitQueue clients;
+} ClientThread;
+
+typedef enum { STREAM_SCRIPTS, STREAM_KEYS, STREAM_JITTER, STREAM_ARRIVALS, STREAM_COUNT } Stream;
+
+typedef struct {
+    const ClientGroup *settings;
+    int32_t index;
+    gsl_rng *streams[STREAM_COUNT];
+    ScriptDeck deck;
+    Backend *backends;
+    int32_t backend_count;
+    bool pooled;
+    WaitQueue idle_backends;
+    WaitQueue pool_queue;
+    ClientThread *threads;
+    int32_t thread_count;
+    bool shares_threads;
+    double arrival_gap_ns; /* mean, on one thread; 0 in a closed loop */
+    int64_t ended;         /* transactions, failed ones too */
+    int64_t on_time;       /* arrivals that found their client free */
+} Group;
+
+/* In the order in which an exchange passes them. */
+typedef enum {
+    STAGE_CLAIM_THREAD,
+    STAGE_CLIENT_WORK,
+    STAGE_SEND,
+    STAGE_RELATION_LOCKS,
+    STAGE_SHARED_LOCKS,
+    STAGE_SERVER_WORK,
+    STAGE_PAGE_FAULTS,
+    STAGE_FILE_REOPENS,
+    STAGE_WAIT,
+    STAGE_FLUSH,
+    STAGE_RELEASE,
+    STAGE_NEXT_EXCHANGE,
+    STAGE_END,
+} Stage;
+
+/* A pgbench client, or the session that runs an event, with its transaction in progress. */
+struct Client {
+    Timer resume;
+    Simulation *simulation;
+    Group *group;
+    ClientThread *thread;
+    Backend *backend; /* NULL while a pooled client has none */
+    void (*ended)(Client *client, Outcome outcome);
+    Waiter queued; /* for a pool, a thread, a latch or a flush */
+    int32_t id;
+
+    int32_t script;
+    double started_ns;
+    const Trace *trace;
+    const Exchange *exchange;
+    Stage stage;
+    Outcome outcome;
+    double jitter;
+    double own_ns;
+    double owed_ns;       /* time that a lone client has spent without telling the clock */
+    int32_t shared_locks; /* of this exchange */
+    LockHolding holding;
+
+    WaitEvent waiting;
+    double wait_began_ns; /* later than the stage began, by the time that it would take alone */
+    bool has_waited;
+    double wait_ns[WAIT_EVENT_COUNT];
+    double lock_timeout_ns;
+    Timer statement_timeout;
+};
+
+/* One flush of the write-ahead log serves every commit that was waiting when it began. */
+typedef struct {
+    Timer flushed;
+    WaitQueue flushing;
+    WaitQueue next;
+} GroupCommit;
+
+struct Simulation {
+    const Scenario *scenario;
+    const Setup *setup;
+    Clock clock;
+    Processor processor;
+    LockPace *lock_paces; /* by number of contenders, filled as needed */
+    double busy_cpus;
+    double busy_since_ns;
+    double busy_cpu_ns;
+    bool lone; /* one client and nothing else: a transaction is a single event */
+
+    Group *groups; /* the scenario's, then one for the events */
+    Client *clients;
+    int32_t client_count; /* without those of the events, which follow */
+    LockSpace lock_space;
+    SharedRelations *script_relations;
+    GroupCommit commits;
+    LockWalks *walks;              /* NULL unless every lock is simulated */
+    RelationLocks *relation_locks; /* NULL unless some lock can conflict */
+    EventSchedule *events;
+
+    Tally *tally;       /* NULL during the warm-up */
+    Timeline *timeline; /* NULL unless one is being recorded */
+    int64_t begun;      /* transactions of clients */
+    int64_t ended;
+    int64_t steps;
+    int64_t checked_steps; /* when the clock was last seen to move */
+    double checked_ns;
+    bool closing; /* no further transaction begins */
+    bool failed;  /* the simulator, not the simulated server */
+    Error *error;
+};
+
+Simulation *simulation_new(const Setup *setup, Error *error);
+void simulation_free(Simulation *simulation);
+void simulation_seed(Simulation *simulation, uint32_t replication);
+/* Summed over the CPUs, from the start until now. */
+double simulation_busy_cpu_ns(Simulation *simulation);
+
+#endif

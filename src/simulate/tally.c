@@ -1,0 +1,72 @@
+#include "simulate/tally.h"
+
+#include <stdlib.h>
+
+static const double SLOW_NS = 100e6;
+
+void tally_init(Tally *tally, const Scenario *scenario)
+{
+    *tally = (Tally){
+        .scenario = scenario,
+        .scripts = NEW(FlowTally, scenario->client_script_count),
+        .groups = scenario->group_count > 1 ? NEW(FlowTally, scenario->group_count) : NULL,
+        .events = NEW(EventTally, scenario->event_count),
+        .overloaded_group = -1,
+    };
+}
+
+void tally_free(Tally *tally)
+{
+    free(tally->scripts);
+    free(tally->groups);
+    free(tally->events);
+}
+
+void tally_transaction(Tally *tally, int32_t group, int32_t script, Outcome outcome,
+                       double latency_ns, const double *wait_ns)
+{
+    FlowTally *of_script = &tally->scripts[script];
+    FlowTally *of_group = tally->groups != NULL ? &tally->groups[group] : NULL;
+    tally->outcomes[outcome]++;
+    if (outcome != OUTCOME_DONE) {
+        of_script->errors++;
+        if (of_group != NULL) {
+            of_group->errors++;
+        }
+        return;
+    }
+    histogram_add(&of_script->latencies, latency_ns);
+    if (of_group != NULL) {
+        histogram_add(&of_group->latencies, latency_ns);
+    }
+    for (int32_t event = 0; wait_ns != NULL && event < WAIT_EVENT_COUNT; event++) {
+        of_script->wait_ns[event] += wait_ns[event];
+    }
+    const double limit_ns = tally->scenario->groups[group].latency_limit_ns;
+    tally->latency_ns += latency_ns;
+    tally->late += limit_ns > 0 && latency_ns > limit_ns ? 1 : 0;
+    tally->slower_than_100_ms += latency_ns > SLOW_NS ? 1 : 0;
+}
+
+static void close_flows(FlowTally *flows, int32_t count, double span_ns)
+{
+    for (int32_t i = 0; i < count; i++) {
+        FlowTally *flow = &flows[i];
+        batch_series_add(&flow->rate, (double)(flow->latencies.count - flow->count_at_last_batch),
+                         span_ns);
+        flow->count_at_last_batch = flow->latencies.count;
+    }
+}
+
+void tally_close_batch(Tally *tally)
+{
+    const double span_ns = tally->measured_ns - tally->measured_at_last_batch_ns;
+    const int64_t done = tally->outcomes[OUTCOME_DONE];
+    batch_series_add(&tally->rate, (double)(done - tally->done_at_last_batch), span_ns);
+    tally->done_at_last_batch = done;
+    tally->measured_at_last_batch_ns = tally->measured_ns;
+    close_flows(tally->scripts, tally->scenario->client_script_count, span_ns);
+    if (tally->groups != NULL) {
+        close_flows(tally->groups, tally->scenario->group_count, span_ns);
+    }
+}

@@ -1,0 +1,67 @@
+/* What is measured, summed over a point's replications. */
+#ifndef PARTSIM_SIMULATE_TALLY_H
+#define PARTSIM_SIMULATE_TALLY_H
+
+#include "engine/estimate.h"
+#include "engine/histogram.h"
+#include "scenario/scenario.h"
+#include "simulate/wait_event.h"
+
+typedef enum {
+    OUTCOME_DONE,
+    OUTCOME_LOCK_TABLE_FULL,
+    OUTCOME_LOCK_TIMEOUT,
+    OUTCOME_STATEMENT_TIMEOUT,
+    OUTCOME_DEADLOCK,
+    OUTCOME_COUNT,
+} Outcome;
+
+/* Of one script or one client group. */
+typedef struct {
+    Histogram latencies;
+    double wait_ns[WAIT_EVENT_COUNT];
+    int64_t errors;
+    BatchSeries rate; /* transactions over nanoseconds */
+    int64_t count_at_last_batch;
+} FlowTally;
+
+typedef struct {
+    int64_t runs;
+    int64_t outcomes[OUTCOME_COUNT]; /* of each attempt */
+    int64_t given_up;
+    bool cut_short; /* the run ended before the event did */
+    double longest_ns;
+} EventTally;
+
+typedef struct {
+    const Scenario *scenario;
+    FlowTally *scripts;
+    FlowTally *groups; /* NULL if there is only one: the scripts then add up to it */
+    EventTally *events;
+    BatchSeries rate;
+    int64_t outcomes[OUTCOME_COUNT];
+    int64_t done_at_last_batch;
+    double latency_ns;
+    double skipped;
+    int64_t late;
+    int64_t slower_than_100_ms;
+    double measured_ns;
+    double measured_at_last_batch_ns;
+    double busy_cpu_ns;
+    int64_t lock_table_peak;
+    int32_t replications;
+    int32_t overloaded_group; /* -1: none */
+    bool imprecise_rate;      /* a run was cut short of its precision */
+    bool imprecise_latency;
+    bool undrained; /* a run ended before an event's backlog was served */
+} Tally;
+
+void tally_init(Tally *tally, const Scenario *scenario);
+void tally_free(Tally *tally);
+/* `wait_ns` has a figure for each wait event, or is NULL. */
+void tally_transaction(Tally *tally, int32_t group, int32_t script, Outcome outcome,
+                       double latency_ns, const double *wait_ns);
+/* What was counted since the last call becomes one observation of each rate. */
+void tally_close_batch(Tally *tally);
+
+#endif

@@ -1,0 +1,171 @@
+#include "simulate/contention.h"
+#include "simulate/summary.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+/* A few timeouts are what a timeout is for; this share of the transactions is an outage. */
+static const double FAILING_SHARE = 0.01;
+
+static const char *outcome_text(Outcome outcome)
+{
+    static const char *const texts[OUTCOME_COUNT] = {
+        [OUTCOME_LOCK_TABLE_FULL] = "out of shared memory",
+        [OUTCOME_LOCK_TIMEOUT] = "lock timeout",
+        [OUTCOME_STATEMENT_TIMEOUT] = "statement timeout",
+        [OUTCOME_DEADLOCK] = "deadlock",
+    };
+    return texts[outcome];
+}
+
+static Outcome commonest_error(const int64_t *outcomes)
+{
+    Outcome commonest = OUTCOME_LOCK_TABLE_FULL;
+    for (Outcome outcome = commonest; outcome < OUTCOME_COUNT; outcome++) {
+        commonest = outcomes[outcome] > outcomes[commonest] ? outcome : commonest;
+    }
+    return commonest;
+}
+
+/* The first reason stands; later ones become warnings. */
+static void set_status(Result *result, Status status, const char *reason)
+{
+    if (result->status == STATUS_OK) {
+        result->status = status;
+        result->reason = reason;
+    } else {
+        result_warn(result, "%s", reason);
+    }
+}
+
+static void judge_connections(const Scenario *scenario, Result *result)
+{
+    const int64_t backends = scenario_backends(scenario);
+    if (backends > scenario->server.max_connections) {
+        set_status(result, STATUS_FAILING,
+                   arena_printf(&result->arena,
+                                "too many clients: %" PRId64 " connections, but "
+                                "server.max_connections is %" PRId32 "; the figures are those of "
+                                "a server that admits them all",
+                                backends, scenario->server.max_connections));
+    }
+}
+
+static void judge_client_errors(const Tally *tally, Result *result)
+{
+    double errors = 0;
+    for (Outcome outcome = OUTCOME_DONE + 1; outcome < OUTCOME_COUNT; outcome++) {
+        errors += (double)tally->outcomes[outcome];
+    }
+    if (errors == 0) {
+        return;
+    }
+    const double share = errors / (errors + (double)tally->outcomes[OUTCOME_DONE]);
+    const bool table_full = tally->outcomes[OUTCOME_LOCK_TABLE_FULL] > 0;
+    const char *reason =
+        arena_printf(&result->arena, "%.3g%% of transactions fail: %s", 100 * share,
+                     table_full ? "out of shared memory, as the lock table is full; raise "
+                                  "server.max_locks_per_transaction"
+                                : outcome_text(commonest_error(tally->outcomes)));
+    if (table_full || share >= FAILING_SHARE) {
+        set_status(result, STATUS_FAILING, reason);
+    } else {
+        result_warn(result, "%s", reason);
+    }
+}
+
+static void judge_event(const EventTally *event, const char *name, Result *result)
+{
+    if (event->outcomes[OUTCOME_LOCK_TABLE_FULL] > 0) {
+        set_status(result, STATUS_FAILING,
+                   arena_printf(&result->arena,
+                                "event %s fails: out of shared memory, as the lock table is full; "
+                                "raise server.max_locks_per_transaction",
+                                name));
+    } else if (event->given_up > 0) {
+        result_warn(result, "event %s gave up: %s", name,
+                    outcome_text(commonest_error(event->outcomes)));
+    }
+    if (event->runs == 0) {
+        result_warn(result, "event %s never ran: it comes after the end of run.duration", name);
+    } else if (event->cut_short) {
+        result_warn(result,
+                    "event %s was still running at the end of run.duration, so what it "
+                    "holds up is not all counted",
+                    name);
+    }
+}
+
+static void withdraw_latencies(Throughput *flow)
+{
+    flow->latency_ms = flow->p50_ms = flow->p95_ms = flow->p99_ms = flow->max_ms = NAN;
+}
+
+static void judge_overload(const Tally *tally, Result *result)
+{
+    const ClientGroup *group = &tally->scenario->groups[tally->overloaded_group];
+    const bool skips = group->latency_limit_ns > 0;
+    set_status(result, STATUS_OVERLOADED,
+               arena_printf(&result->arena, "%s asks for %.6g tps and gets %.4g: %s", group->name,
+                            group->rate_per_s, result->groups[tally->overloaded_group].tps,
+                            skips ? "the rest pass the latency limit and are skipped"
+                                  : "the backlog grows, and latency with it, without end"));
+    if (skips || tally->scenario->run.duration_ns > 0 || tally->scenario->event_count > 0) {
+        return;
+    }
+    /* They would only tell how long the simulator chose to run. */
+    result->latency_ms = result->p50_ms = result->p95_ms = result->p99_ms = result->max_ms = NAN;
+    result->slower_than_100_ms = NAN;
+    result->latency_bin_count = 0;
+    result->phases.count = 0;
+    withdraw_latencies(&result->groups[tally->overloaded_group]);
+    for (int32_t i = 0; i < group->script_count; i++) {
+        withdraw_latencies(&result->scripts[group->scripts[i]].throughput);
+        result->scripts[group->scripts[i]].phases.count = 0;
+    }
+}
+
+static void warn_of_thin_samples(const Tally *tally, Result *result)
+{
+    const Scenario *scenario = tally->scenario;
+    for (int32_t i = 0; i < scenario->group_count; i++) {
+        for (int32_t j = 0; j < scenario->groups[i].script_count; j++) {
+            const int32_t script = scenario->groups[i].scripts[j];
+            const FlowTally *flow = &tally->scripts[script];
+            if (scenario->scripts[script].weight > 0 && flow->latencies.count + flow->errors == 0) {
+                result_warn(result,
+                            "no run of script %s ended in the simulated time; set a longer "
+                            "run.duration",
+                            scenario->scripts[script].name);
+            }
+        }
+    }
+    if (tally->imprecise_rate) {
+        result_warn(result, "tps is not known to run.precision: it varies too much (see tps_ci)");
+    }
+    if (tally->imprecise_latency && result->status == STATUS_OK) {
+        result_warn(result, "latency had not settled when the run ended: the load is close to "
+                            "what the server can take, or rare transactions stall it");
+    }
+    if (tally->undrained && result->status == STATUS_OK) {
+        result_warn(result, "the run ended before the backlog of its events was served");
+    }
+}
+
+void summarize_verdict(const Tally *tally, Result *result)
+{
+    const Scenario *scenario = tally->scenario;
+    judge_connections(scenario, result);
+    judge_client_errors(tally, result);
+    for (int32_t i = 0; i < scenario->event_count; i++) {
+        judge_event(&tally->events[i], scenario->events[i].name, result);
+    }
+    if (tally->overloaded_group >= 0) {
+        judge_overload(tally, result);
+    }
+    warn_of_thin_samples(tally, result);
+    if (scenario->event_count > 0 && scenario->run.duration_ns == 0) {
+        result_warn(result, "tps and latencies describe a window around the events, not the time "
+                            "between them; set run.duration to choose the span");
+    }
+}
