@@ -14,11 +14,20 @@ typedef struct {
 /* Replications that used the same random streams are paired, so the noise they share cancels. */
 Ratio ratio_of_tps(const Result *result, const Result *baseline);
 
-/* For each point, the position of the one that differs from it only in having KEY=VALUE, or -1.
- * Release with free(). NULL, with the error, if the key is not swept or no point has the value. */
-int32_t *ratio_find_baselines(const ResultSet *set, const char *baseline, Origin origin,
-                              int32_t *key, Error *error);
-/* Checks KEY=VALUE against a sweep that has not run yet. */
+typedef struct {
+    int32_t key;
+    const char *value;
+} Baseline;
+
+/* Reads KEY=VALUE, whose key must be swept. The value points into the text. */
+bool baseline_parse(const ResultSet *set, const char *text, Origin origin, Baseline *baseline,
+                    Error *error);
+/* For each point, the position of the one that differs from it only by the baseline, or -1. */
+int32_t *baseline_points(Arena *arena, const ResultSet *set, Baseline baseline);
+/* Each point's ratio to the set's own baseline; NULL if it has none. */
+Ratio *result_set_ratios(Arena *arena, const ResultSet *set);
+
+/* Checks KEY=VALUE against a sweep that has not run yet, or if `file` is NULL against the points. */
 bool ratio_check_baseline(const ResultSet *set, const ScenarioFile *file, const char *baseline,
                           Origin origin, Error *error);
 

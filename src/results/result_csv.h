@@ -6,6 +6,6 @@
 
 void result_set_format_csv(const ResultSet *set, Text *text);
 /* Gives back the keys and the columns; the scenario, histograms and timelines are only in JSON. */
-bool result_set_read_csv(const char *path, ResultSet *set, Error *error);
+bool result_set_parse_csv(const char *text, const char *path, ResultSet *set, Error *error);
 
 #endif

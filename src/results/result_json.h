@@ -4,6 +4,8 @@
 
 #include "results/result_set.h"
 
+#define RESULTS_FORMAT_NAME "partsim-results"
+
 void result_set_format_json(const ResultSet *set, Text *text);
 /* `path` is for messages. On failure the set is left empty. */
 bool result_set_parse_json(const char *text, const char *path, ResultSet *set, Error *error);

@@ -2,17 +2,18 @@
 #ifndef PARTSIM_RESULTS_RESULT_SET_H
 #define PARTSIM_RESULTS_RESULT_SET_H
 
+#include "base/words.h"
 #include "results/result.h"
 #include "scenario/scenario_file.h"
 
-enum { RESULTS_FORMAT_VERSION = 1 };
+enum { RESULTS_FORMAT_VERSION = 1, MAX_RESULT_KEYS = 64 };
 
 /* The result's arena owns all of it, so result_free(&point->result) frees a point. */
 typedef struct {
     int32_t index;       /* in the whole sweep */
     const char **values; /* one for each swept key */
     int32_t value_count;
-    Setting *resolved; /* without origins */
+    Setting *resolved; /* sorted by key, without origins */
     int32_t resolved_count;
     const char *machine_description; /* NULL if unknown */
     Result result;
@@ -59,17 +60,26 @@ void result_set_free(ResultSet *set);
 /* Takes over `result`, and copies the rest. `scenario` is NULL for an unsupported point. */
 ResultPoint result_point_make(int32_t index, const Setting *swept, int32_t swept_count,
                               const Scenario *scenario, Result *result);
+void result_point_sort_settings(ResultPoint *point);
 /* The resolved value of a key in full form; NULL if there is none. */
 const char *result_point_setting(const ResultPoint *point, const char *key);
 
 /* Takes over the point. */
 void result_set_add(ResultSet *set, ResultPoint *point);
+/* The first point that has resolved settings; NULL if none has. */
+const ResultPoint *result_set_first_resolved(const ResultSet *set);
+/* Whether all points that have resolved settings have this one. */
+bool result_set_shares_setting(const ResultSet *set, const Setting *setting);
+/* The phases and wait events that take time at any point, in the order of first appearance. */
+Words result_set_phases(Arena *arena, const ResultSet *set);
 /* The position of a swept key, in its short or full form or by its last word; -1 if not swept. */
 int32_t result_set_find_key(const ResultSet *set, const char *key);
 /* The same, with an error that lists the swept keys. */
 bool result_set_require_key(const ResultSet *set, const char *key, Origin origin, int32_t *position,
                             Error *error);
-/* Whether two values of a key are one: "1k" and "1000", "List" and "list"; not "9.6" and "9.60". */
+/* Refuses a file that a later release wrote in a newer format. */
+bool results_check_format_version(double version, Origin origin, Error *error);
+/* Whether two values of a key are one: "1k" and "1000", "List" and "list", "1d" and "24h". */
 bool key_values_equal(const char *left, const char *right);
 
 #endif
