@@ -27,10 +27,12 @@ typedef enum {
     SERIES_POINTS,    /* markers alone, for measurements; low and high make error bars */
     SERIES_TRACE,     /* a line without markers */
     SERIES_REFERENCE, /* a thin line across the panel, at its first point's y */
-    SERIES_BARS,      /* stacked, on an axis of categories */
+    SERIES_BARS,      /* stacked, on an axis of categories; and as for areas: */
     SERIES_AREA,      /* stacked; all such series of a panel have the same x */
     SERIES_CELLS,     /* a heat map, on two axes of categories */
     SERIES_OUTLINE,   /* each pair of points is a segment */
+    SERIES_FLAGS,     /* crosses on points to beware of; at the foot of the panel if y is NAN */
+    SERIES_TOTALS,    /* z, printed above the point */
 } SeriesKind;
 
 typedef struct {
@@ -40,6 +42,8 @@ typedef struct {
     double high;
     double z; /* of a cell */
 } FigurePoint;
+
+enum { STYLE_BLACK = 3 };
 
 typedef struct {
     const char *label; /* NULL: not in the legend */
@@ -57,6 +61,7 @@ typedef struct {
     const char **categories; /* if any, the values are positions in it */
     int32_t category_count;
     bool is_ratio; /* need not start from 0; 1 is marked */
+    double limit;  /* if not 0, no tick is above it, as with 100 for a percentage */
 } Axis;
 
 typedef struct {
@@ -90,8 +95,17 @@ Series *figure_series(Figure *figure, Panel *panel, const char *label, SeriesKin
 FigurePoint *figure_point(Figure *figure, Series *series, double x, double y);
 void figure_free(Figure *figure);
 
+const char *figure_format_name(FigureFormat format);
 /* "svg, pdf" as FigureFormat bits. */
 bool figure_formats_parse(const char *list, Origin origin, uint32_t *formats, Error *error);
+
+/* Without what a file system, gnuplot or LaTeX would take for more than a name. */
+const char *figure_file_stem(Arena *arena, const char *name);
+
+/* The figures in one format, in memory: `drawings` has room for each. False if gnuplot fails. */
+bool figures_draw(const Figure *figures, int32_t count, FigureFormat format, Text *drawings,
+                  Error *error);
+bool gnuplot_is_installed(void);
 
 /* Writes NAME.gp and each format into `folder`, which it makes; pass all figures at once, for
  * speed. Without gnuplot it writes the scripts, says so on standard error and succeeds. It adds the

@@ -23,6 +23,12 @@ static Rounded with_commas(double number, int32_t decimals)
     return shown;
 }
 
+double significant(double number, int32_t digits)
+{
+    const double unit = pow(10, floor(log10(fabs(number))) + 1 - digits);
+    return isnormal(unit) ? round(number / unit) * unit : number;
+}
+
 Rounded rounded_to(double number, int32_t significant_digits)
 {
     if (!isfinite(number)) {
@@ -36,9 +42,7 @@ Rounded rounded_to(double number, int32_t significant_digits)
         (void)snprintf(shown.text, sizeof shown.text, "%.*g", significant_digits, number);
         return shown;
     }
-    const double unit = pow(10, floor(log10(fabs(number))) + 1 - significant_digits);
-    const double value = round(number / unit) * unit;
-    /* Again, since 9.996 has become 10.0. */
+    const double value = significant(number, significant_digits);
     const int32_t whole_digits = (int32_t)floor(log10(fabs(value)) + 1e-9) + 1;
     return with_commas(value,
                        whole_digits < significant_digits ? significant_digits - whole_digits : 0);

@@ -8,6 +8,8 @@ typedef struct {
     char text[40]; /* "-" for NAN */
 } Rounded;
 
+double significant(double number, int32_t digits);
+
 /* To three significant digits. */
 Rounded rounded(double number);
 Rounded rounded_to(double number, int32_t significant_digits);

@@ -4,12 +4,13 @@
 #include "base/csv.h"
 #include "base/number.h"
 #include "report/escape.h"
+#include "report/wrap.h"
 #include "results/json_text.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { HEADING_ROW = -1, NOTE_WIDTH = 100 };
+enum { HEADING_ROW = -1 };
 
 typedef void Escape(Text *text, const char *string);
 
@@ -106,7 +107,7 @@ static void escape_wrapped(Text *text, const char *string)
 {
     Text plain = {0};
     escape_plain(&plain, string);
-    wrap_words(text, text_string(&plain), NOTE_WIDTH, "\n  ");
+    wrap_words(text, 0, text_string(&plain));
     text_free(&plain);
 }
 
@@ -117,7 +118,7 @@ static void format_table(const Sheet *sheet, Text *text)
     append_row(sheet, HEADING_ROW, layout, &punctuation, text);
     append_rows(sheet, layout, &punctuation, text);
     text_append(text, sheet->note_count > 0 ? "\n" : "");
-    append_notes(sheet, escape_wrapped, "", "\n", text);
+    append_notes(sheet, escape_wrapped, "", "", text);
     free(layout);
 }
 
