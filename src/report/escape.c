@@ -87,7 +87,7 @@ void escape_gnuplot(Text *text, const char *string)
 {
     static const Replacement replacements[] = {
         {"&#x", "&\u2060#x"}, /* the SVG terminal would pass it on as markup */
-        {"`", "\\140"}, {"\\", "\\134"}, {"@", "\\100"}, {"\n", "\\n"}, {0},
+        {"`", "\\140"},       {"\\", "\\134"}, {"@", "\\100"}, {"\n", "\\n"}, {0},
     };
     text_append_char(text, '"');
     escape(text, string, replacements, "\"");

@@ -219,7 +219,8 @@ static double place_row(FigureLayout *layout, const Grid *grid, int32_t row, dou
         place->box.top = top;
         place->box.bottom = top + grid->panel_height;
         const double room = y_label_room(layout, grid);
-        const double x = p == first ? 0.3 * em : place->box.left - y_axis_width(layout, place, room);
+        const double x =
+            p == first ? 0.3 * em : place->box.left - y_axis_width(layout, place, room);
         if (place->shows_y_labels) {
             const double y = top + grid->panel_height / 2;
             captions_add(layout,
@@ -259,7 +260,8 @@ static void place_all(const Figure *figure, const Grid *grid, FigureLayout *layo
         y = place_row(layout, grid, row, y + (row > 0 && !figure->stacked ? 0.5 * em : 0));
     }
     const double span = grid->columns * (grid->panel_width + grid->gap) - grid->gap;
-    const Caption x_label = {figure->x.label, grid->left + span / 2, y, CAPTION_PLAIN, ALIGN_CENTER};
+    const Caption x_label = {figure->x.label, grid->left + span / 2, y, CAPTION_PLAIN,
+                             ALIGN_CENTER};
     y += captions_add(layout, x_label, span);
     if (figure->note != NULL) {
         y += 0.5 * em;

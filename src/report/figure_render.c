@@ -129,8 +129,8 @@ static bool run_gnuplot(Batch *batch, Error *error)
         .timeout_s = GNUPLOT_TIMEOUT_S,
     };
     ProcessResult result = {0};
-    const bool drawn =
-        process_run(&spec, &result, error) && (result.status == 0 || report_failure(&result, error));
+    const bool drawn = process_run(&spec, &result, error) &&
+                       (result.status == 0 || report_failure(&result, error));
     process_result_free(&result);
     return drawn;
 }
@@ -153,7 +153,8 @@ static bool read_drawing(Batch *batch, int32_t i, int32_t output, Text *bytes, E
     const bool exists = file_read_bytes(path, MAX_FIGURE_BYTES, bytes, error) && bytes->length > 0;
     const size_t tail = bytes->length < ENDING_BYTES ? bytes->length : ENDING_BYTES;
     if (!exists || !memmem(bytes->bytes + bytes->length - tail, tail, ending, strlen(ending))) {
-        return error_set(error, ERROR_SYSTEM, "gnuplot left %s unfinished; is the disk full?", path);
+        return error_set(error, ERROR_SYSTEM, "gnuplot left %s unfinished; is the disk full?",
+                         path);
     }
     if (ends_with(path, ".pdf")) {
         blank_creation_date(bytes);

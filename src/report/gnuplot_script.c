@@ -86,8 +86,8 @@ static void append_colour_bar(const FigureLayout *layout, Text *script)
     append_axis(script, "cb", &layout->z, true);
     text_append(script, "    unset grid; set cbtics offset -0.4, 0; set colorbox user origin ");
     gnuplot_position(layout, bar.left, bar.bottom, script);
-    text_printf(script, " size screen %.4f, %.4f noborder\n", (bar.right - bar.left) / layout->width,
-                (bar.bottom - bar.top) / layout->height);
+    text_printf(script, " size screen %.4f, %.4f noborder\n",
+                (bar.right - bar.left) / layout->width, (bar.bottom - bar.top) / layout->height);
 }
 
 static void append_panel(const Figure *figure, const FigureLayout *layout, int32_t panel,

@@ -16,7 +16,7 @@ typedef struct {
     const PanelLayout *place;
     Text *script;
     const Series *series;
-    char block[32];
+    char block[40];
 } Drawing;
 
 void gnuplot_position(const FigureLayout *layout, double x, double y, Text *script)
@@ -132,7 +132,8 @@ static void append_marker(const FigureLayout *layout, SeriesKind kind, int32_t s
         text_printf(script, " pt open_marker(%d) ps dot(%.1f) lc rgb colour(%d) lw %.2f", style,
                     0.85 * em, style, 0.09 * em);
     } else {
-        text_printf(script, " pt marker(%d) ps dot(%.1f) lc rgb colour(%d)", style, 0.4 * em, style);
+        text_printf(script, " pt marker(%d) ps dot(%.1f) lc rgb colour(%d)", style, 0.4 * em,
+                    style);
     }
 }
 
@@ -178,7 +179,8 @@ static void draw_fill(const Drawing *drawing)
                    series->style);
         add_clause(drawing, "using 1:4 with lines lc rgb \"#333333\" lw 0.3");
     } else if (series->kind == SERIES_CELLS) {
-        add_clause(drawing, "using 1:2:(0.5):(0.5):3 with boxxyerror lc palette z fs solid 1 border");
+        add_clause(drawing,
+                   "using 1:2:(0.5):(0.5):3 with boxxyerror lc palette z fs solid 1 border");
         draw_values(drawing, 0);
     } else {
         draw_band(drawing);

@@ -27,7 +27,8 @@ int32_t *baseline_points(Arena *arena, const ResultSet *set, Baseline baseline);
 /* Each point's ratio to the set's own baseline; NULL if it has none. */
 Ratio *result_set_ratios(Arena *arena, const ResultSet *set);
 
-/* Checks KEY=VALUE against a sweep that has not run yet, or if `file` is NULL against the points. */
+/* Checks KEY=VALUE against a sweep that has not run yet, or if `file` is NULL against the points.
+ */
 bool ratio_check_baseline(const ResultSet *set, const ScenarioFile *file, const char *baseline,
                           Origin origin, Error *error);
 

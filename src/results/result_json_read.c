@@ -235,7 +235,8 @@ static bool read_point(const ResultSet *set, const json_t *object, json_t *share
     point->index = get_count(&reader, object, "index");
     point->values = ARENA_NEW(reader.arena, const char *, set->key_count);
     for (int32_t i = 0; i < set->key_count; i++) {
-        point->values[i] = get_required_text(&reader, json_object_get(object, "keys"), set->keys[i]);
+        point->values[i] =
+            get_required_text(&reader, json_object_get(object, "keys"), set->keys[i]);
     }
     read_columns(&reader, object, RECORD_RESULT, result);
     result->phases = get_split(&reader, object, "phases");

@@ -83,7 +83,8 @@ static json_t *histogram_json(const Result *result)
     json_t *object = json_object();
     const LatencyBin *bins = result->latency_bins;
     const int32_t count = result->latency_bin_count;
-    put(object, "upper_ms", numbers_json(bins, count, sizeof *bins, offsetof(LatencyBin, upper_ms)));
+    put(object, "upper_ms",
+        numbers_json(bins, count, sizeof *bins, offsetof(LatencyBin, upper_ms)));
     put(object, "share", numbers_json(bins, count, sizeof *bins, offsetof(LatencyBin, share)));
     return object;
 }
