@@ -1,0 +1,275 @@
+"""Measures each of partsim's speed targets, and prints a Markdown table. `make bench` runs it.
+
+Exits with 1 if a target is missed. docs/performance.md explains the method.
+"""
+
+import argparse
+import csv
+import io
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+TOP = HERE.parent
+REFERENCE = TOP / "models/measured/scenarios"
+COUNT = HERE / "count.ini"
+VERSIONS = sorted((path.stem for path in (TOP / "models/postgres").glob("*.ini")), key=float)
+LARGE_LOCK_TABLE = "server.max_locks_per_transaction=1000000"
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    peak_mb: float
+    output: str
+
+    def rows(self) -> list[dict[str, str]]:
+        return list(csv.DictReader(io.StringIO(self.output)))
+
+    def number(self, column: str) -> float:
+        return float(self.rows()[0][column])
+
+
+@dataclass(frozen=True)
+class Finding:
+    work: str
+    measured: str
+    value: float
+    unit: str
+    at_least: float = 0
+    at_most: float = float("inf")
+
+    def is_met(self) -> bool:
+        return self.at_least <= self.value <= self.at_most
+
+    def line(self) -> str:
+        target = f"at least {self.at_least:g}" if self.at_least else f"at most {self.at_most:g}"
+        value = f"{float(f'{self.value:.3g}'):,g}"
+        verdict = "met" if self.is_met() else "**missed**"
+        cells = [self.work, self.measured, value + self.unit, target + self.unit, verdict]
+        return f"| {' | '.join(cells)} |"
+
+
+def execute(command: Sequence[object]) -> Run:
+    words = [str(word) for word in command]
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+        start_s = time.perf_counter()
+        with subprocess.Popen(words, stdout=output, stderr=errors) as child:
+            _, status, usage = os.wait4(child.pid, 0)
+        seconds = time.perf_counter() - start_s
+        output.seek(0)
+        errors.seek(0)
+        if status != 0:
+            raise RuntimeError(f"{' '.join(words)} failed:\n{errors.read()}")
+        return Run(seconds, usage.ru_maxrss * 1024 / 1e6, output.read())
+
+
+def fastest(action: Callable[[], Run]) -> Run:
+    """Noise only slows a run: the best of three, or of fewer once they have taken 5 s."""
+    runs = [action()]
+    while len(runs) < 3 and sum(run.seconds for run in runs) < 5:
+        runs.append(action())
+    return min(runs, key=lambda run: run.seconds)
+
+
+def set_options(settings: Sequence[str]) -> list[str]:
+    return [word for setting in settings for word in ("--set", setting)]
+
+
+class Benchmarks:
+    def __init__(self, build: Path, pg_bin: Path) -> None:
+        self.build = build
+        self.pg_bin = pg_bin
+
+    def simulate(self, scenario: Path, *settings: str, jobs: int = 1) -> Run:
+        command = [self.build / "partsim", "run", scenario, "--format", "csv", "--jobs", jobs]
+        run = execute([*command, *set_options(settings)])
+        if any(row["status"] != "ok" for row in run.rows()):
+            raise RuntimeError(f"{scenario.name} with {' '.join(settings)} is not ok at each point")
+        return run
+
+    def best(self, scenario: Path, *settings: str, jobs: int = 1) -> Run:
+        return fastest(lambda: self.simulate(scenario, *settings, jobs=jobs))
+
+    @staticmethod
+    def queue_seconds(*command: object) -> float:
+        mean_time, seconds = map(float, execute(command).output.split())
+        if not 9 < mean_time < 11:
+            raise RuntimeError(f"{command} gives a mean time of {mean_time}, where theory gives 10")
+        return seconds
+
+    def engine(self) -> Iterator[Finding]:
+        programs = self.build / "benchmarks"
+        rounds = [
+            [self.queue_seconds(programs / name) for name in ("queue_engine", "queue_lindley")]
+            for _ in range(15)
+        ]
+        engine_s, loop_s = map(min, zip(*rounds))
+        yield Finding(
+            "M/M/1, a million customers, beside a loop with no events",
+            f"{engine_s * 1e3:.0f} ms; loop {loop_s * 1e3:.0f} ms",
+            engine_s / loop_s,
+            "× its time",
+            at_most=2,
+        )
+        others = {
+            "SimGrid": [programs / "queue_simgrid", HERE / "simgrid-platform.xml"],
+            "SimPy": [sys.executable, HERE / "queue_simpy.py"],
+        }
+        for name, command in others.items():
+            other_s = min(self.queue_seconds(*command) for _ in range(2))
+            work = f"The same, beside {name}"
+            yield Finding(work, f"{name} {other_s:.2f} s", other_s / engine_s, "× faster", 20)
+
+    def mix(self) -> Iterator[Finding]:
+        scenario = REFERENCE / "bloat-mix.ini"
+        banner = execute([self.pg_bin / "postgres", "--version"]).output.split()[2]
+        version = next(name for name in VERSIONS if f"{banner}.".startswith(f"{name}."))
+        settings = [f"server.version={version}"]
+        ours = self.best(scenario, *settings, "run.duration=60s", "run.replications=1")
+        our_rate = ours.number("transactions") / ours.seconds
+        measure = [self.build / "partsim", "measure", scenario, "--pg-bin", self.pg_bin]
+        real = execute([*measure, "--format", "csv", *set_options([*settings, "run.duration=3s"])])
+        yield Finding(
+            f"60 s of the 1:10000 mix, beside pgbench on {version}",
+            f"{our_rate / 1e6:.1f} million a second; pgbench {real.number('tps'):,.0f}",
+            our_rate / real.number("tps"),
+            "× its rate",
+            200,
+        )
+
+    @staticmethod
+    def on_every_version(names: Sequence[str]) -> Iterator[tuple[Path, str]]:
+        for version in VERSIONS:
+            for name in names:
+                declarative = not name.startswith("inherit")
+                if float(version) >= (12 if "generic" in name else 10 if declarative else 0):
+                    yield REFERENCE / f"{name}.ini", version
+
+    def worst(
+        self, names: Sequence[str], settings: Sequence[str], badness: Callable[[Run], float]
+    ) -> tuple[Run, str]:
+        """Of all versions and those scenarios; the worst few are run again, in case of noise."""
+        cases = {
+            f"{path.stem} on {version}": (path, f"server.version={version}", *settings)
+            for path, version in self.on_every_version(names)
+        }
+        runs = {name: self.simulate(*case) for name, case in cases.items()}
+        repeated = set()
+        while (name := max(runs, key=lambda name: badness(runs[name]))) not in repeated:
+            repeated.add(name)
+            runs[name] = min(runs[name], self.best(*cases[name]), key=badness)
+        return runs[name], f"{name}, the worst of {len(runs)}"
+
+    def point(self) -> Iterator[Finding]:
+        names = ["inherit-select", "inherit-insert", "insert-simple", "unpruned-simple"]
+        names += ["select-simple", "select-prepared", "select-generic"]
+        names += ["update-simple", "update-generic"]
+        settings = ["t.partitions=10000", LARGE_LOCK_TABLE, "run.precision=1%"]
+        run, case = self.worst(names, settings, lambda run: run.seconds)
+        yield Finding(
+            "One point to 1%, one client, 10,000 partitions, beside 60 s",
+            f"{run.seconds * 1e3:.0f} ms: {case}",
+            60 / run.seconds,
+            "× faster",
+            300,
+        )
+
+    def grid(self) -> Iterator[Finding]:
+        axes = [
+            "sweep.client.clients=1, 2, 4, 8, 16, 32, 64, 96, 128, 160, 192, 224, 288",
+            "sweep.t.partitions=1, 3, 10, 30, 100, 300, 1000, 2000, 5000, 10000",
+        ]
+        two, one = (self.best(COUNT, LARGE_LOCK_TABLE, *axes, jobs=jobs) for jobs in (2, 1))
+        if two.output != one.output or len(two.rows()) != 130:
+            raise RuntimeError("the grid is not the same 130 rows with one job and with two")
+        work = "`count.ini` on a 13 × 10 grid with two jobs, beside 130 runs of 15 s"
+        yield Finding(work, f"{two.seconds:.1f} s", 130 * 15 / two.seconds, "× faster", 30)
+        work = "The same, beside one job"
+        yield Finding(work, f"one job {one.seconds:.1f} s", one.seconds / two.seconds, "× faster", 1.8)
+
+    def contended(self) -> Iterator[Finding]:
+        settings = ["t.partitions=1000", "client.clients=224", "run.precision=2%"]
+        run = self.best(COUNT, *settings)
+        exact = self.simulate(COUNT, *settings, "run.exact=on")
+        work = "`count.ini` to 2%, 1,000 partitions, 224 clients, beside 15 s"
+        yield Finding(work, f"{run.seconds * 1e3:.0f} ms", 15 / run.seconds, "× faster", 15)
+        yield Finding(
+            "The same, beside `--exact`",
+            f"{run.number('tps'):,.0f} tps; exact {exact.number('tps'):,.0f} in {exact.seconds:.1f} s",
+            100 * abs(run.number("tps") / exact.number("tps") - 1),
+            "% apart",
+            at_most=5,
+        )
+
+    def scaling(self) -> Iterator[Finding]:
+        usual = {"t.partitions": 1000, "client.clients": 32, "run.duration": 15}
+
+        def run_with(sizes: dict[str, int]) -> Run:
+            settings = [f"{key}={size}{'s' * (key == 'run.duration')}" for key, size in sizes.items()]
+            return self.best(COUNT, LARGE_LOCK_TABLE, *settings)
+
+        small = run_with(usual)
+        for key, size in usual.items():
+            large = run_with({**usual, key: 10 * size})
+            work = f"`count.ini` with ten times the `{key}`, from {size:,}"
+            measured = f"{small.seconds:.2f} s to {large.seconds:.2f} s"
+            yield Finding(work, measured, large.seconds / small.seconds, "× the time", at_most=12)
+        work = "Memory, with ten times the duration"
+        measured = f"{small.peak_mb:.1f} MB to {large.peak_mb:.1f} MB"
+        yield Finding(work, measured, large.peak_mb / small.peak_mb, "× as much", at_most=1.1)
+
+    def memory(self) -> Iterator[Finding]:
+        names = ["inherit-select", "select-simple", "select-generic"]
+        settings = ["t.partitions=100000", "client.clients=1000", "server.max_connections=1100"]
+        run, case = self.worst(names, [*settings, LARGE_LOCK_TABLE], lambda run: run.peak_mb)
+        work = "100,000 partitions and 1,000 clients"
+        yield Finding(work, f"{case}, in {run.seconds:.1f} s", run.peak_mb, " MB", at_most=1000)
+
+    def experiments(self) -> Iterator[Finding]:
+        with tempfile.TemporaryDirectory() as folder:
+            run = fastest(lambda: execute([self.build / "partsim", "experiments", "--out", folder]))
+        work = "The five experiments with their figures, beside one 60 s run"
+        yield Finding(work, f"{run.seconds:.1f} s", 60 / run.seconds, "× faster", 10)
+        yield Finding("Their memory", "the largest process", run.peak_mb, " MB", at_most=200)
+
+
+PARTS = ["engine", "mix", "point", "grid", "contended", "scaling", "memory", "experiments"]
+
+
+def find_pg_bin() -> Path:
+    servers = Path("/usr/lib/postgresql").glob("*/bin/postgres")
+    newest = max(servers, key=lambda path: float(path.parts[-3]), default=Path("/usr/bin/postgres"))
+    return Path(os.environ.get("PG_BIN") or newest.parent)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path, help="the folder that holds the built partsim")
+    parser.add_argument("parts", nargs="*", help=f"only some of: {', '.join(PARTS)}")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.parts) - set(PARTS):
+        parser.error(f"no part is named {', '.join(unknown)}; there are {', '.join(PARTS)}")
+    benchmarks = Benchmarks(arguments.build.resolve(), find_pg_bin())
+    print("| Work | Measured | Result | Target | |\n|---|---|---|---|---|", flush=True)
+    all_met = True
+    for part in arguments.parts or PARTS:
+        try:
+            for finding in getattr(benchmarks, part)():
+                print(finding.line(), flush=True)
+                all_met = all_met and finding.is_met()
+        except (OSError, RuntimeError) as error:
+            print(f"| {part} | | | | **not measured** |", flush=True)
+            print(error, file=sys.stderr)
+            all_met = False
+    return 0 if all_met else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
