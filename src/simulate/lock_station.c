@@ -91,6 +91,13 @@ typedef struct {
     double loss_ns;
 } LatchLoad;
 
+/* The span in which a hold must begin to defeat a retry, times what that retry then loses. */
+static double lost_turn_ns2(double hold_ns, double wake_up_ns)
+{
+    const double span_ns = hold_ns < wake_up_ns ? hold_ns : wake_up_ns;
+    return span_ns * (wake_up_ns + hold_ns - span_ns / 2);
+}
+
 static LatchLoad latch_load(const PartitionClass *class, LockHolds holds, double wake_up_ns)
 {
     const double acquiring_ns = class->acquires * holds.acquire_ns;
@@ -105,7 +112,12 @@ static LatchLoad latch_load(const PartitionClass *class, LockHolds holds, double
         (acquiring_ns * holds.acquire_ns + releasing_ns * releasing_ns / class->release_visits) /
         (2 * load.latched_ns);
     load.turn_ns = wake_up_ns + load.hold_ns;
-    load.loss_ns = wake_up_ns + load.residual_ns;
+    /* The latch was free when the wake-up began, so only a hold that began since can be in the way.
+     */
+    const double release_ns = releasing_ns / class->release_visits;
+    load.loss_ns = (class->acquires * lost_turn_ns2(holds.acquire_ns, wake_up_ns) +
+                    class->release_visits * lost_turn_ns2(release_ns, wake_up_ns)) /
+                   load.latched_ns;
     return load;
 }
 
