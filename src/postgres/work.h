@@ -19,6 +19,8 @@ typedef enum {
 
 const char *phase_name(Phase phase);
 
+enum { CACHE_LINE_BYTES = 64 };
+
 /* Memory that may have left the CPU caches, by the way it is reached. */
 typedef enum {
     ACCESS_SCATTERED, /* the metadata of a partition chosen at random */

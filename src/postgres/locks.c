@@ -1,0 +1,132 @@
+#include "postgres/locks.h"
+
+#include "postgres/demand.h"
+
+/* Its local entry and owner list; in the shared table also its LOCK, PROCLOCK and their buckets. */
+enum { LOCAL_LOCK_LINES = 4, SHARED_LOCK_LINES = 6, CATALOG_ROW_LINES = 6 };
+
+LockMode lock_mode_of(const TableUse *use)
+{
+    switch (use->role) {
+    case ROLE_READ:
+        return LOCK_ACCESS_SHARE;
+    case ROLE_LOCK_ROWS:
+        return LOCK_ROW_SHARE;
+    default:
+        return LOCK_ROW_EXCLUSIVE;
+    }
+}
+
+LockMode index_lock_mode(const Model *model, const TableUse *use)
+{
+    const bool chooses = model->mechanisms[MECHANISM_EXECUTOR_LOCKS] == EXECUTOR_LOCKS_OWN;
+    return chooses && use->role == ROLE_LOCK_ROWS ? LOCK_ACCESS_SHARE : lock_mode_of(use);
+}
+
+void lock_acquire(Backend *backend, RelationId relation, LockMode mode)
+{
+    LocalLock *lock =
+        local_locks_acquire(backend->local_locks, relation, (int32_t)mode, &backend->lock_counters);
+    if (lock->holds > 1) {
+        return;
+    }
+    const uint32_t oid = catalog_oid(&backend->model->catalog, relation);
+    const bool fast = fast_path_grant(backend->fast_path, oid, (int32_t)mode, &backend->lock_counters);
+    Trace *trace = &backend->out->trace;
+    RESERVE(trace->locks, backend->out->lock_capacity, trace->lock_count + 1);
+    lock->payload = trace->lock_count++;
+    trace->locks[lock->payload] = (LockRequest){
+        .relation = relation,
+        .lock_partition = model_lock_partition(backend->model, oid),
+        .mode = (uint8_t)mode,
+        .fast_path = fast,
+    };
+    PhaseWork *work = &backend->work.phases[PHASE_LOCK];
+    work->count[COST_LOCAL_LOCK]++;
+    work->count[fast ? COST_FAST_PATH_LOCK : COST_SHARED_LOCK]++;
+    work->lines[ACCESS_SWEEP] += LOCAL_LOCK_LINES + (fast ? 0 : SHARED_LOCK_LINES);
+}
+
+static void free_slot(Backend *backend, const LocalLock *lock)
+{
+    (void)fast_path_release(backend->fast_path, catalog_oid(&backend->model->catalog, lock->relation),
+                            lock->mode, &backend->lock_counters);
+}
+
+void lock_release(Backend *backend, RelationId relation, LockMode mode)
+{
+    LocalLock lock;
+    if (local_locks_release(backend->local_locks, relation, (int32_t)mode, &lock,
+                            &backend->lock_counters)) {
+        LockRequest *request = &backend->out->trace.locks[lock.payload];
+        request->transient = true;
+        if (request->fast_path) {
+            free_slot(backend, &lock);
+        }
+    }
+}
+
+void lock_indexes(Backend *backend, RelationId relation, int32_t count, LockMode mode)
+{
+    for (int32_t i = 1; i <= count; i++) {
+        lock_acquire(backend, relation + i, mode);
+    }
+}
+
+void lock_leaves(Backend *backend, const ScanPlan *scan, const LeafSet *leaves,
+                 int32_t branch_indexes)
+{
+    const CatalogTable *table = scan->table;
+    const LockMode mode = lock_mode_of(scan->use);
+    int32_t last_branch = -1;
+    for (LeafWalk walk = leaf_walk(leaves); leaf_walk_next(&walk);) {
+        const int32_t branch = table->branch_count > 0 ? walk.leaf / table->leaves_per_partition : 0;
+        if (branch < table->branch_count && branch != last_branch) {
+            lock_acquire(backend, catalog_branch(table, branch), mode);
+            lock_indexes(backend, catalog_branch(table, branch), branch_indexes, mode);
+            last_branch = branch;
+        }
+        lock_acquire(backend, catalog_leaf(table, walk.leaf), mode);
+    }
+}
+
+void lock_all_inheritors(Backend *backend, const ScanPlan *scan)
+{
+    const Catalog *catalog = &backend->model->catalog;
+    inheritor_set_clear(backend->inheritors);
+    for (LeafWalk walk = leaf_walk(&scan->every_leaf); leaf_walk_next(&walk);) {
+        const uint32_t oid = catalog_oid(catalog, catalog_leaf(scan->table, walk.leaf));
+        (void)inheritor_set_add(backend->inheritors, oid, &backend->counters);
+    }
+    lock_leaves(backend, scan, &scan->every_leaf, 0);
+    charge(backend, COST_FIND_CHILD, scan->every_leaf.size);
+    backend_focus(backend, scan, &scan->every_leaf);
+    backend_touch_metadata(backend, (double)CATALOG_ROW_LINES * scan->every_leaf.size);
+}
+
+typedef struct {
+    Backend *backend;
+    bool latched[MAX_LOCK_PARTITIONS];
+    int32_t latched_count;
+} Release;
+
+static void release_one(void *context, const LocalLock *lock)
+{
+    Release *release = context;
+    const LockRequest *request = &release->backend->out->trace.locks[lock->payload];
+    if (request->fast_path) {
+        free_slot(release->backend, lock);
+    } else if (!release->latched[request->lock_partition]) {
+        release->latched[request->lock_partition] = true;
+        release->latched_count++;
+    }
+}
+
+int32_t lock_release_all(Backend *backend)
+{
+    Release release = {.backend = backend};
+    local_locks_release_all(backend->local_locks, release_one, &release, &backend->lock_counters);
+    /* The second pass looks for advisory locks. */
+    local_locks_visit(backend->local_locks, NULL, NULL, &backend->lock_counters);
+    return release.latched_count;
+}

@@ -1,0 +1,25 @@
+/* A backend's side of relation locks: the local table, the fast path, and what is left for the
+ * shared table. Waiting is the lock manager's business. */
+#ifndef PARTSIM_POSTGRES_LOCKS_H
+#define PARTSIM_POSTGRES_LOCKS_H
+
+#include "postgres/backend.h"
+
+LockMode lock_mode_of(const TableUse *use);
+/* The mode in which the planner and a scan lock an index of that use. */
+LockMode index_lock_mode(const Model *model, const TableUse *use);
+
+void lock_acquire(Backend *backend, RelationId relation, LockMode mode);
+/* Gives up one hold before the transaction ends. */
+void lock_release(Backend *backend, RelationId relation, LockMode mode);
+void lock_indexes(Backend *backend, RelationId relation, int32_t count, LockMode mode);
+/* Locks the leaves in order, each after the partitioned partition that it is under, and with that
+ * its first `branch_indexes` indexes. */
+void lock_leaves(Backend *backend, const ScanPlan *scan, const LeafSet *leaves,
+                 int32_t branch_indexes);
+/* find_all_inheritors: lists and locks everything under the named relation. */
+void lock_all_inheritors(Backend *backend, const ScanPlan *scan);
+/* Ends the transaction. Returns how many lock partitions that latches. */
+int32_t lock_release_all(Backend *backend);
+
+#endif

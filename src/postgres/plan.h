@@ -1,0 +1,59 @@
+/* What the planner decides for one execution of a statement, apart from the work that this takes. */
+#ifndef PARTSIM_POSTGRES_PLAN_H
+#define PARTSIM_POSTGRES_PLAN_H
+
+#include "postgres/pruning.h"
+
+enum { NO_INDEX = -1 };
+
+typedef struct {
+    const TableUse *use;
+    const CatalogTable *table;
+    const TableShape *shape;
+    RelationId named;      /* the relation that the SQL names */
+    bool has_children;     /* it is a parent, and not named with ONLY */
+    const LeafSet *opened; /* by the planner, or by tuple routing */
+    const LeafSet *planned;
+    const LeafSet *started; /* left when the executor has started */
+    const LeafSet *scanned; /* left at run time; for an INSERT, where its rows go */
+    LeafSet every_leaf;     /* the four above point at these */
+    LeafSet stages[3];
+    int32_t index; /* that the filled leaves are scanned by */
+    int32_t usable_indexes;
+    int32_t operands;
+    bool needs_sort;
+    double leaf_cost;     /* the planner's, for one filled leaf */
+    double expected_rows; /* the planner's, over all planned leaves */
+    double visits;        /* times that the scan of a leaf runs */
+    double probes;
+    double rows_read;
+    double rows; /* that pass the predicates, or are inserted */
+} ScanPlan;
+
+typedef struct {
+    const Statement *statement;
+    ScanPlan *scans; /* one for each use */
+    bool generic;
+    bool misses_partition; /* an INSERT's row has no partition to go to */
+    double cost;           /* the planner's */
+    double rows;           /* before grouping and LIMIT */
+    int32_t range_entries;
+} Plan;
+
+void plan_init(Plan *plan, const Model *model, const Statement *statement);
+void plan_free(Plan *plan);
+/* `rows` is the script's override, or NAN. */
+void plan_make(Plan *plan, const Model *model, Pruner *pruner, const ScriptRun *run, bool generic,
+               double rows);
+
+static inline bool scan_is_target(const ScanPlan *scan)
+{
+    return scan->use->role == ROLE_UPDATE || scan->use->role == ROLE_DELETE;
+}
+
+/* Whether the planner opens every child of this table, whatever the predicates. */
+bool scan_opens_all(const Model *model, const ScanPlan *scan);
+/* Whether UPDATE or DELETE is planned once for each child. */
+bool scan_plans_per_child(const Model *model, const ScanPlan *scan);
+
+#endif

@@ -1,0 +1,222 @@
+#include "postgres/probe.h"
+
+#include "postgres/heap.h"
+#include "postgres/planner.h"
+#include "postgres/warm_up.h"
+
+#include <math.h>
+
+enum { FIRST_GENERIC_RUN = 6 };
+
+typedef struct {
+    double all;
+    double fast_path;
+    double indexes;
+} LockCount;
+
+/* At the commit that holds most. */
+static LockCount count_locks(const Catalog *catalog, const Trace *trace)
+{
+    LockCount most = {0};
+    LockCount held = {0};
+    for (int32_t i = 0; i < trace->exchange_count; i++) {
+        const Exchange *exchange = &trace->exchanges[i];
+        for (int32_t j = 0; j < exchange->lock_count; j++) {
+            const LockRequest *lock = &trace->locks[exchange->first_lock + j];
+            if (!lock->transient) {
+                held.all++;
+                held.fast_path += lock->fast_path;
+                held.indexes += catalog_is_index(catalog, lock->relation);
+            }
+        }
+        if (exchange->ends_transaction) {
+            most = held.all > most.all ? held : most;
+            held = (LockCount){0};
+        }
+    }
+    return most;
+}
+
+static double locked_partitions(const Catalog *catalog, const Trace *trace)
+{
+    double locked = 0;
+    for (int32_t i = 0; i < trace->lock_count; i++) {
+        const RelationId relation = trace->locks[i].relation;
+        for (int32_t j = 0; j < catalog->table_count; j++) {
+            const CatalogTable *table = &catalog->tables[j];
+            locked += relation > table->root && relation >= table->first_leaf &&
+                      relation < table->next_partition && !catalog_is_index(catalog, relation);
+        }
+    }
+    return locked;
+}
+
+static void describe_plans(const Session *session, int32_t script, const Trace *trace, Arena *arena,
+                           ScriptResult *result)
+{
+    const Scenario *scenario = session->cluster->model.scenario;
+    const Call *widest = NULL;
+    double widest_entries = -1;
+    int32_t generic = 0;
+    int32_t queries = 0;
+    result->partitions_planned = result->partitions_scanned = 0;
+    for (int32_t i = 0; i < trace->exchange_count; i++) {
+        const Statement *statement = trace->exchanges[i].statement;
+        if (statement == NULL || !statement_is_query(statement)) {
+            continue;
+        }
+        const Call *call = cluster_call(session->cluster, script,
+                                        (int32_t)(statement - scenario->scripts[script].statements));
+        const Plan *plan = call_plan(call);
+        for (int32_t j = 0; j < statement->use_count; j++) {
+            const ScanPlan *scan = &plan->scans[j];
+            const bool planned = call->source != PLAN_REUSED && scan->use->role != ROLE_INSERT;
+            result->partitions_planned += scan->has_children && planned ? scan->opened->size : 0;
+            result->partitions_scanned += scan->has_children ? scan->scanned->size : 0;
+        }
+        queries++;
+        generic += plan->generic;
+        if (plan->range_entries > widest_entries) {
+            widest = call;
+            widest_entries = plan->range_entries;
+        }
+    }
+    Text reason = {0};
+    if (widest != NULL) {
+        plan_cache_explain(&session->plans[widest->statement->id], scenario, session->protocol,
+                           widest->statement, &reason);
+    }
+    const char *const kinds[] = {"custom", "mixed", "generic"};
+    result->plan = queries == 0 ? "none" : kinds[(generic > 0) + (generic == queries)];
+    result->plan_reason = arena_string(arena, text_string(&reason));
+    text_free(&reason);
+}
+
+static void describe_script(const Session *session, int32_t script, const Trace *trace, Result *result)
+{
+    const Catalog *catalog = &session->cluster->model.catalog;
+    const LockCount locks = count_locks(catalog, trace);
+    ScriptResult *facts = &result->scripts[script];
+    facts->locks = locks.all;
+    facts->fastpath_locks = locks.fast_path;
+    facts->index_locks = locks.indexes;
+    facts->table_locks = locks.all - locks.indexes;
+    facts->partitions_locked = locked_partitions(catalog, trace);
+    describe_plans(session, script, trace, &result->arena, facts);
+}
+
+static void count_cached_tables(const Session *session, MemoryUse *use)
+{
+    const Model *model = &session->cluster->model;
+    for (int32_t i = 0; i < model->catalog.table_count; i++) {
+        const CachedTable *cached = &session->relations.tables[i];
+        const Table *table = &model->scenario->tables[i];
+        const double reached = model->shapes[i].reached_leaves;
+        const double opened = cached->opened.count > 0 ? fmax(cached->opened.count, reached) : 0;
+        const CheckConstraint *check = session->backend->checks[i];
+        if (cached->descriptor != DESCRIPTOR_ABSENT) {
+            use->count[COST_BOUND_BYTES] +=
+                table->top.partitions + (table->sub.strategy != PARTITION_NONE ? opened : 0);
+        }
+        use->count[COST_RELATION_BYTES] += opened;
+        use->count[COST_INDEX_BYTES] += opened * table->index_count;
+        use->count[COST_STATISTICS_BYTES] +=
+            cached->estimated.count > 0 ? fmax(cached->estimated.count, reached) : 0;
+        if (check != NULL) {
+            use->fixed_bytes +=
+                opened * (check_constraint_text_bytes(check) + check_constraint_cache_bytes(check));
+        }
+    }
+}
+
+static void count_cached_plans(const Session *session, int32_t script, MemoryUse *use)
+{
+    const Model *model = &session->cluster->model;
+    for (int32_t i = 0; i < model->scenario->scripts[script].statement_count; i++) {
+        const Plan *plan = &cluster_call(session->cluster, script, i)->generic;
+        if (session->protocol != PROTOCOL_PREPARED ||
+            !session->plans[plan->statement->id].generic_was_built) {
+            continue;
+        }
+        use->count[COST_CACHED_COPY_BYTES] += planner_copied_entries(model, plan);
+        for (int32_t j = 0; j < plan->statement->use_count; j++) {
+            use->count[COST_CACHED_SCAN_BYTES] += plan->scans[j].planned->size;
+        }
+    }
+}
+
+static void keep_first_run(Cluster *cluster, int32_t script, const Trace *trace, Probe *probe)
+{
+    (void)cluster_script_work(cluster, script, &probe->first_work);
+    probe->first_work.phases[PHASE_CONNECT] = (PhaseWork){0};
+    probe->first_round_trips = trace->round_trips;
+    probe->first_wait_ns = trace->wait_ns;
+}
+
+static bool probe_script(Session *session, int32_t script, Probe *probe, Result *result, Error *error)
+{
+    Cluster *cluster = session->cluster;
+    const bool is_first = !session->connected;
+    const bool missed = cluster->scripts[script].misses_partition;
+    gsl_rng *random = preparation_random();
+    bool ran = true;
+    for (int32_t run = 1; ran && run <= RUNS_TO_STEADY_STATE; run++) {
+        Transaction done;
+        ran = session_run(session, script, random, 0, &done, error);
+        if (ran && run == 1 && is_first) {
+            keep_first_run(cluster, script, done.trace, probe);
+        }
+        if (ran && result != NULL && run == FIRST_GENERIC_RUN) {
+            result->scripts[script].locks_sixth = count_locks(&cluster->model.catalog, done.trace).all;
+        }
+        if (ran && result != NULL && run == RUNS_TO_STEADY_STATE) {
+            describe_script(session, script, done.trace, result);
+        }
+    }
+    gsl_rng_free(random);
+    cluster->scripts[script].misses_partition = missed;
+    count_cached_plans(session, script, &probe->memory);
+    return ran;
+}
+
+bool probe_group(Cluster *cluster, int32_t group, Probe *probe, Result *result, Error *error)
+{
+    const Scenario *scenario = cluster->model.scenario;
+    const ClientGroup *clients = &scenario->groups[group];
+    Session *session = session_new(cluster, group, 0, false);
+    bool ran = true;
+    *probe = (Probe){0};
+    session->is_probe = true;
+    cluster_reset_work(cluster);
+    for (int32_t i = 0; ran && i < clients->script_count; i++) {
+        if (scenario->scripts[clients->scripts[i]].weight > 0) {
+            ran = probe_script(session, clients->scripts[i], probe, result, error);
+        }
+    }
+    probe->memory.count[COST_STATEMENT_BYTES] = 1;
+    probe->memory.retainable_bytes = heap_retainable_bytes(&cluster->model, session->heap_bytes);
+    count_cached_tables(session, &probe->memory);
+    session_free(session);
+    cluster_reset_work(cluster);
+    return ran;
+}
+
+double probe_first_ns(const Probe *probe, const Prices *prices, const ClientGroup *group)
+{
+    double ns[PHASE_COUNT];
+    work_price(&probe->first_work, prices, 1, ns);
+    double total = probe->first_wait_ns + probe->first_round_trips * group->round_trip_ns;
+    for (int32_t phase = 0; phase < PHASE_COUNT; phase++) {
+        total += ns[phase];
+    }
+    return total;
+}
+
+double memory_use_bytes(const MemoryUse *use, const Prices *prices)
+{
+    double bytes = use->fixed_bytes + use->retainable_bytes * fmin(1, prices->of[COST_HEAP_RETENTION]);
+    for (int32_t cost = 0; cost < WORK_COST_COUNT; cost++) {
+        bytes += use->count[cost] * prices->of[cost];
+    }
+    return bytes;
+}
