@@ -20,7 +20,7 @@ void *memory_reserve(void *items, int32_t *capacity, int32_t needed, size_t item
 #define RESERVE(items, capacity, needed)                                                           \
     ((items) = (needed) <= (capacity) && (items) != NULL                                           \
                    ? (items)                                                                       \
-                   : memory_reserve(items, &(capacity), needed, sizeof *(items)))
+                   : memory_reserve(items, &(capacity), needed, sizeof(__typeof__(*(items)))))
 
 /* Memory that is released all at once. `Arena arena = {0}` is empty. */
 typedef struct ArenaBlock ArenaBlock;
@@ -43,6 +43,6 @@ void arena_free(Arena *arena);
 void *arena_grow(Arena *arena, void *items, int32_t count, size_t item_bytes)
     __attribute__((returns_nonnull));
 #define ARENA_PUSH(arena, items, count)                                                            \
-    ((items) = arena_grow(arena, items, count, sizeof *(items)), &(items)[(count)++])
+    ((items) = arena_grow(arena, items, count, sizeof(__typeof__(*(items)))), &(items)[(count)++])
 
 #endif

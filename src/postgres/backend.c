@@ -51,11 +51,14 @@ Backend *backend_new(const Model *model)
     backend->local_locks = new_local_locks(model);
     backend->fast_path = fast_path_new(model->fast_path_slots);
     backend->files = new_open_files(model);
-    backend->range_table = range_table_new((RangeTableVariant)mechanisms[MECHANISM_RANGE_TABLE], walk);
-    backend->members = range_table_new(
-        mechanisms[MECHANISM_EQUIVALENCE_MEMBERS] == MEMBERS_LIST ? RANGE_TABLE_LIST : RANGE_TABLE_ARRAY,
-        walk);
-    backend->inheritors = inheritor_set_new((InheritorsVariant)mechanisms[MECHANISM_INHERITORS], walk);
+    backend->range_table =
+        range_table_new((RangeTableVariant)mechanisms[MECHANISM_RANGE_TABLE], walk);
+    backend->members = range_table_new(mechanisms[MECHANISM_EQUIVALENCE_MEMBERS] == MEMBERS_LIST
+                                           ? RANGE_TABLE_LIST
+                                           : RANGE_TABLE_ARRAY,
+                                       walk);
+    backend->inheritors =
+        inheritor_set_new((InheritorsVariant)mechanisms[MECHANISM_INHERITORS], walk);
     backend->router = tuple_router_new((RoutingVariant)mechanisms[MECHANISM_TUPLE_ROUTING], walk);
     backend->checks = NEW(CheckConstraint *, model->catalog.table_count);
     backend->bounds = NEW(PartitionBounds, model->catalog.table_count);
@@ -105,7 +108,8 @@ void backend_book(Backend *backend, Phase phase, Counters *counters)
 {
     for (Counter counter = 0; counter < COUNTER_COUNT; counter++) {
         if (counters->of[counter] != 0) {
-            backend->work.phases[phase].count[counter_cost(counter)] += (double)counters->of[counter];
+            backend->work.phases[phase].count[counter_cost(counter)] +=
+                (double)counters->of[counter];
             counters->of[counter] = 0;
         }
     }

@@ -47,9 +47,9 @@ typedef struct {
     HeapUse heap;
     double metadata_bytes;
     double data_bytes;
-    bool sweeps;         /* the leaves at hand are the same in every transaction */
-    bool keys_vary;      /* so do not the rows */
-    bool wrote;          /* in this transaction */
+    bool sweeps;    /* the leaves at hand are the same in every transaction */
+    bool keys_vary; /* so do not the rows */
+    bool wrote;     /* in this transaction */
 } Backend;
 
 Backend *backend_new(const Model *model);

@@ -12,19 +12,23 @@ static bool jit_is_on(const Scenario *scenario)
             scenario->mechanisms[MECHANISM_JIT] == JIT_ON_BY_DEFAULT);
 }
 
-static void warn_of_write(const Model *model, const Script *script, const TableUse *use, Result *result)
+static void warn_of_write(const Model *model, const Script *script, const TableUse *use,
+                          Result *result)
 {
     const Table *table = &model->scenario->tables[use->table];
     const bool one_key = script->is_constant || script->distribution.kind == DISTRIBUTION_FIXED ||
                          script->distribution.kind == DISTRIBUTION_ZIPFIAN;
     if (table->foreign_keys > 0 || table->triggers > 0) {
-        result_warn(result, "table %s: foreign keys and triggers are not priced; give the scripts "
-                            "that write to it an extra_cpu", table->name);
+        result_warn(result,
+                    "table %s: foreign keys and triggers are not priced; give the scripts "
+                    "that write to it an extra_cpu",
+                    table->name);
     }
     if (use->role != ROLE_INSERT && model->backends > 1 && table->rows > 0 &&
         (one_key || table->rows < (double)ROWS_PER_WRITER * model->backends)) {
-        result_warn(result, "script %s: backends will often wait for each other's rows in %s, and "
-                            "row locks are not simulated; the real tps may be much lower",
+        result_warn(result,
+                    "script %s: backends will often wait for each other's rows in %s, and "
+                    "row locks are not simulated; the real tps may be much lower",
                     script->name, table->name);
     }
 }
@@ -34,8 +38,9 @@ static void warn_of_call(const Model *model, const Script *script, const Call *c
     const Scenario *scenario = model->scenario;
     const double limit = scenario->server.jit_above_cost;
     if (jit_is_on(scenario) && limit >= 0 && call_plan(call)->cost > limit / 2) {
-        result_warn(result, "script %s: a plan may cross jit_above_cost, and JIT compilation, which "
-                            "grows with the partitions, is not priced; jit = off avoids it",
+        result_warn(result,
+                    "script %s: a plan may cross jit_above_cost, and JIT compilation, which "
+                    "grows with the partitions, is not priced; jit = off avoids it",
                     script->name);
     }
     for (int32_t i = 0; i < call->statement->use_count; i++) {
@@ -60,11 +65,14 @@ void caveats_warn(const Cluster *cluster, Result *result)
             }
         }
         if (cluster->scripts[i].misses_partition) {
-            result_warn(result, "script %s inserts keys that no partition takes, which a real server "
-                                "refuses; they were priced as if they fitted", script->name);
+            result_warn(result,
+                        "script %s inserts keys that no partition takes, which a real server "
+                        "refuses; they were priced as if they fitted",
+                        script->name);
         }
     }
-    if (scenario->server.memory_bytes > 0 && model_data_bytes(model) > scenario->server.memory_bytes) {
+    if (scenario->server.memory_bytes > 0 &&
+        model_data_bytes(model) > scenario->server.memory_bytes) {
         result_warn(result, "the rows in use do not fit in server.memory, and disk reads are not "
                             "simulated");
     }

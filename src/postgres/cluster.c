@@ -135,7 +135,8 @@ bool cluster_script_work(const Cluster *cluster, int32_t script, Work *mean)
     for (int32_t i = 0; i < memo->count; i++) {
         const Shape *shape = memo->shapes[i];
         if (shape->script == script && shape->runs > 0) {
-            work_add(mean, &shape->sampled_work, (double)shape->runs / (double)shape->samples / runs);
+            work_add(mean, &shape->sampled_work,
+                     (double)shape->runs / (double)shape->samples / runs);
         }
     }
     return true;

@@ -53,7 +53,8 @@ static uint64_t use_features(const Scenario *scenario, const TableUse *use)
     uint64_t features =
         bit_if(use->join_count > 0, FEATURE_JOIN) | bit_if(use->on_conflict, FEATURE_ON_CONFLICT) |
         bit_if(scenario->tables[use->table].sub.strategy != PARTITION_NONE, FEATURE_TWO_LEVELS) |
-        bit_if(use->role >= ROLE_INSERT && server->fsync && server->synchronous_commit, FEATURE_FSYNC);
+        bit_if(use->role >= ROLE_INSERT && server->fsync && server->synchronous_commit,
+               FEATURE_FSYNC);
     for (int32_t i = 0; i < use->predicate_count; i++) {
         const PredicateKind kind = use->predicates[i].kind;
         features |= bit_if(kind == PREDICATE_ABOVE || kind == PREDICATE_BELOW, FEATURE_RANGE) |
@@ -87,8 +88,8 @@ void coverage_add(Coverage *coverage, const Scenario *scenario)
     for (int32_t i = 0; i < scenario->group_count; i++) {
         const ClientGroup *group = &scenario->groups[i];
         clients += client_group_backends(group);
-        coverage->features |= bit_if(group->connect_per_transaction || group->connection_lifetime_ns > 0,
-                                     FEATURE_RECONNECT);
+        coverage->features |= bit_if(
+            group->connect_per_transaction || group->connection_lifetime_ns > 0, FEATURE_RECONNECT);
     }
     coverage->clients = clients > coverage->clients ? clients : coverage->clients;
     for (int32_t i = 0; i < scenario->table_count; i++) {
@@ -148,7 +149,8 @@ void coverage_describe_excess(const Scenario *scenario, Text *text)
         text_printf(text, "%s%d backends (measured up to %d)", separator(text), needed.clients,
                     machine->validated_clients);
     }
-    if (scenario->server.hardware.cores > machine->hardware.cores && needed.clients > machine->hardware.cores) {
+    if (scenario->server.hardware.cores > machine->hardware.cores &&
+        needed.clients > machine->hardware.cores) {
         text_printf(text, "%s%d CPUs (measured on %d)", separator(text),
                     scenario->server.hardware.cores, machine->hardware.cores);
     }

@@ -22,7 +22,8 @@ static void sample_locks(Demand *sum, const Trace *trace, const Exchange *exchan
         const LockRequest *lock = &trace->locks[exchange->first_lock + i];
         if (!lock->fast_path) {
             sum->acquires[lock->lock_partition]++;
-            sum->release_visits[lock->lock_partition] += lock->transient || !held[lock->lock_partition];
+            sum->release_visits[lock->lock_partition] +=
+                lock->transient || !held[lock->lock_partition];
             held[lock->lock_partition] |= !lock->transient;
         }
     }
@@ -78,9 +79,9 @@ static bool observe(Observer *observer, int32_t position, Error *error)
     if (wants_more(sample)) {
         sample_trace(sample, run.trace);
     }
-    observer->now_ns += observer->pace_ns > 0
-                            ? observer->pace_ns
-                            : run.own_ns + run.trace->client_ns + run.trace->server_ns + run.trace->wait_ns;
+    observer->now_ns += observer->pace_ns > 0 ? observer->pace_ns
+                                              : run.own_ns + run.trace->client_ns +
+                                                    run.trace->server_ns + run.trace->wait_ns;
     return true;
 }
 
@@ -144,7 +145,7 @@ bool demand_measure(Cluster *cluster, int32_t group, double pace_ns, Demand *dem
     const bool named = cluster->names_true_relations;
     ScriptMix mix = script_mix_new(model->scenario, group);
     Observer observer = {session_new(cluster, group, 0, true), mix.group, preparation_random(),
-                         NEW(Sample, mix.group->script_count), pace_ns, 0};
+                         NEW(Sample, mix.group->script_count), pace_ns,   0};
     *demand = (Demand){.backends = model->backends,
                        .lock_partitions = model->mechanisms[MECHANISM_LOCK_PARTITIONS]};
     for (int32_t i = 0; i < mix.group->script_count; i++) {

@@ -8,7 +8,7 @@ enum { MAX_LOCK_PARTITIONS = 1024 };
 
 typedef struct {
     Work work;
-    int32_t backends;         /* of all groups: they share the CPU caches */
+    int32_t backends; /* of all groups: they share the CPU caches */
     double round_trips;
     double wait_ns;
     double wal_flushes;

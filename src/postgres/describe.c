@@ -8,8 +8,10 @@
 #include "postgres/time_split.h"
 
 #include <math.h>
+#include <string.h>
 
 static const double NS_PER_MS = 1e6;
+static const double IDLE_UTILIZATION = 0.7;
 static const double BYTES_PER_MB = 1024 * 1024;
 
 static double sum_ms(TimeSplit split)
@@ -65,10 +67,18 @@ static void split_scripts(const Cluster *cluster, Result *result, Work *mean)
         if (cluster_script_work(cluster, i, &work)) {
             split_time(&cluster->model, &work, script->throughput.latency_ms, &result->arena,
                        &script->phases, &script->structures);
-            work_add(mean, &work, total_tps > 0 ? fmax(0, script->throughput.tps) / total_tps
-                                                : 1.0 / result->script_count);
+            work_add(mean, &work,
+                     total_tps > 0 ? fmax(0, script->throughput.tps) / total_tps
+                                   : 1.0 / result->script_count);
         }
     }
+}
+
+/* A queue in front of the server is a symptom, unless a small pool holds an idle server back. */
+static bool is_cause(const Result *result, const char *name)
+{
+    return strcmp(name, "Client:Backlog") != 0 &&
+           (strcmp(name, "Pool:Queue") != 0 || result->cpu_utilization < IDLE_UTILIZATION);
 }
 
 static void name_bottlenecks(Result *result)
@@ -77,6 +87,9 @@ static void name_bottlenecks(Result *result)
     TimeShare second = {0};
     for (int32_t i = 0; i < result->phases.count; i++) {
         const TimeShare share = result->phases.shares[i];
+        if (!is_cause(result, share.name)) {
+            continue;
+        }
         if (share.ms > first.ms) {
             second = first;
             first = share;
@@ -102,7 +115,8 @@ static bool probe_groups(Cluster *cluster, Result *result, Error *error)
             return false;
         }
         const double bytes = memory_use_bytes(&probe.memory, &model->prices);
-        total_bytes += client_group_backends(group) * (bytes + model->prices.of[COST_BACKEND_BYTES]);
+        total_bytes +=
+            client_group_backends(group) * (bytes + model->prices.of[COST_BACKEND_BYTES]);
         result->backend_mb = fmax(result->backend_mb, bytes / BYTES_PER_MB);
         result->first_ms = probe_first_ns(&probe, &model->prices, group) / NS_PER_MS;
     }

@@ -60,7 +60,8 @@ void error_band_apply(const Model *model, const Work *work, TimeSplit waits, Res
     for (int32_t phase = 0; phase < PHASE_COUNT; phase++) {
         cpu_ns += phase_ns[phase];
     }
-    const double contended_ns = 1e6 * (waited_ms(waits, "LWLock:LockManager") + waited_ms(waits, "Kernel"));
+    const double contended_ns =
+        1e6 * (waited_ms(waits, "LWLock:LockManager") + waited_ms(waits, "Kernel"));
     const double disk_ns = 1e6 * (waited_ms(waits, "IO:") + waited_ms(waits, "LWLock:WAL"));
     const RunKind kind = run_kind(model, work, cpu_ns, contended_ns);
     ErrorBand band = scenario->machine.bands[kind];
@@ -77,7 +78,8 @@ void error_band_apply(const Model *model, const Work *work, TimeSplit waits, Res
         open_loop &= scenario->groups[i].rate_per_s > 0;
     }
     const double busy = result->tps * (cpu_ns + contended_ns + disk_ns) / 1e9 / model->backends;
-    const double load = result->status == STATUS_OVERLOADED ? 1 : fmin(1, fmax(busy, result->cpu_utilization));
+    const double load =
+        result->status == STATUS_OVERLOADED ? 1 : fmin(1, fmax(busy, result->cpu_utilization));
     result->run_kind = run_kind_name(kind);
     result->error_low = band.low;
     result->error_high = band.high;

@@ -98,8 +98,9 @@ static IndexMatch choose_index(ScanPlan *scan, const Model *model, const ScriptR
             continue;
         }
         match.ordered |= !wants_order;
-        const double whole = index_cost(scan, model, match.selectivity.expected * scan->shape->rows_per_leaf,
-                                        match.selectivity.values);
+        const double whole =
+            index_cost(scan, model, match.selectivity.expected * scan->shape->rows_per_leaf,
+                       match.selectivity.values);
         const double cost = match.ordered ? whole * needed : whole + sorting;
         if (cost < scan->leaf_cost) {
             scan->index = i;
@@ -116,8 +117,9 @@ static bool reads_in_turn(const ScanPlan *scan, const Model *model)
     const Table *table = scan->table->table;
     return scan->use->order_column == NO_COLUMN ||
            (model->mechanisms[MECHANISM_ORDERED_APPEND] != 0 &&
-            table->top.strategy == PARTITION_RANGE && scan->use->order_column == table->top.column &&
-            !table->default_partition && scan->table->branch_count == 0);
+            table->top.strategy == PARTITION_RANGE &&
+            scan->use->order_column == table->top.column && !table->default_partition &&
+            scan->table->branch_count == 0);
 }
 
 void estimate_scan(ScanPlan *scan, const Model *model, const ScriptRun *run, bool generic,
@@ -148,7 +150,8 @@ void estimate_scan(ScanPlan *scan, const Model *model, const ScriptRun *run, boo
         scan->visits = reads_in_turn(scan, model) ? ceil(scan->visits * share) : scan->visits;
         scan->rows_read = fmax(scan->rows_read * share, fmin(scan->visits, leaves));
     }
-    scan->probes = scan->index != NO_INDEX ? fmin(scan->visits, leaves) * chosen.selectivity.values : 0;
+    scan->probes =
+        scan->index != NO_INDEX ? fmin(scan->visits, leaves) * chosen.selectivity.values : 0;
 }
 
 static int32_t index_leading_with(const Table *table, int32_t column)
@@ -179,8 +182,8 @@ static void try_nested_loop(ScanPlan *inner, const Model *model, int32_t column,
     }
     const bool prunes = table_is_declarative(table) && column == table->top.column &&
                         model->mechanisms[MECHANISM_RUNTIME_PRUNING] != RUNTIME_PRUNING_OFF;
-    const double leaves =
-        prunes ? fmin(inner->table->leaves_per_partition, inner->scanned->size) : inner->scanned->size;
+    const double leaves = prunes ? fmin(inner->table->leaves_per_partition, inner->scanned->size)
+                                 : inner->scanned->size;
     inner->index = index;
     inner->leaf_cost = cost;
     inner->visits = inner->probes = outer_rows * leaves;
@@ -228,7 +231,8 @@ static void join_scans(Plan *plan, const Model *model)
             const double matches = fmax(fmin(1, scan->rows), scan->rows / values);
             const double most = fmax(scan->rows, plan->rows);
             const bool filtered = scan->use->predicate_count > 0;
-            const double rows = filtered ? fmin(scan->rows, plan->rows * matches) : plan->rows * matches;
+            const double rows =
+                filtered ? fmin(scan->rows, plan->rows * matches) : plan->rows * matches;
             try_nested_loop(scan, model, clause->column, plan->rows, expected_rows);
             plan->rows = fmin(most, rows);
             expected_rows *= fmax(1, matches);

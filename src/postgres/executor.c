@@ -18,7 +18,8 @@ enum {
 
 void executor_lock_plan(Backend *backend, const Plan *plan)
 {
-    const bool locks_all = backend->model->mechanisms[MECHANISM_GENERIC_PLAN_LOCKS] == GENERIC_LOCKS_ALL;
+    const bool locks_all =
+        backend->model->mechanisms[MECHANISM_GENERIC_PLAN_LOCKS] == GENERIC_LOCKS_ALL;
     for (int32_t i = 0; i < plan->statement->use_count; i++) {
         const ScanPlan *scan = &plan->scans[i];
         if (scan->has_children && scan->use->role != ROLE_INSERT) {
@@ -45,7 +46,8 @@ static void fetch_range_entries(Backend *backend, const ScanPlan *scan, int32_t 
     const bool has_every_leaf = scan->opened->size == scan->table->leaf_count;
     int32_t position = 0;
     for (LeafWalk walk = leaf_walk(leaves); leaf_walk_next(&walk); position++) {
-        (void)range_table_fetch(backend->range_table, first + 1 + (has_every_leaf ? walk.leaf : position),
+        (void)range_table_fetch(backend->range_table,
+                                first + 1 + (has_every_leaf ? walk.leaf : position),
                                 &backend->counters);
     }
 }
@@ -76,13 +78,15 @@ static void start_scans(Backend *backend, const ScanPlan *scan)
     charge(backend, COST_FIRST_INDEX_SCAN, by_index > 0);
     backend->heap.executor_bytes += sequential * SEQ_SCAN_BYTES + by_index * INDEX_SCAN_BYTES;
     backend_focus(backend, scan, scan->started);
-    backend_touch_metadata(backend, (double)scan->started->size * RELATION_LINES + by_index * INDEX_LINES);
+    backend_touch_metadata(backend,
+                           (double)scan->started->size * RELATION_LINES + by_index * INDEX_LINES);
 }
 
 static void read_rows(Backend *backend, const ScanPlan *scan)
 {
     int32_t visited = 0;
-    for (LeafWalk walk = leaf_walk(scan->scanned); leaf_walk_next(&walk) && visited < scan->visits;) {
+    for (LeafWalk walk = leaf_walk(scan->scanned);
+         leaf_walk_next(&walk) && visited < scan->visits;) {
         if (scan->index == NO_INDEX || walk.leaf >= scan->shape->filled_leaves) {
             backend_size_file(backend, catalog_leaf(scan->table, walk.leaf));
             visited++;
@@ -170,7 +174,8 @@ double executor_run(Backend *backend, const Plan *plan)
     const Statement *statement = plan->statement;
     charge(backend, COST_EXECUTE_STATEMENT, 1);
     charge(backend, COST_EXECUTE_RANGE_ENTRY, plan->range_entries);
-    backend->work.phases[PHASE_EXECUTE].lines[ACCESS_SWEEP] += RANGE_ENTRY_LINES * plan->range_entries;
+    backend->work.phases[PHASE_EXECUTE].lines[ACCESS_SWEEP] +=
+        RANGE_ENTRY_LINES * plan->range_entries;
     range_table_clear(backend->range_table);
     for (int32_t i = 0; i < statement->use_count; i++) {
         if (plan->scans[i].use->role != ROLE_INSERT) {

@@ -1,4 +1,5 @@
-/* Sets of a table's leaves: as runs, for a statement, and as a bitmap, for what a backend has met. */
+/* Sets of a table's leaves: as runs, for a statement, and as a bitmap, for what a backend has met.
+ */
 #ifndef PARTSIM_POSTGRES_LEAF_SET_H
 #define PARTSIM_POSTGRES_LEAF_SET_H
 

@@ -31,7 +31,8 @@ void lock_acquire(Backend *backend, RelationId relation, LockMode mode)
         return;
     }
     const uint32_t oid = catalog_oid(&backend->model->catalog, relation);
-    const bool fast = fast_path_grant(backend->fast_path, oid, (int32_t)mode, &backend->lock_counters);
+    const bool fast =
+        fast_path_grant(backend->fast_path, oid, (int32_t)mode, &backend->lock_counters);
     Trace *trace = &backend->out->trace;
     RESERVE(trace->locks, backend->out->lock_capacity, trace->lock_count + 1);
     lock->payload = trace->lock_count++;
@@ -49,8 +50,9 @@ void lock_acquire(Backend *backend, RelationId relation, LockMode mode)
 
 static void free_slot(Backend *backend, const LocalLock *lock)
 {
-    (void)fast_path_release(backend->fast_path, catalog_oid(&backend->model->catalog, lock->relation),
-                            lock->mode, &backend->lock_counters);
+    (void)fast_path_release(backend->fast_path,
+                            catalog_oid(&backend->model->catalog, lock->relation), lock->mode,
+                            &backend->lock_counters);
 }
 
 void lock_release(Backend *backend, RelationId relation, LockMode mode)
@@ -80,7 +82,8 @@ void lock_leaves(Backend *backend, const ScanPlan *scan, const LeafSet *leaves,
     const LockMode mode = lock_mode_of(scan->use);
     int32_t last_branch = -1;
     for (LeafWalk walk = leaf_walk(leaves); leaf_walk_next(&walk);) {
-        const int32_t branch = table->branch_count > 0 ? walk.leaf / table->leaves_per_partition : 0;
+        const int32_t branch =
+            table->branch_count > 0 ? walk.leaf / table->leaves_per_partition : 0;
         if (branch < table->branch_count && branch != last_branch) {
             lock_acquire(backend, catalog_branch(table, branch), mode);
             lock_indexes(backend, catalog_branch(table, branch), branch_indexes, mode);

@@ -25,7 +25,8 @@ static void shape_init(TableShape *shape, const CatalogTable *entry)
 {
     const Table *table = entry->table;
     const int32_t premade = table->calendar.is_set ? table->calendar.premake : 0;
-    const int32_t partitions = table->top.partitions > premade ? table->top.partitions - premade : 1;
+    const int32_t partitions =
+        table->top.partitions > premade ? table->top.partitions - premade : 1;
     leaf_set_add(&shape->all, 0, entry->leaf_count);
     shape->filled_leaves =
         table->top.strategy == PARTITION_NONE ? 1 : partitions * entry->leaves_per_partition;
@@ -70,7 +71,8 @@ void model_init(Model *model, const Scenario *scenario)
         .prices = prices_for(scenario, &scenario->machine),
         .backends = backend_count(scenario),
         .fast_path_slots = fast_path_slots(scenario),
-        .open_file_limit = (int32_t)fmax(1, scenario->server.max_files_per_process - RESERVED_FILES),
+        .open_file_limit =
+            (int32_t)fmax(1, scenario->server.max_files_per_process - RESERVED_FILES),
     };
     catalog_init(&model->catalog, scenario);
     for (int32_t i = 0; i < scenario->table_count; i++) {
@@ -102,7 +104,8 @@ double model_metadata_bytes(const Model *model)
     double bytes = 0;
     for (int32_t i = 0; i < model->catalog.table_count; i++) {
         const int32_t indexes = model->scenario->tables[i].index_count;
-        bytes += model->shapes[i].busy_leaves * (LEAF_METADATA_BYTES + indexes * INDEX_METADATA_BYTES);
+        bytes +=
+            model->shapes[i].busy_leaves * (LEAF_METADATA_BYTES + indexes * INDEX_METADATA_BYTES);
     }
     return bytes;
 }

@@ -39,7 +39,8 @@ double model_data_bytes(const Model *model);
 
 static inline int32_t client_group_backends(const ClientGroup *group)
 {
-    return group->pool_size > 0 && group->pool_size < group->clients ? group->pool_size : group->clients;
+    return group->pool_size > 0 && group->pool_size < group->clients ? group->pool_size
+                                                                     : group->clients;
 }
 
 static inline bool table_is_declarative(const Table *table)

@@ -23,7 +23,8 @@ static void open_indexes(Backend *backend, const ScanPlan *scan, const LeafSet *
     }
     charge(backend, COST_OPEN_INDEX, (double)leaves->size * indexes);
     backend_focus(backend, scan, leaves);
-    backend_touch_metadata(backend, (double)leaves->size * (PREPARED_TARGET_LINES + indexes * INDEX_LINES));
+    backend_touch_metadata(backend,
+                           (double)leaves->size * (PREPARED_TARGET_LINES + indexes * INDEX_LINES));
 }
 
 static void close_indexes(Backend *backend, const ScanPlan *scan, const LeafSet *leaves)
@@ -102,7 +103,8 @@ static LeafSet first_leaves(const LeafSet *leaves, double count, LeafRun *run)
     }
     *run = leaves->runs[0];
     run->end = (int32_t)fmin(run->end, run->first + ceil(count));
-    return (LeafSet){.runs = run, .run_count = run->end > run->first, .size = run->end - run->first};
+    return (LeafSet){
+        .runs = run, .run_count = run->end > run->first, .size = run->end - run->first};
 }
 
 void modify_change_rows(Backend *backend, const ScanPlan *scan, double rows)
@@ -127,7 +129,8 @@ void modify_change_rows(Backend *backend, const ScanPlan *scan, double rows)
         backend_touch_data(backend, pages * UPDATE_LINES);
         check_rows(backend, scan, changed.size, rows);
     }
-    close_indexes(backend, scan, prepares_all(backend) ? modify_targets(backend->model, scan) : &changed);
+    close_indexes(backend, scan,
+                  prepares_all(backend) ? modify_targets(backend->model, scan) : &changed);
 }
 
 typedef struct {
@@ -173,7 +176,8 @@ static void route_by_bounds(Backend *backend, const ScanPlan *scan)
     }
     (void)tuple_router_end(backend->router, &backend->counters);
     charge(backend, COST_COMPARE_BOUND,
-           (double)searches.of[COUNTER_BOUNDS_COMPARED] * scan->rows / fmax(1, scan->scanned->size));
+           (double)searches.of[COUNTER_BOUNDS_COMPARED] * scan->rows /
+               fmax(1, scan->scanned->size));
 }
 
 void modify_insert_rows(Backend *backend, const ScanPlan *scan)

@@ -53,7 +53,8 @@ bool scan_opens_all(const Model *model, const ScanPlan *scan)
     return !table_is_declarative(scan->table->table) ||
            model->mechanisms[MECHANISM_PRUNING] != PRUNING_BEFORE_OPEN ||
            !model->scenario->server.enable_partition_pruning ||
-           (scan_is_target(scan) && model->mechanisms[MECHANISM_UPDATE_PLANNER] == UPDATE_PER_CHILD);
+           (scan_is_target(scan) &&
+            model->mechanisms[MECHANISM_UPDATE_PLANNER] == UPDATE_PER_CHILD);
 }
 
 static bool prunes_in_planner(const Model *model, const ScanPlan *scan)

@@ -1,4 +1,5 @@
-/* What the planner decides for one execution of a statement, apart from the work that this takes. */
+/* What the planner decides for one execution of a statement, apart from the work that this takes.
+ */
 #ifndef PARTSIM_POSTGRES_PLAN_H
 #define PARTSIM_POSTGRES_PLAN_H
 

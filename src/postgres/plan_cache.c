@@ -76,8 +76,9 @@ void plan_cache_explain(const CachedPlan *cached, const Scenario *scenario, Prot
     } else if (!cached->generic_was_built) {
         text_append(reason, "a connection's first five executions get custom plans");
     } else {
-        text_printf(reason, "the generic plan's estimate is %.0f, against %.0f for a custom plan "
-                            "and its planning",
+        text_printf(reason,
+                    "the generic plan's estimate is %.0f, against %.0f for a custom plan "
+                    "and its planning",
                     cached->generic_cost, mean_custom_cost(cached));
     }
 }

@@ -5,7 +5,7 @@
 #include "postgres/plan.h"
 
 typedef enum {
-    PLANNED_ONCE,     /* the simple protocol: nothing is cached */
+    PLANNED_ONCE, /* the simple protocol: nothing is cached */
     PLANNED_CUSTOM,
     PLANNED_REJECTED, /* a generic plan was built, lost the comparison, and a custom one followed */
     PLANNED_GENERIC,  /* built, and used */

@@ -40,7 +40,8 @@ static bool prunes_by_exclusion(const Model *model, const ScanPlan *scan)
 {
     return !table_is_declarative(scan->table->table) ||
            model->mechanisms[MECHANISM_PRUNING] == PRUNING_EXCLUSION ||
-           (scan_is_target(scan) && model->mechanisms[MECHANISM_UPDATE_PLANNER] == UPDATE_PER_CHILD);
+           (scan_is_target(scan) &&
+            model->mechanisms[MECHANISM_UPDATE_PLANNER] == UPDATE_PER_CHILD);
 }
 
 /* Any child with a CHECK constraint has it fetched and tested, even if bounds did the pruning. */
@@ -75,16 +76,20 @@ static void expand_parent(Backend *backend, const ScanPlan *scan)
     const int32_t parent_indexes =
         model->mechanisms[MECHANISM_PARENT_INDEX_LOCKS] != 0 ? scan->table->parent_index_count : 0;
     const int32_t width = scan->table->leaves_per_partition;
-    const double branches = scan->table->branch_count > 0 ? ceil((double)scan->opened->size / width) : 0;
+    const double branches =
+        scan->table->branch_count > 0 ? ceil((double)scan->opened->size / width) : 0;
     lock_indexes(backend, scan->named, parent_indexes, lock_mode_of(scan->use));
     charge(backend, COST_PLAN_PARTITIONED, 1 + branches);
     charge(backend, COST_PLAN_INDEX, (1 + branches) * parent_indexes);
     if (scan_opens_all(model, scan)) {
         lock_all_inheritors(backend, scan);
     } else {
-        /* An array of children is cleared; unless a bitmap lists the live ones, loops pass over it. */
-        const double passes = model->mechanisms[MECHANISM_PARTITION_LOOP] == PARTITION_LOOP_ALL ? 3 : 1;
-        charge(backend, COST_PLAN_SLOT, passes * (scan->table->table->top.partitions + branches * width));
+        /* An array of children is cleared; unless a bitmap lists the live ones, loops pass over it.
+         */
+        const double passes =
+            model->mechanisms[MECHANISM_PARTITION_LOOP] == PARTITION_LOOP_ALL ? 3 : 1;
+        charge(backend, COST_PLAN_SLOT,
+               passes * (scan->table->table->top.partitions + branches * width));
     }
     if (!scan_opens_all(model, scan) || parent_indexes > 0) {
         lock_leaves(backend, scan, scan->opened, parent_indexes);
@@ -141,7 +146,8 @@ static void cost_paths(Backend *backend, const ScanPlan *scan)
     charge(backend, COST_PLAN_INDEX_PATH, leaves * scan->usable_indexes);
     charge(backend, COST_PLAN_FIRST_INDEX_PATH, scan->usable_indexes > 0);
     charge(backend, COST_PLAN_OPERAND, leaves * fmax(0, scan->operands - 1));
-    backend->heap.planner_bytes += leaves * (SCAN_PATHS_BYTES + scan->usable_indexes * INDEX_PATH_BYTES);
+    backend->heap.planner_bytes +=
+        leaves * (SCAN_PATHS_BYTES + scan->usable_indexes * INDEX_PATH_BYTES);
     backend_focus(backend, scan, scan->planned);
     backend_touch_metadata(backend, scan->use->predicate_count > 0 ? leaves * STATISTICS_LINES : 0);
 }
@@ -202,5 +208,6 @@ void planner_run(Backend *backend, const Plan *plan)
     }
     charge(backend, COST_PLAN_QUERY, statement->query_count);
     charge(backend, COST_PLAN_JOIN, fmax(0, scans - statement->query_count));
-    charge(backend, COST_PLAN_UPPER, (statement->aggregate_count > 0) + statement->groups + statement->sorts);
+    charge(backend, COST_PLAN_UPPER,
+           (statement->aggregate_count > 0) + statement->groups + statement->sorts);
 }

@@ -65,8 +65,8 @@ static void describe_plans(const Session *session, int32_t script, const Trace *
         if (statement == NULL || !statement_is_query(statement)) {
             continue;
         }
-        const Call *call = cluster_call(session->cluster, script,
-                                        (int32_t)(statement - scenario->scripts[script].statements));
+        const Call *call = cluster_call(
+            session->cluster, script, (int32_t)(statement - scenario->scripts[script].statements));
         const Plan *plan = call_plan(call);
         for (int32_t j = 0; j < statement->use_count; j++) {
             const ScanPlan *scan = &plan->scans[j];
@@ -92,7 +92,8 @@ static void describe_plans(const Session *session, int32_t script, const Trace *
     text_free(&reason);
 }
 
-static void describe_script(const Session *session, int32_t script, const Trace *trace, Result *result)
+static void describe_script(const Session *session, int32_t script, const Trace *trace,
+                            Result *result)
 {
     const Catalog *catalog = &session->cluster->model.catalog;
     const LockCount locks = count_locks(catalog, trace);
@@ -153,7 +154,8 @@ static void keep_first_run(Cluster *cluster, int32_t script, const Trace *trace,
     probe->first_wait_ns = trace->wait_ns;
 }
 
-static bool probe_script(Session *session, int32_t script, Probe *probe, Result *result, Error *error)
+static bool probe_script(Session *session, int32_t script, Probe *probe, Result *result,
+                         Error *error)
 {
     Cluster *cluster = session->cluster;
     const bool is_first = !session->connected;
@@ -167,7 +169,8 @@ static bool probe_script(Session *session, int32_t script, Probe *probe, Result 
             keep_first_run(cluster, script, done.trace, probe);
         }
         if (ran && result != NULL && run == FIRST_GENERIC_RUN) {
-            result->scripts[script].locks_sixth = count_locks(&cluster->model.catalog, done.trace).all;
+            result->scripts[script].locks_sixth =
+                count_locks(&cluster->model.catalog, done.trace).all;
         }
         if (ran && result != NULL && run == RUNS_TO_STEADY_STATE) {
             describe_script(session, script, done.trace, result);
@@ -214,7 +217,8 @@ double probe_first_ns(const Probe *probe, const Prices *prices, const ClientGrou
 
 double memory_use_bytes(const MemoryUse *use, const Prices *prices)
 {
-    double bytes = use->fixed_bytes + use->retainable_bytes * fmin(1, prices->of[COST_HEAP_RETENTION]);
+    double bytes =
+        use->fixed_bytes + use->retainable_bytes * fmin(1, prices->of[COST_HEAP_RETENTION]);
     for (int32_t cost = 0; cost < WORK_COST_COUNT; cost++) {
         bytes += use->count[cost] * prices->of[cost];
     }

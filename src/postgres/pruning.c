@@ -73,11 +73,13 @@ static void admit(const Table *table, const PartitionLevel *level, const Predica
 {
     leaf_set_clear(slots);
     if (predicate->kind != PREDICATE_ANY_OF) {
-        admit_inequality(table, level, predicate, script_run_operand(run, predicate->operands), slots);
+        admit_inequality(table, level, predicate, script_run_operand(run, predicate->operands),
+                         slots);
         return;
     }
     for (int32_t i = 0; i < predicate->operand_count; i++) {
-        const int32_t slot = slot_of(table, level, script_run_operand(run, &predicate->operands[i]));
+        const int32_t slot =
+            slot_of(table, level, script_run_operand(run, &predicate->operands[i]));
         leaf_set_add(slots, slot, slot + 1);
     }
     leaf_set_sort(slots);
@@ -140,7 +142,8 @@ static void combine_levels(const CatalogTable *entry, const Pruner *pruner, Leaf
         for (int32_t partition = first; partition < end; partition++) {
             for (int32_t j = 0; j < pruner->sub.run_count; j++) {
                 const LeafRun sub = pruner->sub.runs[j];
-                leaf_set_add(leaves, partition * width + sub.first - 1, partition * width + sub.end - 1);
+                leaf_set_add(leaves, partition * width + sub.first - 1,
+                             partition * width + sub.end - 1);
             }
         }
     }
@@ -158,7 +161,8 @@ void leaves_named(const CatalogTable *table, const TableUse *use, LeafSet *leave
     } else if (use->partition == DEFAULT_PARTITION) {
         leaf_set_add(leaves, table->leaf_count - 1, table->leaf_count);
     } else if (use->partition != PARENT_ONLY) {
-        const int32_t partition = use->partition >= 0 ? use->partition : table->table->top.partitions - 1;
+        const int32_t partition =
+            use->partition >= 0 ? use->partition : table->table->top.partitions - 1;
         leaf_set_add(leaves, partition * width, (partition + 1) * width);
     }
 }
@@ -217,8 +221,8 @@ static void route_pairs(const CatalogTable *entry, const Predicate *tops, const 
     leaf_set_sort(leaves);
 }
 
-bool route_rows(Pruner *pruner, const CatalogTable *table, const TableUse *use, const ScriptRun *run,
-                LeafSet *leaves)
+bool route_rows(Pruner *pruner, const CatalogTable *table, const TableUse *use,
+                const ScriptRun *run, LeafSet *leaves)
 {
     const Table *definition = table->table;
     prune(pruner, table, use, run, KNOWN_PER_ROW, leaves);

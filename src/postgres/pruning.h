@@ -20,8 +20,8 @@ void leaves_named(const CatalogTable *table, const TableUse *use, LeafSet *leave
 void prune(Pruner *pruner, const CatalogTable *table, const TableUse *use, const ScriptRun *run,
            KnownAt known_by, LeafSet *leaves);
 /* The leaves that an INSERT's rows go to. False if a row has no partition. */
-bool route_rows(Pruner *pruner, const CatalogTable *table, const TableUse *use, const ScriptRun *run,
-                LeafSet *leaves);
+bool route_rows(Pruner *pruner, const CatalogTable *table, const TableUse *use,
+                const ScriptRun *run, LeafSet *leaves);
 
 /* When the last operand of the predicate is known. */
 KnownAt predicate_known_at(const Predicate *predicate);

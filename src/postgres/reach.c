@@ -44,15 +44,16 @@ static void widen_shape(TableShape *shape, const Popularity *popularity, bool ra
     shape->reached_leaves = fmax(shape->reached_leaves, reached);
 }
 
-static int32_t sample_statement(const Model *model, const Statement *statement, const ScriptRun *run,
-                                Pruner *pruner, Popularity *by_table)
+static int32_t sample_statement(const Model *model, const Statement *statement,
+                                const ScriptRun *run, Pruner *pruner, Popularity *by_table)
 {
     LeafSet leaves = {0};
     int32_t sampled = 0;
     for (int32_t i = 0; statement_is_query(statement) && i < statement->use_count; i++) {
         const TableUse *use = &statement->uses[i];
         const CatalogTable *table = &model->catalog.tables[use->table];
-        prune(pruner, table, use, run, use->role == ROLE_INSERT ? KNOWN_PER_ROW : KNOWN_AT_RUN, &leaves);
+        prune(pruner, table, use, run, use->role == ROLE_INSERT ? KNOWN_PER_ROW : KNOWN_AT_RUN,
+              &leaves);
         count_leaves(&by_table[use->table], &leaves, table->leaf_count);
         sampled += leaves.size;
     }
@@ -60,7 +61,8 @@ static int32_t sample_statement(const Model *model, const Statement *statement, 
     return sampled;
 }
 
-static bool sample_script(Model *model, const Script *script, bool rare, gsl_rng *random, Error *error)
+static bool sample_script(Model *model, const Script *script, bool rare, gsl_rng *random,
+                          Error *error)
 {
     Popularity *by_table = NEW(Popularity, model->catalog.table_count);
     ScriptRun *run = script_run_new(script);
@@ -68,11 +70,14 @@ static bool sample_script(Model *model, const Script *script, bool rare, gsl_rng
     StepKind kind = STEP_END;
     const int32_t runs = script->is_constant ? 2 : SAMPLED_RUNS;
     int64_t sampled = 0;
-    for (int32_t i = 0; i < runs && kind != STEP_FAILED && (i < 2 || sampled < SAMPLED_LEAVES); i++) {
+    for (int32_t i = 0; i < runs && kind != STEP_FAILED && (i < 2 || sampled < SAMPLED_LEAVES);
+         i++) {
         ScriptStep step;
         script_run_start(run, random, 0, false);
         while ((kind = script_run_next(run, &step, error)) < STEP_END) {
-            sampled += kind == STEP_STATEMENT ? sample_statement(model, step.statement, run, &pruner, by_table) : 0;
+            sampled += kind == STEP_STATEMENT
+                           ? sample_statement(model, step.statement, run, &pruner, by_table)
+                           : 0;
         }
     }
     for (int32_t i = 0; i < model->catalog.table_count; i++) {

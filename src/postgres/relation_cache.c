@@ -34,7 +34,8 @@ static void load_scan(CachedTable *cached, const ScanPlan *scan, Ledger *ledger)
     const Table *table = scan->table->table;
     const int32_t leaves = scan->table->leaf_count;
     const Phase phase = scan->use->role == ROLE_INSERT ? PHASE_EXECUTE : PHASE_PLAN;
-    if (cached->descriptor != DESCRIPTOR_VALID && scan->has_children && table_is_declarative(table)) {
+    if (cached->descriptor != DESCRIPTOR_VALID && scan->has_children &&
+        table_is_declarative(table)) {
         ledger_charge(ledger, phase,
                       cached->descriptor == DESCRIPTOR_STALE ? COST_REBUILD_BOUND : COST_LOAD_BOUND,
                       table->top.partitions);

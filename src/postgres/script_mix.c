@@ -5,7 +5,8 @@
 ScriptMix script_mix_new(const Scenario *scenario, int32_t group)
 {
     const ClientGroup *clients = &scenario->groups[group];
-    const ScriptMix mix = {clients, NEW(double, clients->script_count), NEW(double, clients->script_count)};
+    const ScriptMix mix = {clients, NEW(double, clients->script_count),
+                           NEW(double, clients->script_count)};
     double total = 0;
     for (int32_t i = 0; i < clients->script_count; i++) {
         total += scenario->scripts[clients->scripts[i]].weight;

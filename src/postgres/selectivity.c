@@ -45,7 +45,8 @@ Selectivity column_selectivity(const ScanPlan *scan, const ScriptRun *run, bool 
             continue;
         }
         const KnownAt known_at = predicate_known_at(predicate);
-        const double position = (script_run_operand(run, predicate->operands) - domain.first) / step;
+        const double position =
+            (script_run_operand(run, predicate->operands) - domain.first) / step;
         if (predicate->kind == PREDICATE_ABOVE) {
             low = fmax(low, predicate->inclusive ? ceil(position) : floor(position) + 1);
         } else {
@@ -56,7 +57,8 @@ Selectivity column_selectivity(const ScanPlan *scan, const ScriptRun *run, bool 
     if (result.restricted) {
         result.is_range = isinf(listed);
         result.values = result.is_range ? 1 : listed;
-        result.real = fmin(1, fmin(listed, fmax(0, high - low)) / count * concentration(scan, column));
+        result.real =
+            fmin(1, fmin(listed, fmax(0, high - low)) / count * concentration(scan, column));
         result.expected = result.real;
     }
     if (result.is_range && unseen_bounds > 0) {

@@ -13,7 +13,8 @@ gsl_rng *preparation_random(void)
 
 static void forget_repeats(Session *session)
 {
-    memset(session->repeats, 0, (size_t)session->cluster->model.scenario->script_count * sizeof(Shape *));
+    memset(session->repeats, 0,
+           (size_t)session->cluster->model.scenario->script_count * sizeof(Shape *));
 }
 
 static void start_state(Session *session, bool warm)
@@ -41,7 +42,8 @@ static void copy_warm_state(Session *session, const Session *warm, int32_t group
     }
     session->lock_buckets = warm->lock_buckets;
     session->heap_bytes = warm->heap_bytes;
-    memcpy(session->plans, warm->plans, (size_t)model->scenario->statement_count * sizeof(CachedPlan));
+    memcpy(session->plans, warm->plans,
+           (size_t)model->scenario->statement_count * sizeof(CachedPlan));
     pending_stats_resemble(&session->stats, &warm->stats, model);
 }
 
@@ -117,7 +119,8 @@ static void flush_statistics(Session *session, double now_ns)
     if (isnan(session->stats.next_flush_ns) && session->connected) {
         /* Warm sessions are spread evenly over the interval. */
         const double golden = 0.6180339887498949;
-        session->stats.next_flush_ns = now_ns + interval_ns * (1 - fmod(session->client_id * golden, 1));
+        session->stats.next_flush_ns =
+            now_ns + interval_ns * (1 - fmod(session->client_id * golden, 1));
         return;
     }
     pending_stats_flush(&session->stats);
@@ -134,12 +137,13 @@ static void plan_call(Session *session, int32_t script, Call *call, Ledger *ledg
     plan_cache_choose(&session->plans[call->statement->id], &request, call);
     if (call->source == PLANNED_REJECTED) {
         relation_cache_load(&session->relations, &call->generic, ledger);
-        pending_stats_count(&session->stats, &cluster->stats_work, &call->generic, true, false, ledger);
+        pending_stats_count(&session->stats, &cluster->stats_work, &call->generic, true, false,
+                            ledger);
     }
     const Plan *plan = call_plan(call);
     relation_cache_load(&session->relations, plan, ledger);
-    pending_stats_count(&session->stats, &cluster->stats_work, plan, call->source != PLAN_REUSED, true,
-                        ledger);
+    pending_stats_count(&session->stats, &cluster->stats_work, plan, call->source != PLAN_REUSED,
+                        true, ledger);
     state->misses_partition |= plan->misses_partition;
 }
 
@@ -164,10 +168,7 @@ static bool list_calls(Session *session, int32_t script, gsl_rng *random, Ledger
                 plan_call(session, script, call, ledger);
             }
         }
-        if (run->call_count == cluster->call_capacity) {
-            cluster->call_order = memory_reserve(cluster->call_order, &cluster->call_capacity,
-                                                 run->call_count + 1, sizeof(Call *));
-        }
+        RESERVE(cluster->call_order, cluster->call_capacity, run->call_count + 1);
         cluster->call_order[run->call_count++] = call;
     }
     run->calls = cluster->call_order;
@@ -199,7 +200,8 @@ static bool will_repeat(const ScriptCalls *run)
 {
     for (int32_t i = 0; i < run->call_count; i++) {
         const Call *call = run->calls[i];
-        if (call_is_query(call) && run->protocol == PROTOCOL_PREPARED && call->source != PLAN_REUSED) {
+        if (call_is_query(call) && run->protocol == PROTOCOL_PREPARED &&
+            call->source != PLAN_REUSED) {
             return false;
         }
     }
@@ -243,7 +245,8 @@ static bool run_script(Session *session, int32_t script, gsl_rng *random, Transa
     if (!list_calls(session, script, random, &ledger, &run, error)) {
         return false;
     }
-    Shape *shape = trace_memo_find(&cluster->memo, script, &run, session->lock_buckets, !scenario->run.exact && !session->is_probe);
+    Shape *shape = trace_memo_find(&cluster->memo, script, &run, session->lock_buckets,
+                                   !scenario->run.exact && !session->is_probe);
     const bool remembered =
         shape->is_ready && (!cluster->names_true_relations || shape->mean.trace.same_relations);
     transaction->trace = remembered ? &shape->mean.trace : execute(session, &run, shape);

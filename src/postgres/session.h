@@ -16,8 +16,8 @@ typedef struct {
 } ScriptState;
 
 typedef struct {
-    Session *warm;      /* what a new warm session copies */
-    double *script_ns;  /* by script */
+    Session *warm;     /* what a new warm session copies */
+    double *script_ns; /* by script */
 } GroupState;
 
 struct Cluster {

@@ -104,19 +104,23 @@ void pending_stats_count(PendingStats *pending, StatsWork *work, const Plan *pla
         const bool is_insert = scan->use->role == ROLE_INSERT;
         PendingTable *table = &pending->tables[scan->use->table];
         const int32_t used = is_insert || scan->index == NO_INDEX ? 1 : 2;
-        const int32_t counted = run ? used * leaf_marks_add(&table->counted, scan->scanned, leaves) : 0;
-        /* The collector's entries are made when a relation is opened, shared ones when it counts. */
+        const int32_t counted =
+            run ? used * leaf_marks_add(&table->counted, scan->scanned, leaves) : 0;
+        /* The collector's entries are made when a relation is opened, shared ones when it counts.
+         */
         int32_t entered = counted;
         if (!shared) {
-            entered = (planned || is_insert ? scan->table->stride : used) *
-                      leaf_marks_add(&table->entered, opened_leaves(work->model, scan, planned), leaves);
+            entered =
+                (planned || is_insert ? scan->table->stride : used) *
+                leaf_marks_add(&table->entered, opened_leaves(work->model, scan, planned), leaves);
         }
         if (entered > 0) {
             charge_entries(work, pending->entries, entered, ledger);
             pending->entries += entered;
         }
         if (counted > 0) {
-            ledger_charge(ledger, PHASE_STATISTICS, shared ? COST_STATS_SHARE : COST_STATS_SEND, counted);
+            ledger_charge(ledger, PHASE_STATISTICS, shared ? COST_STATS_SHARE : COST_STATS_SEND,
+                          counted);
         }
     }
 }

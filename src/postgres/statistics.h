@@ -1,8 +1,8 @@
 /* A backend's table statistics between two flushes.
  *
- * A relation's entry is looked up once per interval, so the n-th entry of any interval takes the same
- * work. That is counted once, on the real structure, for all sessions. An entry's flush is paid for
- * when the entry is made, which keeps a run shorter than the interval unbiased. */
+ * A relation's entry is looked up once per interval, so the n-th entry of any interval takes the
+ * same work. That is counted once, on the real structure, for all sessions. An entry's flush is
+ * paid for when the entry is made, which keeps a run shorter than the interval unbiased. */
 #ifndef PARTSIM_POSTGRES_STATISTICS_H
 #define PARTSIM_POSTGRES_STATISTICS_H
 

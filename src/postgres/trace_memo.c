@@ -62,7 +62,8 @@ static uint64_t shape_key(uint64_t key, const ScriptCalls *run, int32_t buckets)
             key = mix(key, ~leading_bits(call->sleep_ns, PARTITION_BITS));
             continue;
         }
-        key = mix(key, (uint64_t)call->statement->id << 8 | (uint64_t)call->parses << 4 | call->source);
+        key = mix(key,
+                  (uint64_t)call->statement->id << 8 | (uint64_t)call->parses << 4 | call->source);
         key = call_is_query(call) ? mix_plan(key, call_plan(call)) : key;
     }
     return key;
@@ -87,7 +88,7 @@ Shape *trace_memo_find(TraceMemo *memo, int32_t script, const ScriptCalls *run, 
         *found = NEW(Shape, 1);
         (*found)->script = script;
         (*found)->keeps_trace = key != script_key;
-        memo->shapes = memory_reserve(memo->shapes, &memo->capacity, memo->count + 1, sizeof(Shape *));
+        RESERVE(memo->shapes, memo->capacity, memo->count + 1);
         memo->shapes[memo->count++] = *found;
     }
     return *found;

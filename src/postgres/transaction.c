@@ -55,11 +55,13 @@ static void run_query(Backend *backend, const Call *call, Protocol protocol)
     const double values = executor_run(backend, call_plan(call));
     backend_enter(backend, PHASE_PROTOCOL);
     charge(backend, COST_SEND_VALUE, values);
-    charge(backend, COST_BIND_PARAMETER, protocol != PROTOCOL_SIMPLE ? call->statement->parameter_count : 0);
+    charge(backend, COST_BIND_PARAMETER,
+           protocol != PROTOCOL_SIMPLE ? call->statement->parameter_count : 0);
     heap_release(backend, call->source == PLAN_REUSED);
 }
 
-static void exchange_messages(Backend *backend, const Call *call, Protocol protocol, Exchange *exchange)
+static void exchange_messages(Backend *backend, const Call *call, Protocol protocol,
+                              Exchange *exchange)
 {
     /* Preparing a statement is a round trip of its own. */
     const bool prepares = protocol == PROTOCOL_PREPARED && call->parses && call_is_query(call);
@@ -156,7 +158,8 @@ static void run_statement(Backend *backend, const ScriptCalls *run, const Call *
 /* Statements in one message share a transaction. */
 static bool message_ends(const ScriptCalls *run, int32_t position)
 {
-    const Statement *next = position + 1 < run->call_count ? run->calls[position + 1]->statement : NULL;
+    const Statement *next =
+        position + 1 < run->call_count ? run->calls[position + 1]->statement : NULL;
     return next == NULL || !next->same_message;
 }
 
@@ -176,13 +179,17 @@ double transaction_execute(Backend *backend, const ScriptCalls *run, TraceBuffer
     double peak_heap_bytes = 0;
     bool in_block = false;
     RESERVE(trace->exchanges, out->exchange_capacity, run->call_count);
-    *trace = (Trace){.exchanges = trace->exchanges, .exchange_count = run->call_count, .locks = trace->locks};
+    *trace = (Trace){
+        .exchanges = trace->exchanges, .exchange_count = run->call_count, .locks = trace->locks};
     backend->out = out;
-    backend->keys_vary = !run->script->is_constant && run->script->distribution.kind != DISTRIBUTION_FIXED;
+    backend->keys_vary =
+        !run->script->is_constant && run->script->distribution.kind != DISTRIBUTION_FIXED;
     for (int32_t i = 0; i < run->call_count; i++) {
         const Call *call = run->calls[i];
         Exchange *exchange = &trace->exchanges[i];
-        *exchange = (Exchange){.statement = call->statement, .wait_ns = call->sleep_ns, .first_lock = trace->lock_count};
+        *exchange = (Exchange){.statement = call->statement,
+                               .wait_ns = call->sleep_ns,
+                               .first_lock = trace->lock_count};
         if (call->statement != NULL) {
             const StatementKind kind = call->statement->kind;
             const bool ends_block = kind == STATEMENT_COMMIT || kind == STATEMENT_ROLLBACK;
@@ -196,7 +203,8 @@ double transaction_execute(Backend *backend, const ScriptCalls *run, TraceBuffer
             count_locks(trace, exchange);
             price(backend, exchange);
             work_add(work, &backend->work, 1);
-            peak_heap_bytes = fmax(peak_heap_bytes, backend->heap.planner_bytes + backend->heap.executor_bytes);
+            peak_heap_bytes =
+                fmax(peak_heap_bytes, backend->heap.planner_bytes + backend->heap.executor_bytes);
         }
         add_to_totals(trace, exchange);
     }

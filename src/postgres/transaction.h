@@ -1,4 +1,5 @@
-/* Takes a run of a script through parse, plan, lock, execute and commit, and prices each statement. */
+/* Takes a run of a script through parse, plan, lock, execute and commit, and prices each statement.
+ */
 #ifndef PARTSIM_POSTGRES_TRANSACTION_H
 #define PARTSIM_POSTGRES_TRANSACTION_H
 

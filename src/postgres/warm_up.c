@@ -29,7 +29,8 @@ bool session_settle_files(Session *session, int32_t group, Error *error)
     cluster->names_true_relations = true;
     for (int64_t run = 0; ran && run < limit && backend->file_uses - uses_before < limit; run++) {
         Transaction transaction;
-        ran = session_run(session, mix.group->scripts[script_mix_next(&mix)], random, 0, &transaction, error);
+        ran = session_run(session, mix.group->scripts[script_mix_next(&mix)], random, 0,
+                          &transaction, error);
         /* Statements that need no file would never finish the job. */
         if (run >= (int64_t)FILE_TURNOVERS * RUNS_TO_STEADY_STATE &&
             (backend->file_uses - uses_before) * FILE_TURNOVERS < run) {
@@ -73,7 +74,8 @@ static uint32_t typical_salt(Model *model, const Trace *trace)
     return (uint32_t)order[SALTS_TRIED / 2];
 }
 
-static bool warm_group(Cluster *cluster, int32_t group, double *most_locks, uint32_t *salt, Error *error)
+static bool warm_group(Cluster *cluster, int32_t group, double *most_locks, uint32_t *salt,
+                       Error *error)
 {
     const Scenario *scenario = cluster->model.scenario;
     GroupState *state = &cluster->groups[group];
@@ -92,7 +94,8 @@ static bool warm_group(Cluster *cluster, int32_t group, double *most_locks, uint
         if (!ran || last.trace == NULL) {
             continue;
         }
-        state->script_ns[script] = last.trace->client_ns + last.trace->server_ns + last.trace->wait_ns;
+        state->script_ns[script] =
+            last.trace->client_ns + last.trace->server_ns + last.trace->wait_ns;
         const double locks = mix.shares[i] * mix.group->clients * last.trace->shared_locks;
         if (last.trace->same_relations && locks > *most_locks) {
             *most_locks = locks;
