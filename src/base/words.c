@@ -163,9 +163,13 @@ static size_t least(size_t a, size_t b)
     return a < b ? a : b;
 }
 
-/* Insertions, deletions, replacements and swaps of neighbours. */
-static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
+size_t word_distance(const char *a, const char *b)
 {
+    const size_t a_length = strlen(a);
+    const size_t b_length = strlen(b);
+    if (a_length > LONGEST_COMPARED || b_length > LONGEST_COMPARED) {
+        return SIZE_MAX;
+    }
     size_t rows[3][LONGEST_COMPARED + 1] = {{0}};
     for (size_t j = 0; j <= b_length; j++) {
         rows[0][j] = j;
@@ -190,13 +194,9 @@ const char *words_nearest(Words candidates, const char *word)
     const size_t length = strlen(word);
     const char *nearest = NULL;
     size_t nearest_distance = SIZE_MAX;
-    for (int32_t i = 0; i < candidates.count && length <= LONGEST_COMPARED; i++) {
+    for (int32_t i = 0; i < candidates.count; i++) {
         const char *candidate = candidates.items[i];
-        const size_t other = strlen(candidate);
-        if (other > LONGEST_COMPARED) {
-            continue;
-        }
-        const size_t distance = edit_distance(word, length, candidate, other);
+        const size_t distance = word_distance(word, candidate);
         const bool shortened = length >= 4 && strcasestr(candidate, word) != NULL;
         if ((distance <= length / 3 || shortened) && distance < nearest_distance) {
             nearest = candidate;

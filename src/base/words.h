@@ -35,6 +35,8 @@ void words_join(Words words, const char *separator, Text *text);
 /* Appends the string between quotes, doubling those inside it, as SQL, CSV and our INI files do. */
 void text_append_quoted(Text *text, const char *string, char quote);
 
+/* Insertions, deletions, replacements and swaps of neighbours; SIZE_MAX for very long words. */
+size_t word_distance(const char *a, const char *b);
 /* The candidate that `word` is most likely a slip for; NULL if none is close. */
 const char *words_nearest(Words candidates, const char *word);
 /* Ends an error's message with "; did you mean X?", or else with the candidates if they are few. */

@@ -60,6 +60,7 @@ bool machine_load(Arena *arena, const char *name_or_path, const Vocabulary *voca
                   Machine *machine, Error *error);
 /* The profile as the text of a file that machine_load reads back. */
 void machine_format(const Machine *machine, const Vocabulary *vocabulary, Text *text);
+Machine machine_copy(Arena *arena, const Machine *machine);
 /* 1 for a version that the profile does not name. */
 double machine_version_factor(const Machine *machine, const char *version);
 

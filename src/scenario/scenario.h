@@ -94,9 +94,9 @@ typedef struct {
     Event *events;
     int32_t event_count;
     RunOptions run;
-    Setting *passed_settings; /* [settings], keyed by PostgreSQL's bare names */
+    Setting *passed_settings; /* those of [settings] that are not modelled, by their bare names */
     int32_t passed_setting_count;
-    Setting *resolved; /* every key with its value, defaults too, in full form */
+    Setting *resolved; /* every key with a value, in full form; a default has no origin.file */
     int32_t resolved_count;
     const char **warnings;
     int32_t warning_count;

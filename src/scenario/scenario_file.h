@@ -2,6 +2,7 @@
 #ifndef PARTSIM_SCENARIO_SCENARIO_FILE_H
 #define PARTSIM_SCENARIO_SCENARIO_FILE_H
 
+#include "scenario/keys.h"
 #include "scenario/plot_spec.h"
 #include "scenario/scenario.h"
 
@@ -25,12 +26,25 @@ void scenario_file_free(ScenarioFile *file);
  * replaces a sweep. */
 bool scenario_file_set(ScenarioFile *file, Setting setting, Error *error);
 
+typedef struct {
+    Key key; /* type, unit and range; see key_parse and key_format */
+    const char *short_form;
+    const char *full_form;
+    const char *section_name; /* NULL for a section without one */
+} KeyInfo;
+
+/* What a key in any form means in this file. */
+bool scenario_file_key(Arena *arena, const ScenarioFile *file, const char *key, KeyInfo *info,
+                       Error *error);
+
 /* The first axis varies slowest. With none there is one point. */
 const SweepAxis *scenario_file_axes(const ScenarioFile *file, int32_t *count);
 int32_t scenario_file_point_count(const ScenarioFile *file);
 /* Fills one setting per axis. */
 void scenario_file_point(const ScenarioFile *file, int32_t point, Setting *settings);
 
+const char *scenario_file_path(const ScenarioFile *file);
+/* The file's name without its extension, unless it has a title. */
 const char *scenario_file_title(const ScenarioFile *file);
 const PlotSpec *scenario_file_plots(const ScenarioFile *file, int32_t *count);
 /* A scenario file that needs no other: every --set applied, and script files written in place. */

@@ -1,0 +1,350 @@
+#include "scenario/machine.h"
+
+#include "base/ini.h"
+#include "base/number.h"
+#include "base/path.h"
+#include "scenario/keys.h"
+#include "scenario/shipped.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MACHINE_FORMAT_VERSION = 1, SAVED_DIGITS = 6 };
+
+/* Without any validation, claim no more than a factor of two. */
+static const ErrorBand UNKNOWN_BAND = {0.5, 2, 0};
+
+static const Key FACTOR = {.type = TYPE_NUMBER, .minimum = 0.001, .maximum = 1000};
+static const Key SHARE = {.type = TYPE_FRACTION, .minimum = 0, .maximum = 1000};
+static const Key COUNT = {.type = TYPE_INTEGER, .minimum = 0, .maximum = INT32_MAX};
+
+typedef struct {
+    Arena *arena;
+    const Vocabulary *vocabulary;
+    Machine *machine;
+    Error *error;
+} Reader;
+
+const char *run_kind_name(RunKind kind)
+{
+    static const char *const NAMES[RUN_KIND_COUNT] = {"light", "wide", "trimming", "parallel",
+                                                      "contended"};
+    return NAMES[kind];
+}
+
+static bool read_number(const Reader *reader, const Key *key, const char *text, double *number)
+{
+    KeyValue value;
+    const bool valid = key_parse(reader->arena, key, text, &value, reader->error);
+    *number = value.number;
+    return valid && (value.form == 0 ||
+                     error_set(reader->error, ERROR_INPUT,
+                               "a profile holds values; a factor goes in a scenario's [costs]"));
+}
+
+static bool read_whole(const Reader *reader, const Key *key, const char *text, int32_t *whole)
+{
+    double number = 0;
+    const bool valid = read_number(reader, key, text, &number);
+    *whole = valid ? (int32_t)number : 0;
+    return valid;
+}
+
+/* The position of the entry's key among `names`; -1, with the error, if it is none of them. */
+static int32_t position_among(const Reader *reader, const char *names, const IniEntry *entry)
+{
+    const Words words = words_split(reader->arena, names, ' ');
+    const int32_t position = words_find(words, entry->key);
+    if (position < 0) {
+        (void)error_set(reader->error, ERROR_INPUT, "unknown key");
+        error_suggest(reader->error, words, entry->key);
+    }
+    return position;
+}
+
+static bool read_fact(const Reader *reader, const IniEntry *entry)
+{
+    enum { FORMAT, DESCRIPTION, CORES, THREADS, SHARING, L2, L3 };
+    Hardware *hardware = &reader->machine->hardware;
+    const char *text = entry->value;
+    switch (position_among(
+        reader,
+        "format_version description cores threads_per_core cores_per_cache l2_cache l3_cache",
+        entry)) {
+    case FORMAT:
+        return true;
+    case DESCRIPTION:
+        reader->machine->description = text;
+        return true;
+    case CORES:
+        return read_whole(reader, key_at(KEY_CORES), text, &hardware->cores);
+    case THREADS:
+        return read_whole(reader, key_at(KEY_THREADS_PER_CORE), text, &hardware->threads_per_core);
+    case SHARING:
+        return read_whole(reader, key_at(KEY_CORES_PER_CACHE), text, &hardware->cores_per_cache);
+    case L2:
+        return read_number(reader, key_at(KEY_L2_CACHE), text, &hardware->l2_cache_bytes);
+    case L3:
+        return read_number(reader, key_at(KEY_L3_CACHE), text, &hardware->l3_cache_bytes);
+    default:
+        return false;
+    }
+}
+
+/* `1200 fitted`, `1200 borrowed`, or the value alone. */
+static bool read_cost(const Reader *reader, const IniEntry *entry)
+{
+    Key key;
+    int32_t position = 0;
+    if (!key_find(SECTION_COSTS, entry->key, reader->vocabulary, &key, &position, reader->error)) {
+        return false;
+    }
+    char *text = arena_lower(reader->arena, entry->value);
+    const bool fitted = ends_with(text, "fitted");
+    if (fitted || ends_with(text, "borrowed")) {
+        text[strlen(text) - strlen(fitted ? "fitted" : "borrowed")] = '\0';
+    }
+    reader->machine->fitted[position] = fitted;
+    return read_number(reader, &key, text, &reader->machine->costs[position]);
+}
+
+static bool read_version_factor(const Reader *reader, const IniEntry *entry)
+{
+    if (!is_digit(entry->key[0]) || entry->key[strspn(entry->key, "0123456789.")] != '\0') {
+        return error_set(reader->error, ERROR_INPUT, "this is not a version such as 9.6 or 16");
+    }
+    Machine *machine = reader->machine;
+    VersionFactor *factor =
+        ARENA_PUSH(reader->arena, machine->version_factors, machine->version_factor_count);
+    factor->version = entry->key;
+    return read_number(reader, &FACTOR, entry->value, &factor->factor);
+}
+
+/* `0.85 to 1.15 from 40 rows`; the count may be left out. */
+static bool read_band(const Reader *reader, const char *text, ErrorBand *band)
+{
+    enum { LOW, TO, HIGH, FROM, ROWS, NOUN, WORD_COUNT };
+    const Words words = words_split(reader->arena, text, ' ');
+    if ((words.count != FROM && words.count != WORD_COUNT) || words_find(words, "to") != TO) {
+        return error_set(reader->error, ERROR_INPUT, "write a band as 0.85 to 1.15 from 40 rows");
+    }
+    band->rows = 0;
+    return read_number(reader, &SHARE, words.items[LOW], &band->low) &&
+           read_number(reader, &SHARE, words.items[HIGH], &band->high) &&
+           (words.count == FROM || read_whole(reader, &COUNT, words.items[ROWS], &band->rows)) &&
+           (band->low <= band->high ||
+            error_set(reader->error, ERROR_INPUT, "the low end of the band comes first"));
+}
+
+static bool read_accuracy(const Reader *reader, const IniEntry *entry)
+{
+    enum { MEDIAN_ERROR, NOISE, PARTITIONS, CLIENTS, FEATURES, FIRST_BAND };
+    const char *names = "median_error noise partitions clients features";
+    for (RunKind kind = 0; kind < RUN_KIND_COUNT; kind++) {
+        names = arena_printf(reader->arena, "%s %s", names, run_kind_name(kind));
+    }
+    Machine *machine = reader->machine;
+    const int32_t position = position_among(reader, names, entry);
+    switch (position) {
+    case MEDIAN_ERROR:
+        return read_number(reader, &SHARE, entry->value, &machine->median_error);
+    case NOISE:
+        return read_number(reader, &SHARE, entry->value, &machine->noise);
+    case PARTITIONS:
+        return read_whole(reader, &COUNT, entry->value, &machine->validated_partitions);
+    case CLIENTS:
+        return read_whole(reader, &COUNT, entry->value, &machine->validated_clients);
+    case FEATURES:
+        machine->validated_features = arena_lower(reader->arena, entry->value);
+        return true;
+    default:
+        return position >= 0 &&
+               read_band(reader, entry->value, &machine->bands[position - FIRST_BAND]);
+    }
+}
+
+static bool read_section(const Reader *reader, const IniSection *section)
+{
+    static bool (*const READERS[])(const Reader *, const IniEntry *) = {
+        read_fact, read_cost, read_version_factor, read_accuracy};
+    const Words kinds = words_split(reader->arena, "machine costs versions accuracy", ' ');
+    const int32_t kind = words_find(kinds, section->kind);
+    if (kind < 0 || section->name != NULL) {
+        (void)error_at(reader->error, ERROR_INPUT, section->origin,
+                       "a machine profile has no section [%s%s]", section->kind,
+                       section->name != NULL ? " NAME" : "");
+        error_suggest(reader->error, kinds, section->kind);
+        return false;
+    }
+    if (READERS[kind] == read_version_factor) {
+        reader->machine->version_factors = NULL;
+        reader->machine->version_factor_count = 0;
+    }
+    for (int32_t i = 0; i < section->entry_count; i++) {
+        const IniEntry *entry = &section->entries[i];
+        if (!READERS[kind](reader, entry)) {
+            error_prefix(reader->error, "%s:%d: %s: ", entry->origin.file, entry->origin.line,
+                         entry->key);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Lays a file over the machine. Its costs and bands stay, as borrowed; its claims do not. */
+static bool read_profile(const Reader *reader, const char *path)
+{
+    Machine *machine = reader->machine;
+    machine->name = path_stem(reader->arena, path);
+    machine->description = "";
+    machine->validated_features = "";
+    machine->validated_partitions = 0;
+    machine->validated_clients = 0;
+    machine->median_error = NAN;
+    machine->noise = NAN;
+    memset(machine->fitted, 0, sizeof machine->fitted);
+    for (RunKind kind = 0; kind < RUN_KIND_COUNT; kind++) {
+        machine->bands[kind].rows = 0;
+    }
+    IniFile file;
+    if (!ini_read(reader->arena, path, &file, reader->error)) {
+        return false;
+    }
+    if (file.section_count == 0) {
+        return error_set(reader->error, ERROR_INPUT, "%s: the machine profile is empty", path);
+    }
+    const IniEntry *format = ini_entry(ini_section(&file, "machine"), "format_version");
+    bool valid = format == NULL || check_format_version(format->value, MACHINE_FORMAT_VERSION,
+                                                        format->origin, reader->error);
+    for (int32_t i = 0; valid && i < file.section_count; i++) {
+        valid = read_section(reader, &file.sections[i]);
+    }
+    return valid;
+}
+
+static const char *shipped_path(Arena *arena, const char *name)
+{
+    return data_path(arena, arena_printf(arena, "models/machines/%s.ini", name));
+}
+
+static bool read_prior(const Reader *reader)
+{
+    Machine *machine = reader->machine;
+    *machine = (Machine){0};
+    for (int32_t i = 0; i < reader->vocabulary->cost_count; i++) {
+        machine->costs[i] = NAN;
+    }
+    for (RunKind kind = 0; kind < RUN_KIND_COUNT; kind++) {
+        machine->bands[kind] = UNKNOWN_BAND;
+    }
+    const char *path = shipped_path(reader->arena, "prior");
+    bool valid = read_profile(reader, path);
+    for (int32_t i = 0; valid && i < reader->vocabulary->cost_count; i++) {
+        valid = !isnan(machine->costs[i]) ||
+                error_set(reader->error, ERROR_SYSTEM, "%s lacks the cost %s", path,
+                          reader->vocabulary->costs[i].name);
+    }
+    if (!valid) {
+        reader->error->kind = ERROR_SYSTEM;
+    }
+    return valid;
+}
+
+bool machine_load(Arena *arena, const char *name_or_path, const Vocabulary *vocabulary,
+                  Machine *machine, Error *error)
+{
+    const Reader reader = {arena, vocabulary, machine, error};
+    if (!read_prior(&reader)) {
+        return false;
+    }
+    const Words names = shipped_machines(arena);
+    const int32_t shipped = words_find(names, name_or_path);
+    if (shipped >= 0) {
+        return read_profile(&reader, shipped_path(arena, names.items[shipped]));
+    }
+    if (!path_exists(name_or_path)) {
+        (void)error_set(error, ERROR_INPUT, "%s is neither a file nor a shipped machine profile",
+                        name_or_path);
+        error_suggest(error, names, path_stem(arena, name_or_path));
+        return false;
+    }
+    return read_profile(&reader, name_or_path);
+}
+
+static NumberText saved(double value)
+{
+    return format_significant(value, SAVED_DIGITS);
+}
+
+static void format_accuracy(const Machine *machine, Text *text)
+{
+    text_append(text, "\n[accuracy]\n");
+    if (!isnan(machine->median_error)) {
+        text_printf(text, "median_error = %s\n", saved(machine->median_error).text);
+    }
+    if (!isnan(machine->noise)) {
+        text_printf(text, "noise = %s\n", saved(machine->noise).text);
+    }
+    text_printf(text, "; What the measurements covered.\npartitions = %d\nclients = %d\n",
+                machine->validated_partitions, machine->validated_clients);
+    ini_write_entry(text, "features",
+                    machine->validated_features != NULL ? machine->validated_features : "");
+    text_append(text, "; Measured over predicted tps, for nine left-out rows in ten.\n");
+    for (RunKind kind = 0; kind < RUN_KIND_COUNT; kind++) {
+        const ErrorBand *band = &machine->bands[kind];
+        text_printf(text, "%s = %s to %s from %d rows\n", run_kind_name(kind),
+                    saved(band->low).text, saved(band->high).text, band->rows);
+    }
+}
+
+void machine_format(const Machine *machine, const Vocabulary *vocabulary, Text *text)
+{
+    const Hardware *hardware = &machine->hardware;
+    text_printf(text, "[machine]\nformat_version = %d\n", MACHINE_FORMAT_VERSION);
+    ini_write_entry(text, "description", machine->description != NULL ? machine->description : "");
+    text_printf(text,
+                "cores = %d\nthreads_per_core = %d\ncores_per_cache = %d\nl2_cache = %s\n"
+                "l3_cache = %s\n\n[costs]\n; Times are in nanoseconds. A borrowed cost was not "
+                "decided by this machine's measurements.\n",
+                hardware->cores, hardware->threads_per_core, hardware->cores_per_cache,
+                format_bytes(hardware->l2_cache_bytes).text,
+                format_bytes(hardware->l3_cache_bytes).text);
+    for (int32_t i = 0; i < vocabulary->cost_count; i++) {
+        text_printf(text, "%s = %s %s\n", vocabulary->costs[i].name, saved(machine->costs[i]).text,
+                    machine->fitted[i] ? "fitted" : "borrowed");
+    }
+    if (machine->version_factor_count > 0) {
+        text_append(text, "\n[versions]\n; Factors on the fixed cost of a statement.\n");
+    }
+    for (int32_t i = 0; i < machine->version_factor_count; i++) {
+        text_printf(text, "%s = %s\n", machine->version_factors[i].version,
+                    saved(machine->version_factors[i].factor).text);
+    }
+    format_accuracy(machine, text);
+}
+
+Machine machine_copy(Arena *arena, const Machine *machine)
+{
+    Machine copy = *machine;
+    copy.name = arena_string(arena, machine->name);
+    copy.description = arena_string(arena, machine->description);
+    copy.validated_features = arena_string(arena, machine->validated_features);
+    copy.version_factors = NULL;
+    copy.version_factor_count = 0;
+    for (int32_t i = 0; i < machine->version_factor_count; i++) {
+        const VersionFactor *factor = &machine->version_factors[i];
+        *ARENA_PUSH(arena, copy.version_factors, copy.version_factor_count) =
+            (VersionFactor){arena_string(arena, factor->version), factor->factor};
+    }
+    return copy;
+}
+
+double machine_version_factor(const Machine *machine, const char *version)
+{
+    for (int32_t i = 0; i < machine->version_factor_count; i++) {
+        if (strcmp(machine->version_factors[i].version, version) == 0) {
+            return machine->version_factors[i].factor;
+        }
+    }
+    return 1;
+}

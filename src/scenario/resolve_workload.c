@@ -1,0 +1,157 @@
+/* The [script], [event] and [client] sections. */
+#include "scenario/resolver.h"
+
+#include "base/number.h"
+
+#include <math.h>
+
+#define REMOTE_ROUND_TRIP_NS (200 * NS_PER_US)
+/* More often than this, an event is a client. */
+#define SHORTEST_PERIOD_NS NS_PER_MS
+
+static bool take_source(Resolver *resolver, KeyId sql, KeyId file, Script *script)
+{
+    Arena *arena = &resolver->scenario->arena;
+    const DraftEntry *const *given = resolver->given;
+    if (given[file] != NULL) {
+        script->source = arena_string(arena, given[file]->source);
+        script->origin = (Origin){arena_string(arena, given[file]->path), 1};
+    } else if (given[sql] != NULL) {
+        script->source = arena_string(arena, given[sql]->value.text);
+        script->origin = resolver_origin(resolver, sql);
+    } else if (given[KEY_BUILTIN] != NULL) {
+        script->source = script_builtin(given[KEY_BUILTIN]->value.text);
+        script->origin =
+            (Origin){arena_printf(arena, "builtin %s", given[KEY_BUILTIN]->value.text), 1};
+    } else {
+        return resolver_refuse(resolver, sql, "there is nothing to run; add %s",
+                               sql == KEY_SCRIPT_SQL ? "sql, file or builtin" : "sql or file");
+    }
+    return true;
+}
+
+static bool add_script(Resolver *resolver, Script script, KeyId sql, KeyId file, int32_t scale)
+{
+    Scenario *scenario = resolver->scenario;
+    script.name = arena_string(&scenario->arena, resolver->section->name);
+    if (!take_source(resolver, sql, file, &script)) {
+        return false;
+    }
+    Script *added = &scenario->scripts[scenario->script_count++];
+    *added = script;
+    ScriptContext context = {
+        .arena = &scenario->arena,
+        .tables = scenario->tables,
+        .table_count = scenario->table_count,
+        .scale = scale,
+        .statement_count = scenario->statement_count,
+        .warnings = scenario->warnings,
+        .warning_count = scenario->warning_count,
+    };
+    const bool compiled = script_compile(&context, added, resolver->error);
+    scenario->statement_count = context.statement_count;
+    scenario->warnings = context.warnings;
+    scenario->warning_count = context.warning_count;
+    return compiled;
+}
+
+bool resolve_script(Resolver *resolver)
+{
+    const KeyValue *distribution = &resolver->values[KEY_DISTRIBUTION];
+    const Script script = {
+        .weight = resolver_number(resolver, KEY_WEIGHT),
+        .distribution = {(DistributionKind)distribution->form, distribution->number},
+        .extra_cpu_ns = resolver_number(resolver, KEY_EXTRA_CPU),
+        .extra_wait_ns = resolver_number(resolver, KEY_EXTRA_WAIT),
+        .rows = resolver_number(resolver, KEY_MATCHED_ROWS),
+    };
+    resolver->scenario->client_script_count++;
+    return add_script(resolver, script, KEY_SCRIPT_SQL, KEY_SCRIPT_FILE,
+                      (int32_t)resolver_derive(resolver, KEY_SCALE, resolver->scale));
+}
+
+bool resolve_event(Resolver *resolver)
+{
+    Scenario *scenario = resolver->scenario;
+    Event *event = ARENA_PUSH(&scenario->arena, scenario->events, scenario->event_count);
+    *event = (Event){
+        .name = arena_string(&scenario->arena, resolver->section->name),
+        .at_ns = resolver_number(resolver, KEY_AT),
+        .every_ns = resolver_number(resolver, KEY_EVERY),
+        .lock_timeout_ns =
+            resolver_derive(resolver, KEY_EVENT_LOCK_TIMEOUT, scenario->server.lock_timeout_ns),
+        .retries = resolver_whole(resolver, KEY_RETRIES),
+        .retry_delay_ns = resolver_number(resolver, KEY_RETRY_DELAY),
+        .script = scenario->script_count,
+    };
+    if (event->every_ns > 0 && event->every_ns < SHORTEST_PERIOD_NS) {
+        return resolver_refuse(resolver, KEY_EVERY,
+                               "write 1ms or more; a [client] with a rate can run it more often");
+    }
+    return add_script(resolver, (Script){.weight = 1, .rows = NAN}, KEY_EVENT_SQL, KEY_EVENT_FILE,
+                      resolver->scale);
+}
+
+static bool choose_scripts(Resolver *resolver, ClientGroup *group)
+{
+    Scenario *scenario = resolver->scenario;
+    Arena *scratch = resolver->draft->arena;
+    Words defined = {0};
+    for (int32_t i = 0; i < scenario->client_script_count; i++) {
+        words_add(scratch, &defined, scenario->scripts[i].name);
+    }
+    const char *list = resolver->values[KEY_SCRIPTS].text;
+    const bool all =
+        list == NULL || (same_ignoring_case(list, "all") && words_find(defined, list) < 0);
+    const Words chosen = all ? defined : words_split(scratch, list, ',');
+    double weight = 0;
+    for (int32_t i = 0; i < chosen.count; i++) {
+        const char *name = all ? chosen.items[i] : arena_unquoted(scratch, chosen.items[i]);
+        const int32_t script = all ? i : words_find(defined, name);
+        if (script < 0) {
+            (void)resolver_refuse(resolver, KEY_SCRIPTS, "no [script] section defines '%.80s'",
+                                  name);
+            error_suggest(resolver->error, defined, name);
+            return false;
+        }
+        if (!all && words_find(chosen, chosen.items[i]) < i) {
+            return resolver_refuse(resolver, KEY_SCRIPTS, "%s is repeated", name);
+        }
+        *ARENA_PUSH(&scenario->arena, group->scripts, group->script_count) = script;
+        weight += scenario->scripts[script].weight;
+    }
+    return weight > 0 || resolver_refuse(resolver, KEY_SCRIPTS,
+                                         "each of its scripts has weight 0; give one a weight");
+}
+
+bool resolve_client(Resolver *resolver)
+{
+    Scenario *scenario = resolver->scenario;
+    const char *name = resolver->section->name;
+    const ClientHost host = (ClientHost)resolver_whole(resolver, KEY_HOST);
+    ClientGroup *group = ARENA_PUSH(&scenario->arena, scenario->groups, scenario->group_count);
+    *group = (ClientGroup){
+        .name = arena_string(&scenario->arena, name != NULL ? name : "client"),
+        .clients = resolver_whole(resolver, KEY_CLIENTS),
+        .threads = resolver_whole(resolver, KEY_THREADS),
+        .protocol = (Protocol)resolver_whole(resolver, KEY_PROTOCOL),
+        .host = host,
+        .round_trip_ns = resolver_derive(resolver, KEY_ROUND_TRIP,
+                                         host == HOST_REMOTE ? REMOTE_ROUND_TRIP_NS : 0),
+        .rate_per_s = resolver_number(resolver, KEY_RATE),
+        .latency_limit_ns = resolver_number(resolver, KEY_LATENCY_LIMIT),
+        .think_time_ns = resolver_number(resolver, KEY_THINK_TIME),
+        .connection_lifetime_ns = resolver_number(resolver, KEY_CONNECTION_LIFETIME),
+        .pool_size = resolver_whole(resolver, KEY_POOL_SIZE),
+        .connect_per_transaction = resolver_flag(resolver, KEY_CONNECT),
+    };
+    int64_t clients = 0;
+    for (int32_t i = 0; i < scenario->group_count; i++) {
+        clients += scenario->groups[i].clients;
+    }
+    if (clients > MAX_CLIENTS) {
+        return resolver_refuse(resolver, KEY_CLIENTS,
+                               "the groups have more clients than the limit of %d", MAX_CLIENTS);
+    }
+    return choose_scripts(resolver, group);
+}
