@@ -148,24 +148,15 @@ static bool resolve_run(Resolver *resolver)
     return parse_unsigned(resolver->values[KEY_SEED].text, &run->seed, resolver->error);
 }
 
-static void warn_of_clients(const Resolver *resolver)
+static void warn_of_idle_scripts(const Resolver *resolver)
 {
     const Scenario *scenario = resolver->scenario;
     bool *is_run = ARENA_NEW(resolver->draft->arena, bool, scenario->client_script_count);
-    int32_t connections = 0;
     for (int32_t i = 0; i < scenario->group_count; i++) {
         const ClientGroup *group = &scenario->groups[i];
-        const bool pooled = group->pool_size > 0 && group->pool_size < group->clients;
-        connections += pooled ? group->pool_size : group->clients;
         for (int32_t j = 0; j < group->script_count; j++) {
             is_run[group->scripts[j]] = true;
         }
-    }
-    if (connections > scenario->server.max_connections) {
-        resolver_warn(resolver,
-                      "the clients need more connections than max_connections = %d; a real server "
-                      "would refuse the rest, and they are simulated as if it did not",
-                      scenario->server.max_connections);
     }
     for (int32_t i = 0; i < scenario->client_script_count; i++) {
         if (!is_run[i]) {
@@ -209,7 +200,7 @@ static bool resolve_sections(Resolver *resolver)
             resolver_close(resolver);
         }
     }
-    warn_of_clients(resolver);
+    warn_of_idle_scripts(resolver);
     return true;
 }
 

@@ -18,9 +18,12 @@ typedef enum {
 
 typedef enum { INDEX_ON_PARENT, INDEX_ON_PARTITIONS } IndexPlace;
 
+typedef enum { COLUMN_INTEGER, COLUMN_TEXT, COLUMN_TIME, COLUMN_BOOLEAN } ColumnType;
+
 typedef struct {
     const char *name;
     double distinct; /* 0: unique */
+    ColumnType type; /* as the SQL uses it, for a column that is no key */
 } Column;
 
 enum { MAX_INDEX_COLUMNS = 32, NO_COLUMN = -1 };
