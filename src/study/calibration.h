@@ -1,0 +1,30 @@
+/* Measurements in, a machine profile out, with the errors that it makes. */
+#ifndef PARTSIM_STUDY_CALIBRATION_H
+#define PARTSIM_STUDY_CALIBRATION_H
+
+#include "study/observations.h"
+#include "study/parallel.h"
+
+/* The errors of tps in one way of testing the profile. */
+typedef struct {
+    const char *rows;
+    const char *test;
+    int32_t count;
+    double median_error;
+    double p90_error;
+    double within_band; /* the share of rows */
+} CalibrationScore;
+
+typedef struct {
+    Arena arena;
+    Machine machine;
+    CalibrationScore *scores;
+    int32_t score_count;
+} Calibration;
+
+/* `prior` has the machine's hardware. Gives each scenario the new profile. The caller frees the
+ * calibration's arena, whatever is returned. */
+bool calibrate(Observations *observations, const Machine *prior, int32_t threads,
+               Calibration *calibration, Error *error);
+
+#endif

@@ -1,0 +1,247 @@
+#include "study/fit.h"
+
+#include "postgres/mechanisms.h"
+#include "study/least_squares.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* How far, as a logarithm, the truth is believed to lie from the prior. */
+static const double WORK_SPREAD = 0.35;
+static const double WAITING_SPREAD = 1;
+static const double SPEED_SPREAD = 1.5;
+static const double VERSION_SPREAD = 0.06;
+static const double ROW_NOISE = 0.08;
+static const double DERIVATIVE_STEP = 1e-4;
+/* Keeps a wild trial step of the solver within what a double can price. */
+static const double LARGEST_EXPONENT = 12;
+
+enum { MAX_ITERATIONS = 40 };
+
+/* What each cost is fitted on. */
+typedef enum {
+    FAMILY_WORK = 1 << 0,
+    FAMILY_WAITING = 1 << 1,
+    FAMILY_TRIMMING = 1 << 2,
+    FAMILY_COLD = 1 << 3,
+    FAMILY_MEMORY = 1 << 4,
+    FAMILY_MEASURED = 1 << 5, /* measured directly, or confounded with another: never fitted */
+} Family;
+
+static Family family_of(int32_t parameter)
+{
+    if (parameter >= PARAMETER_SPEED) {
+        return FAMILY_WORK;
+    }
+    switch ((Cost)parameter) {
+    case COST_JITTER:
+    case COST_WAKE_UP:
+        return FAMILY_MEASURED;
+    case COST_WAL_FLUSH:
+        return FAMILY_WORK;
+    case COST_PAGE_FAULT:
+    case COST_TRIM_PLANNER:
+    case COST_TRIM_REUSE:
+        return FAMILY_TRIMMING;
+    case COST_FIRST_STATEMENT:
+    case COST_LOAD_BOUND:
+    case COST_LOAD_RELATION:
+    case COST_LOAD_INDEX:
+    case COST_LOAD_STATISTICS:
+        return FAMILY_COLD;
+    case COST_HEAP_RETENTION:
+        return FAMILY_MEMORY;
+    default:
+        break;
+    }
+    if (parameter >= WORK_COST_COUNT) {
+        return FAMILY_WAITING;
+    }
+    return postgres_vocabulary()->costs[parameter].kind == COST_KIND_BYTES ? FAMILY_MEMORY : FAMILY_WORK;
+}
+
+static double spread_of(int32_t parameter)
+{
+    if (parameter >= PARAMETER_SPEED) {
+        return parameter == PARAMETER_SPEED ? SPEED_SPREAD : VERSION_SPREAD;
+    }
+    /* The hardware and the kernel differ more between machines than PostgreSQL's own code does. */
+    const bool of_the_system = parameter >= COST_CACHE_SHARE || parameter == COST_FILE_REOPEN ||
+                               parameter == COST_FILE_SIZE || parameter == COST_ROUND_TRIP;
+    return of_the_system ? WAITING_SPREAD : WORK_SPREAD;
+}
+
+static int32_t version_position(const Fit *fit, const FitRow *row)
+{
+    for (int32_t i = 0; i < fit->version_count; i++) {
+        if (strcmp(fit->versions[i], row->observation->scenario->server.version) == 0) {
+            return i;
+        }
+    }
+    return -1;
+}
+
+void fit_init(Fit *fit, const Machine *prior, const FitRow *rows, int32_t row_count)
+{
+    *fit = (Fit){.prior = prior};
+    for (int32_t i = 0; i < row_count && fit->version_count < MAX_FITTED_VERSIONS; i++) {
+        if (version_position(fit, &rows[i]) < 0) {
+            fit->versions[fit->version_count++] = rows[i].observation->scenario->server.version;
+        }
+    }
+}
+
+static double factor_of(double exponent)
+{
+    return exp(fmax(-LARGEST_EXPONENT, fmin(LARGEST_EXPONENT, exponent)));
+}
+
+void fit_candidate(const Fit *fit, Candidate *candidate)
+{
+    const CostName *names = postgres_vocabulary()->costs;
+    Machine *machine = &candidate->machine;
+    *machine = *fit->prior;
+    for (int32_t cost = 0; cost < COST_COUNT; cost++) {
+        const double speed = names[cost].kind == COST_KIND_CPU ? fit->exponents[PARAMETER_SPEED] : 0;
+        machine->costs[cost] *= factor_of(fit->exponents[cost] + speed);
+        machine->fitted[cost] = fit->decided[cost];
+    }
+    for (int32_t i = 0; i < fit->version_count; i++) {
+        candidate->factors[i] =
+            (VersionFactor){fit->versions[i], factor_of(fit->exponents[PARAMETER_FIRST_VERSION + i])};
+    }
+    machine->version_factors = candidate->factors;
+    machine->version_factor_count = fit->version_count;
+}
+
+typedef enum { ROWS_ALL, ROWS_STEADY, ROWS_STEADY_ALONE, ROWS_ERRATIC } RowChoice;
+
+typedef struct {
+    Fit *fit;
+    Target target;
+    const FitRow **rows;
+    int32_t row_count;
+    int32_t free[PARAMETER_COUNT];
+    int32_t free_count;
+} Stage;
+
+static bool moves_row(const Stage *stage, int32_t parameter, const FitRow *row)
+{
+    if (parameter >= PARAMETER_FIRST_VERSION) {
+        return version_position(stage->fit, row) == parameter - PARAMETER_FIRST_VERSION;
+    }
+    return family_of(parameter) != FAMILY_WAITING || row->demand.backends > 1;
+}
+
+static bool has_known_slope(const Stage *stage, int32_t parameter)
+{
+    return stage->target == TARGET_TPS && parameter < COST_COUNT && cost_only_adds_cpu((Cost)parameter);
+}
+
+static void differentiate(const Stage *stage, int32_t column, const double *residuals, double *jacobian)
+{
+    const int32_t parameter = stage->free[column];
+    Fit stepped = *stage->fit;
+    Candidate candidate;
+    stepped.exponents[parameter] += DERIVATIVE_STEP;
+    fit_candidate(&stepped, &candidate);
+    for (int32_t i = 0; i < stage->row_count; i++) {
+        const FitRow *row = stage->rows[i];
+        jacobian[i * stage->free_count + column] =
+            moves_row(stage, parameter, row)
+                ? (fit_row_residual(row, stage->target, &candidate.machine) - residuals[i]) / DERIVATIVE_STEP
+                : 0;
+    }
+}
+
+static void evaluate(void *context, const double *parameters, double *residuals, double *jacobian)
+{
+    const Stage *stage = context;
+    Candidate candidate;
+    for (int32_t j = 0; j < stage->free_count; j++) {
+        stage->fit->exponents[stage->free[j]] = parameters[j];
+    }
+    fit_candidate(stage->fit, &candidate);
+    for (int32_t i = 0; i < stage->row_count; i++) {
+        residuals[i] = fit_row_residual(stage->rows[i], stage->target, &candidate.machine);
+        if (jacobian != NULL && stage->target == TARGET_TPS) {
+            double slopes[WORK_COST_COUNT];
+            fit_row_slopes(stage->rows[i], &candidate.machine, residuals[i], slopes);
+            for (int32_t j = 0; j < stage->free_count; j++) {
+                jacobian[i * stage->free_count + j] =
+                    has_known_slope(stage, stage->free[j]) ? slopes[stage->free[j]] : 0;
+            }
+        }
+    }
+    for (int32_t j = 0; jacobian != NULL && j < stage->free_count; j++) {
+        if (!has_known_slope(stage, stage->free[j])) {
+            differentiate(stage, j, residuals, jacobian);
+        }
+    }
+}
+
+typedef struct {
+    const FitRow *rows;
+    const bool *left_out;
+    int32_t count;
+} RowList;
+
+static bool is_chosen(const RowList *list, int32_t position, Target target, RowChoice choice)
+{
+    const FitRow *row = &list->rows[position];
+    if ((list->left_out != NULL && list->left_out[position]) || isnan(row->measured[target])) {
+        return false;
+    }
+    return choice == ROWS_ALL ||
+           (row->observation->steady != (choice == ROWS_ERRATIC) &&
+            (choice != ROWS_STEADY_ALONE || row->demand.backends == 1));
+}
+
+static bool run_stage(Fit *fit, const RowList *list, Target target, RowChoice choice, uint32_t families,
+                      Error *error)
+{
+    Stage stage = {.fit = fit, .target = target, .rows = NEW(const FitRow *, list->count)};
+    double values[PARAMETER_COUNT];
+    double spreads[PARAMETER_COUNT];
+    bool decided[PARAMETER_COUNT];
+    for (int32_t i = 0; i < list->count; i++) {
+        if (is_chosen(list, i, target, choice)) {
+            stage.rows[stage.row_count++] = &list->rows[i];
+        }
+    }
+    for (int32_t parameter = 0; parameter < PARAMETER_FIRST_VERSION + fit->version_count; parameter++) {
+        if ((family_of(parameter) & families) != 0) {
+            values[stage.free_count] = fit->exponents[parameter];
+            spreads[stage.free_count] = spread_of(parameter);
+            stage.free[stage.free_count++] = parameter;
+        }
+    }
+    const Problem problem = {stage.row_count, stage.free_count, evaluate, &stage, ROW_NOISE, spreads, MAX_ITERATIONS};
+    const bool solved = stage.row_count == 0 || least_squares_solve(&problem, values, decided, error);
+    for (int32_t j = 0; solved && stage.row_count > 0 && j < stage.free_count; j++) {
+        fit->exponents[stage.free[j]] = values[j];
+        fit->decided[stage.free[j]] = decided[j];
+    }
+    free(stage.rows);
+    return solved;
+}
+
+bool fit_run(Fit *fit, const FitRow *rows, const bool *left_out, int32_t row_count,
+             Error *error)
+{
+    const RowList list = {rows, left_out, row_count};
+    bool has_erratic = false;
+    for (int32_t i = 0; i < row_count; i++) {
+        has_erratic |= is_chosen(&list, i, TARGET_TPS, ROWS_ERRATIC);
+    }
+    /* Erratic rows teach the cost of trimming, and nothing else. */
+    const uint32_t work = FAMILY_WORK | (has_erratic ? 0 : FAMILY_TRIMMING);
+    return run_stage(fit, &list, TARGET_TPS, ROWS_STEADY_ALONE, work, error) &&
+ run_stage(fit, &list, TARGET_TPS, ROWS_STEADY, FAMILY_WAITING, error) &&
+run_stage(fit, &list, TARGET_TPS, ROWS_STEADY, work | FAMILY_WAITING, error) &&
+           run_stage(fit, &list, TARGET_TPS, ROWS_ERRATIC, FAMILY_TRIMMING, error) &&
+           (left_out != NULL ||
+            (run_stage(fit, &list, TARGET_FIRST_MS, ROWS_ALL, FAMILY_COLD, error) &&
+             run_stage(fit, &list, TARGET_BACKEND_MB, ROWS_ALL, FAMILY_MEMORY, error)));
+}

@@ -1,0 +1,30 @@
+/* A measurement reduced to its work counts, so that it can be priced at any unit costs. */
+#ifndef PARTSIM_STUDY_FIT_ROW_H
+#define PARTSIM_STUDY_FIT_ROW_H
+
+#include "postgres/demand.h"
+#include "postgres/probe.h"
+#include "study/observations.h"
+
+typedef enum { TARGET_TPS, TARGET_FIRST_MS, TARGET_BACKEND_MB, TARGET_COUNT } Target;
+
+typedef struct {
+    const Observation *observation;
+    double measured[TARGET_COUNT]; /* NAN where the row tells the fit nothing */
+    Demand demand;
+    Probe probe;
+    double correction; /* simulated over analytic tps */
+    RunKind kind;
+} FitRow;
+
+bool fit_row_count_work(FitRow *row, const Observation *observation, Error *error);
+/* Simulates the row with its scenario's profile, for the correction and the kind of run. */
+bool fit_row_simulate(FitRow *row, Error *error);
+
+/* The logarithm of predicted over measured. */
+double fit_row_residual(const FitRow *row, Target target, const Machine *machine);
+/* How that of tps moves with the logarithm of each cost that only adds to the server's CPU time. */
+void fit_row_slopes(const FitRow *row, const Machine *machine, double residual, double *slopes);
+bool cost_only_adds_cpu(Cost cost);
+
+#endif
