@@ -109,9 +109,9 @@ double analytic_group_tps(const Scenario *scenario, const ClientGroup *group, co
 {
     const Network network = network_of(scenario, group, demand, prices);
     double rate = closed_rate(&network, group->clients, group->think_time_ns);
-    if (group_backends(group) < group->clients) {
-        const double pooled = closed_rate(&network, group_backends(group), 0);
-        const double backend_ns = group_backends(group) / pooled;
+    if (client_group_backends(group) < group->clients) {
+        const double pooled = closed_rate(&network, client_group_backends(group), 0);
+        const double backend_ns = client_group_backends(group) / pooled;
         const double offered = group->clients / (backend_ns + group->think_time_ns);
         rate = offered > pooled ? pooled : fmin(rate, pooled);
     }

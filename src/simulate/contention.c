@@ -5,17 +5,11 @@
 /* Latch holders run ahead of everything else, but never stop it altogether. */
 static const double LEAST_FREE_CPUS = 0.01;
 
-int32_t group_backends(const ClientGroup *group)
-{
-    return group->pool_size > 0 && group->pool_size < group->clients ? group->pool_size
-                                                                     : group->clients;
-}
-
 int64_t scenario_backends(const Scenario *scenario)
 {
     int64_t backends = 0;
     for (int32_t i = 0; i < scenario->group_count; i++) {
-        backends += group_backends(&scenario->groups[i]);
+        backends += client_group_backends(&scenario->groups[i]);
     }
     return backends;
 }

@@ -3,6 +3,7 @@
 #ifndef PARTSIM_SIMULATE_CONTENTION_H
 #define PARTSIM_SIMULATE_CONTENTION_H
 
+#include "postgres/model.h"
 #include "simulate/lock_station.h"
 
 typedef enum {
@@ -27,8 +28,6 @@ typedef struct {
     LockStation locks;
 } Contention;
 
-/* The backends of a group: its clients, or its pool. */
-int32_t group_backends(const ClientGroup *group);
 int64_t scenario_backends(const Scenario *scenario);
 
 Contention contention_make(const Scenario *scenario, const Demand *demand, const Prices *prices);

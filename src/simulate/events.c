@@ -102,9 +102,7 @@ EventSchedule *event_schedule_new(Simulation *simulation)
         Client *client = &simulation->clients[simulation->client_count + i];
         client->script = settings->script;
         client->ended = end_attempt;
-        if (settings->lock_timeout_ns > 0) {
-            client->lock_timeout_ns = settings->lock_timeout_ns;
-        }
+        client->lock_timeout_ns = settings->lock_timeout_ns;
         schedule->runners[i] = (EventRunner){
             .settings = settings,
             .client = client,
@@ -172,6 +170,23 @@ bool event_schedule_is_showing(const EventSchedule *schedule)
         }
     }
     return false;
+}
+
+double event_schedule_horizon_ns(const EventSchedule *schedule)
+{
+    const TimerHeap *pending = &schedule->simulation->clock.pending;
+    double horizon_ns = 0;
+    for (int32_t i = 0; i < schedule->count; i++) {
+        const EventRunner *runner = &schedule->runners[i];
+        const Timer *resume = &runner->client->resume;
+        if (runner->runs_to_show > 0 && !runner->running) {
+            return 0; /* it may stop the clients, and then time passes for free */
+        }
+        if (runner->runs_to_show > 0 && resume->heap == pending) {
+            horizon_ns = fmax(horizon_ns, pending->entries[resume->position].time);
+        }
+    }
+    return horizon_ns;
 }
 
 /* The next run to show, or the start of a repeated event that would still be running then. */

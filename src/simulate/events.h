@@ -15,6 +15,8 @@ void event_schedule_stop(EventSchedule *schedule);
  * These speak of the runs that it still has to show. */
 int32_t event_schedule_runs_to_show(const EventSchedule *schedule);
 bool event_schedule_is_showing(const EventSchedule *schedule);
+/* A time that the window is sure to reach at its present pace, or 0. */
+double event_schedule_horizon_ns(const EventSchedule *schedule);
 /* If the next of them is far off, leaves out all but `lead_ns` of the time before it. */
 void event_schedule_skip_ahead(EventSchedule *schedule, double lead_ns);
 

@@ -62,6 +62,9 @@ static bool run_batch(Replication *replication, double until_ns, int64_t until_e
         return false;
     }
     const double span_ns = simulation->clock.now_ns - from_ns;
+    if (span_ns <= 0) {
+        return simulation_diagnose_instant_transactions(simulation);
+    }
     const double done = (double)(tally->outcomes[OUTCOME_DONE] - done_before);
     replication->batches++;
     batch_series_add(&replication->rate, done, span_ns);
@@ -217,7 +220,8 @@ static bool run_window(Replication *replication)
             event_schedule_skip_ahead(simulation->events, WINDOW_MARGIN_NS);
         }
         const double slice_ns = WINDOW_SLICE_NS * ceil(now_ns / 100 / WINDOW_SLICE_NS + 0.001);
-        if (!run_batch(replication, simulation->clock.now_ns + slice_ns, INT64_MAX, 0)) {
+        if (!run_batch(replication, simulation->clock.now_ns + slice_ns, INT64_MAX,
+                       event_schedule_horizon_ns(simulation->events))) {
             return false;
         }
         if (event_schedule_runs_to_show(simulation->events) < unshown) {

@@ -33,7 +33,7 @@ static bool estimate_load(Setup *setup, Demand *total, Error *error)
         const ClientGroup *group = &scenario->groups[i];
         const double offered_tps = group->rate_per_s > 0 ? group->rate_per_s : INFINITY;
         const double pace_ns =
-            fmax(group->think_time_ns, 1e9 * group_backends(group) / offered_tps);
+            fmax(group->think_time_ns, 1e9 * client_group_backends(group) / offered_tps);
         ok = demand_measure(setup->cluster, i, pace_ns, demand, error);
         if (ok) {
             const double tps =

@@ -63,7 +63,7 @@ static void add_group(Simulation *simulation, Group *group, int32_t clients, int
     for (int32_t stream = 0; stream < STREAM_COUNT; stream++) {
         group->streams[stream] = random_stream_new();
     }
-    group->pooled = group_backends(settings) < settings->clients;
+    group->pooled = client_group_backends(settings) < settings->clients;
     add_backends(simulation, group, group->pooled ? settings->pool_size : clients, first_id);
     group->shares_threads = settings->threads > 0 && settings->threads < clients;
     group->thread_count = group->shares_threads ? settings->threads : clients;

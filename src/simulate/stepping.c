@@ -14,33 +14,52 @@ enum { MOST_STEPS_AT_ONCE_PER_CLIENT = 64 };
 /* A stall to come may make the rest of a run cheaper than its beginning. */
 static const double PROJECTION_MARGIN = 2;
 
+/* At the lower of the pace so far and the pace of late: a burst or a stall says little. */
+static double projected_steps(const Simulation *simulation, double must_reach_ns)
+{
+    const double now_ns = simulation->clock.now_ns;
+    if (must_reach_ns <= now_ns || simulation->ended <= 2 * (int64_t)simulation->client_count) {
+        return 0;
+    }
+    const double recent =
+        (double)(simulation->steps - simulation->checked_steps) / (now_ns - simulation->checked_ns);
+    return fmin(recent, (double)simulation->steps / now_ns) * (must_reach_ns - now_ns);
+}
+
+static bool diagnose_standstill(const Simulation *simulation, const char *cause)
+{
+    return error_set(simulation->error, ERROR_INPUT,
+                     "%s: the simulation makes no progress: at %g s, %s",
+                     simulation->scenario->path, simulation->clock.now_ns / 1e9, cause);
+}
+
+bool simulation_diagnose_instant_transactions(const Simulation *simulation)
+{
+    return diagnose_standstill(simulation, "transactions take no time; give each script a "
+                                           "statement or a \\sleep, and check [costs]");
+}
+
 static bool is_within_limits(Simulation *simulation, double must_reach_ns)
 {
     const int64_t limit = simulation->scenario->run.max_events;
     const double now_ns = simulation->clock.now_ns;
-    if (!interrupt_check(simulation->error)) {
-        return false;
+    if (now_ns == simulation->checked_ns) {
+        return simulation->steps - simulation->checked_steps <
+                   STEPS_BETWEEN_CHECKS +
+                       (int64_t)MOST_STEPS_AT_ONCE_PER_CLIENT * simulation->client_count ||
+               simulation_diagnose_instant_transactions(simulation);
     }
-    if (now_ns > simulation->checked_ns) {
-        simulation->checked_ns = now_ns;
-        simulation->checked_steps = simulation->steps;
-    } else if (simulation->steps - simulation->checked_steps >
-               (int64_t)MOST_STEPS_AT_ONCE_PER_CLIENT * simulation->client_count) {
-        return error_set(simulation->error, ERROR_INPUT,
-                         "%s: the simulation makes no progress: at %g s, transactions take no "
-                         "time; give each script a statement or a \\sleep, and check [costs]",
-                         simulation->scenario->path, now_ns / 1e9);
-    }
-    const double projected = now_ns > 0 ? (double)simulation->steps * must_reach_ns / now_ns : 0;
-    const bool settled = simulation->ended > 2 * (int64_t)simulation->client_count;
-    if (simulation->steps >= limit || (settled && projected > PROJECTION_MARGIN * (double)limit)) {
+    if (simulation->steps >= limit ||
+        projected_steps(simulation, must_reach_ns) > PROJECTION_MARGIN * (double)limit) {
         return error_set(simulation->error, ERROR_INPUT,
                          "%s: the run needs more than run.max_events = %" PRId64
                          " simulated events (%" PRId64 " took it to %g s); shorten run.duration "
                          "or the longest event, or raise the limit",
                          simulation->scenario->path, limit, simulation->steps, now_ns / 1e9);
     }
-    return true;
+    simulation->checked_ns = now_ns;
+    simulation->checked_steps = simulation->steps;
+    return interrupt_check(simulation->error);
 }
 
 static bool step_until(Simulation *simulation, double until_ns, int64_t until_ended,
@@ -51,10 +70,9 @@ static bool step_until(Simulation *simulation, double until_ns, int64_t until_en
     while (simulation->ended < until_ended && !simulation->failed) {
         const TimerEntry *next = timer_heap_first(&clock->pending);
         if (next == NULL && isinf(until_ns)) {
-            return error_set(simulation->error, ERROR_INPUT,
-                             "%s: the simulation makes no progress: at %g s, every client waits "
-                             "for another; set server.lock_timeout or server.statement_timeout",
-                             simulation->scenario->path, clock->now_ns / 1e9);
+            return diagnose_standstill(simulation,
+                                       "every client waits for another; set "
+                                       "server.lock_timeout or server.statement_timeout");
         }
         if (next == NULL || next->time > until_ns) {
             clock->now_ns = until_ns;

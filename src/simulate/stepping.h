@@ -10,6 +10,9 @@
 bool simulation_advance(Simulation *simulation, double until_ns, int64_t until_ended,
                         double must_reach_ns);
 
+/* Sets the error for transactions that take no time at all, and is false. */
+bool simulation_diagnose_instant_transactions(const Simulation *simulation);
+
 /* Lets every transaction in progress end, and returns NULL or the invariant that is broken. */
 const char *simulation_close(Simulation *simulation);
 
