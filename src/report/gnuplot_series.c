@@ -29,10 +29,10 @@ static void append_value(Text *script, double value)
     text_printf(script, "%s ", isfinite(value) ? format_significant(value, 7).text : "NaN");
 }
 
-/* What a logarithmic axis cannot show goes to its foot. */
-static double within(const AxisRange *range, double y)
+/* What a logarithmic axis cannot show goes to its start, and just inside it. */
+static double within(const AxisRange *range, double value)
 {
-    return y < range->from ? range->from : y;
+    return value < range->from ? range->from + fabs(range->from) * 1e-5 : value;
 }
 
 static void append_row(const FigureLayout *layout, const PanelLayout *place, int32_t position,
@@ -44,9 +44,9 @@ static void append_row(const FigureLayout *layout, const PanelLayout *place, int
         point.low = stack_base(place->panel, position, i);
         point.high = point.low + point.y;
     } else if (series->kind == SERIES_FLAGS) {
-        point.y = isnan(point.y) ? place->y.from : within(&place->y, point.y);
+        point.y = within(&place->y, isnan(point.y) ? -INFINITY : point.y);
     }
-    append_value(script, point.x);
+    append_value(script, series->kind == SERIES_POINTS ? within(&layout->x, point.x) : point.x);
     append_value(script, point.y);
     if (series->kind == SERIES_CELLS || series->kind == SERIES_TOTALS) {
         Arena arena = {0};

@@ -23,10 +23,16 @@ static Rounded with_commas(double number, int32_t decimals)
     return shown;
 }
 
-double significant(double number, int32_t digits)
+static double round_with(double (*to_whole)(double), double number, int32_t digits)
 {
     const double unit = pow(10, floor(log10(fabs(number))) + 1 - digits);
-    return isnormal(unit) ? round(number / unit) * unit : number;
+    /* Division leaves 0.3 / 0.01 just short of 30. */
+    return isnormal(unit) ? to_whole(round(number / unit * 1e9) / 1e9) * unit : number;
+}
+
+double significant(double number, int32_t digits)
+{
+    return round_with(round, number, digits);
 }
 
 Rounded rounded_to(double number, int32_t significant_digits)
@@ -51,6 +57,16 @@ Rounded rounded_to(double number, int32_t significant_digits)
 Rounded rounded(double number)
 {
     return rounded_to(number, 3);
+}
+
+Rounded rounded_down(double number)
+{
+    return rounded_to(round_with(floor, number, 2), 2);
+}
+
+Rounded rounded_up(double number)
+{
+    return rounded_to(round_with(ceil, number, 2), 2);
 }
 
 Rounded rounded_count(double count)

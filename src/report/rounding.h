@@ -13,6 +13,9 @@ double significant(double number, int32_t digits);
 /* To three significant digits. */
 Rounded rounded(double number);
 Rounded rounded_to(double number, int32_t significant_digits);
+/* The ends of a band, outwards to two significant digits. */
+Rounded rounded_down(double number);
+Rounded rounded_up(double number);
 /* To the unit: "4,097". */
 Rounded rounded_count(double count);
 

@@ -57,6 +57,8 @@ void sheet_number_as(Sheet *sheet, double number, const char *format, ...) PRINT
 /* A line under the table, in the formats for people. */
 void sheet_note(Sheet *sheet, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* Of the aligned table, in characters. */
+int32_t sheet_width(const Sheet *sheet);
 void sheet_format(const Sheet *sheet, OutputFormat format, Text *text);
 void sheet_free(Sheet *sheet);
 

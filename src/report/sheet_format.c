@@ -209,6 +209,17 @@ static void format_json(const Sheet *sheet, Text *text)
     json_decref(rows);
 }
 
+int32_t sheet_width(const Sheet *sheet)
+{
+    ColumnLayout *layout = lay_out(sheet, escape_plain);
+    int32_t width = 0;
+    for (int32_t column = 0; column < sheet->column_count; column++) {
+        width += layout[column].width + (column > 0 ? 2 : 0);
+    }
+    free(layout);
+    return width;
+}
+
 void sheet_format(const Sheet *sheet, OutputFormat format, Text *text)
 {
     static void (*const formatters[])(const Sheet *, Text *) = {

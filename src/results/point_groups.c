@@ -1,6 +1,7 @@
 #include "results/point_groups.h"
 
 #include <jansson.h>
+#include <string.h>
 
 PointGroups point_groups(Arena *arena, const ResultSet *set, KeyMask keys)
 {
@@ -28,4 +29,17 @@ PointGroups point_groups(Arena *arena, const ResultSet *set, KeyMask keys)
     text_free(&values);
     json_decref(seen);
     return groups;
+}
+
+KeyMask varying_keys(const ResultSet *set)
+{
+    KeyMask keys = 0;
+    for (int32_t i = 1; i < set->point_count; i++) {
+        for (int32_t key = 0; key < set->key_count; key++) {
+            if (strcmp(set->points[i].values[key], set->points[0].values[key]) != 0) {
+                keys |= key_bit(key);
+            }
+        }
+    }
+    return keys;
 }

@@ -20,5 +20,7 @@ typedef struct {
 } PointGroups;
 
 PointGroups point_groups(Arena *arena, const ResultSet *set, KeyMask keys);
+/* The keys that do not have one value at all points. */
+KeyMask varying_keys(const ResultSet *set);
 
 #endif

@@ -277,7 +277,7 @@ static void read_measured(Reader *reader, const json_t *root, ResultSet *set)
     for (int32_t i = 0; i < get_length(reader, root, "measured") && !reader->failed; i++) {
         const json_t *object = get_item(root, "measured", i);
         MeasuredPoint *measured = ARENA_PUSH(reader->arena, set->measured, set->measured_count);
-        measured->plot = get_required_text(reader, object, "plot");
+        measured->file = get_required_text(reader, object, "file");
         measured->column = get_required_text(reader, object, "column");
         measured->number = as_number(reader, json_object_get(object, "value"), "value");
         measured->values = ARENA_NEW(reader->arena, const char *, set->key_count);
@@ -326,6 +326,11 @@ static bool read_set(const json_t *root, const char *path, ResultSet *set, Error
         complain(&reader, "swept_keys", "at most 64 keys");
     }
     set->sweep_point_count = get_count(&reader, root, "sweep_point_count");
+    if (json_object_get(root, "shard_count") != NULL) {
+        set->shard_number = get_count(&reader, root, "shard_number");
+        set->shard_count = get_count(&reader, root, "shard_count");
+        set->fingerprint = get_text(&reader, root, "fingerprint");
+    }
     read_plots(&reader, root, set);
     read_measured(&reader, root, set);
     json_t *shared = get_container(&reader, root, "settings", JSON_OBJECT);

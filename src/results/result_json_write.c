@@ -174,7 +174,7 @@ static json_t *measured_json(const ResultSet *set)
     for (int32_t i = 0; i < set->measured_count; i++) {
         const MeasuredPoint *measured = &set->measured[i];
         json_t *object = json_object();
-        put(object, "plot", json_of_text(measured->plot));
+        put(object, "file", json_of_text(measured->file));
         put(object, "keys", values_json(set, measured->values));
         put(object, "column", json_of_text(measured->column));
         put(object, "value", json_of_number(measured->number));
@@ -206,6 +206,11 @@ static json_t *header_json(const ResultSet *set)
     put(object, "measured", measured_json(set));
     put(object, "swept_keys", texts_json(set->keys, set->key_count));
     put(object, "sweep_point_count", json_integer(set->sweep_point_count));
+    if (set->shard_count > 0) {
+        put(object, "shard_number", json_integer(set->shard_number));
+        put(object, "shard_count", json_integer(set->shard_count));
+        put(object, "fingerprint", json_of_text(set->fingerprint));
+    }
     return object;
 }
 

@@ -19,9 +19,9 @@ typedef struct {
     Result result;
 } ResultPoint;
 
-/* One figure of a measurement file, to lay over the plot of that name. */
+/* One figure of a measurement file, to lay over the plots that name that file. */
 typedef struct {
-    const char *plot;
+    const char *file; /* as in PlotSpec.measured */
     const char **values; /* one for each swept key; NULL where the row sets none */
     const char *column;
     double number;
@@ -46,6 +46,9 @@ typedef struct {
     const char **keys; /* swept; the first varies slowest */
     int32_t key_count;
     int32_t sweep_point_count; /* of the whole sweep: a shard holds fewer */
+    int32_t shard_number;
+    int32_t shard_count;     /* 0 unless this is a shard */
+    const char *fingerprint; /* equal for the shards of one run */
     ResultPoint *points;       /* the caller adds them in order of index */
     int32_t point_count;
     int32_t point_capacity;

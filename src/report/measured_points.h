@@ -1,0 +1,11 @@
+/* The rows of a measurement file that belong on a sweep's figures. */
+#ifndef PARTSIM_REPORT_MEASURED_POINTS_H
+#define PARTSIM_REPORT_MEASURED_POINTS_H
+
+#include "results/result_set.h"
+
+/* Adds to the set the rows that describe the same server and load as some setting of its swept
+ * keys does, and warns on standard error if there are none. `file` is the set's scenario. */
+bool measured_points_load(ResultSet *set, const ScenarioFile *file, const char *path, Error *error);
+
+#endif

@@ -1,0 +1,67 @@
+/* A run through time: tps, p99, and the backends that wait, by wait event. */
+#include "report/plot_kinds.h"
+
+#include <math.h>
+
+enum { MOST_RUNS = 4 };
+
+static bool ever_waits(const Result *result, int32_t event)
+{
+    for (int32_t i = 0; i < result->timeline_count; i++) {
+        if (result->timeline[i].waiting[event] >= 0.005) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* `seen` gives a wait event the same fill in every run. */
+static void add_waits(Figure *figure, const Result *result, const char *label, Words *seen)
+{
+    Panel *panel = NULL;
+    for (int32_t event = 0; event < result->wait_event_count; event++) {
+        const char *name = result->wait_events[event];
+        if (!ever_waits(result, event)) {
+            continue;
+        }
+        if (words_find(*seen, name) < 0) {
+            words_add(&figure->arena, seen, name);
+        }
+        panel = panel != NULL ? panel : figure_panel(figure, label);
+        Series *area = figure_series(figure, panel, name, SERIES_AREA);
+        area->style = words_find(*seen, name);
+        for (int32_t i = 0; i < result->timeline_count; i++) {
+            const TimelineSample *sample = &result->timeline[i];
+            figure_point(figure, area, sample->time_s, sample->waiting[event]);
+        }
+    }
+}
+
+const char *plot_timeline(const PlotPlan *plan, Figure *figure)
+{
+    const PointGroups runs = plot_groups(plan, figure, plan->series_keys, MOST_RUNS, "runs");
+    Panel *throughput = figure_panel(figure, NULL);
+    Panel *latency = figure_panel(figure, NULL);
+    throughput->y = (Axis){.label = "Transactions per second", .scale = SCALE_LINEAR};
+    latency->y.label = "p99 latency (ms)";
+    Words wait_events = {0};
+    bool has_values = false;
+    for (int32_t run = 0; run < runs.count; run++) {
+        const Result *result = &plan->set->points[runs.first_point[run]].result;
+        const char *label = plot_group_label(plan, figure, &runs, run, plan->series_keys);
+        Series *tps = figure_series(figure, throughput, label, SERIES_TRACE);
+        Series *p99 = figure_series(figure, latency, label, SERIES_TRACE);
+        tps->style = p99->style = run;
+        for (int32_t i = 0; i < result->timeline_count; i++) {
+            const TimelineSample *sample = &result->timeline[i];
+            figure_point(figure, tps, sample->time_s, sample->tps);
+            figure_point(figure, p99, sample->time_s, sample->p99_ms > 0 ? sample->p99_ms : NAN);
+        }
+        add_waits(figure, result, label, &wait_events);
+        has_values |= result->timeline_count > 0;
+    }
+    figure->stacked = true;
+    figure->x = (Axis){.label = "Time (s)", .scale = SCALE_LINEAR};
+    figure->y.label = "Waiting backends";
+    return has_values ? NULL : "no point has a timeline; set run.timeline_step, or add an event";
+}
