@@ -1,11 +1,11 @@
 #include "report/measured_points.h"
 
 #include "base/path.h"
+#include "postgres/mechanisms.h"
 #include "results/columns.h"
 #include "scenario/measurement.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 typedef struct {
@@ -14,6 +14,8 @@ typedef struct {
     const MeasurementFile *measurements;
     const char *path;
     Arena arena;
+    ScenarioFile *row_file; /* the last that a row named, if it could be read */
+    const char *row_file_path;
 } Loader;
 
 /* The row's settings, without "lookup.tps" and the like, which only look like keys. */
@@ -32,21 +34,51 @@ static Setting *row_settings(Loader *loader, const Measurement *row, bool swept_
     return settings;
 }
 
-static Scenario *resolve_row(Loader *loader, const Measurement *row, bool swept_only)
+/* The scenario as it was measured, which a --set may have changed ours from. */
+static const ScenarioFile *file_of(Loader *loader, const Measurement *row)
 {
-    int32_t count = 0;
-    const Setting *settings = row_settings(loader, row, swept_only, &count);
-    Error unused;
-    return scenario_resolve(loader->file, settings, count, &unused);
+    if (row->scenario == NULL) {
+        return loader->file;
+    }
+    if (loader->row_file_path == NULL || strcmp(loader->row_file_path, row->scenario_path) != 0) {
+        if (loader->row_file != NULL) {
+            scenario_file_free(loader->row_file);
+        }
+        Error unused;
+        loader->row_file = scenario_file_load(row->scenario_path, postgres_vocabulary(), &unused);
+        loader->row_file_path = row->scenario_path;
+    }
+    return loader->row_file != NULL ? loader->row_file : loader->file;
 }
 
-/* How long it ran, and with what seed, does not make it another scenario. */
+static Scenario *resolve_row(Loader *loader, const Measurement *row, bool as_simulated)
+{
+    int32_t count = 0;
+    const Setting *settings = row_settings(loader, row, as_simulated, &count);
+    Error unused;
+    return scenario_resolve(as_simulated ? loader->file : file_of(loader, row), settings, count,
+                            &unused);
+}
+
+/* These say how a scenario is simulated or drawn, and not what was measured. */
+static bool is_incidental(const char *key)
+{
+    static const char *const prefixes[] = {"run.", "costs.", "plot.", "scenario.",
+                                           "server.machine", "server.cpu_speed"};
+    for (int32_t i = 0; i < LENGTH_OF(prefixes); i++) {
+        if (starts_with(key, prefixes[i])) {
+            return true;
+        }
+    }
+    return ends_with(key, ".file");
+}
+
 static bool describe_the_same(const Scenario *measured, const Scenario *simulated)
 {
     for (int32_t i = 0; i < measured->resolved_count; i++) {
         const Setting *setting = &measured->resolved[i];
         const Setting *other = scenario_setting(simulated, setting->key);
-        if (!starts_with(setting->key, "run.") && setting->value != NULL &&
+        if (!is_incidental(setting->key) && setting->value != NULL &&
             (other == NULL || other->value == NULL ||
              !key_values_equal(setting->value, other->value))) {
             return false;
@@ -118,16 +150,25 @@ bool measured_points_load(ResultSet *set, const ScenarioFile *file, const char *
     if (measurements == NULL) {
         return false;
     }
-    Loader loader = {set, file, measurements, arena_string(&set->arena, path), {0}};
-    const int32_t before = set->measured_count;
+    Loader loader = {.set = set, .file = file, .measurements = measurements, .path = arena_string(&set->arena, path)};
     for (int32_t i = 0; i < measurements->row_count; i++) {
         add_row(&loader, &measurements->rows[i]);
     }
-    if (set->measured_count == before) {
-        (void)fprintf(stderr, "partsim: warning: no row of %s has the scenario %s with these "
-                      "settings, so none is drawn\n", path, set->name);
+    if (loader.row_file != NULL) {
+        scenario_file_free(loader.row_file);
     }
     arena_free(&loader.arena);
     measurement_file_free(measurements);
     return true;
+}
+
+void measured_points_forget(ResultSet *set, const char *path)
+{
+    int32_t kept = 0;
+    for (int32_t i = 0; i < set->measured_count; i++) {
+        if (strcmp(set->measured[i].file, path) != 0) {
+            set->measured[kept++] = set->measured[i];
+        }
+    }
+    set->measured_count = kept;
 }

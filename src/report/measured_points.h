@@ -5,7 +5,10 @@
 #include "results/result_set.h"
 
 /* Adds to the set the rows that describe the same server and load as some setting of its swept
- * keys does, and warns on standard error if there are none. `file` is the set's scenario. */
+ * keys does. `file` is the set's scenario. */
 bool measured_points_load(ResultSet *set, const ScenarioFile *file, const char *path, Error *error);
+
+/* So that a file that has changed since can be read again. */
+void measured_points_forget(ResultSet *set, const char *path);
 
 #endif

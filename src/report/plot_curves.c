@@ -1,6 +1,7 @@
 /* A result column, or its ratio to a baseline, against a swept key. */
 #include "report/plot_kinds.h"
 
+#include "base/path.h"
 #include "report/axis_range.h"
 #include "report/key_labels.h"
 
@@ -23,6 +24,7 @@ typedef struct {
     PlotBand band;
     bool has_values;
     bool has_bands;
+    bool has_measurements;
 } Curves;
 
 /* Logarithmic if the values crowd at the low end, as 1, 2, 4, 8 do. */
@@ -186,7 +188,7 @@ static double measured_x(const Curves *curves, const char *value)
 }
 
 /* `point` is any point of the curve. A speed-up shows the ratio of the measurements' means. */
-static void add_measured(const Curves *curves, int32_t panel, int32_t style, int32_t point)
+static void add_measured(Curves *curves, int32_t panel, int32_t style, int32_t point)
 {
     const PlotPlan *plan = curves->plan;
     const Baseline none = {.key = -1};
@@ -205,6 +207,7 @@ static void add_measured(const Curves *curves, int32_t panel, int32_t style, int
                                    mean_measured(plan, measured->values, plan->baseline);
         if (isfinite(x + y) && (curves->baselines == NULL || !is_off_the_axis(curves, x))) {
             figure_point(curves->figure, marks, x, y);
+            curves->has_measurements = true;
         }
     }
 }
@@ -298,6 +301,9 @@ const char *plot_curves(const PlotPlan *plan, Figure *figure)
             add_curve(&curves, panel, group);
         }
         merge_references(figure->panels[panel]);
+    }
+    if (plan->spec->measured != NULL && !curves.has_measurements) {
+        plot_note(figure, "No row of %s fits these curves.", path_base_name(plan->spec->measured));
     }
     if (curves.has_bands && figure->size == SIZE_SCREEN) {
         plot_note(figure, "%s: %s.", curves.categories != NULL ? "Bars" : "Bands",

@@ -10,6 +10,7 @@
 #include "results/result_json.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static bool prepare_plot(ResultSet *set, const ScenarioFile *file, const PlotSpec *spec,
                          Error *error)
@@ -24,23 +25,52 @@ static bool prepare_plot(ResultSet *set, const ScenarioFile *file, const PlotSpe
            (spec->measured == NULL || measured_points_load(set, file, spec->measured, error));
 }
 
-/* A --set of a swept key ends that sweep, which must not turn a good [plot] into an error. */
-static const char *if_swept(const ResultSet *set, const Scenario *scenario, Arena *arena,
-                            const char *list)
+/* Whether `text`, a KEY or KEY=VALUE, names a key of the scenario that is not swept. */
+static bool is_fixed(ResultSet *set, const ScenarioFile *file, const char *text)
 {
-    const Words items = words_split(arena, list != NULL ? list : "", ',');
+    if (text == NULL) {
+        return false;
+    }
+    const char *key = arena_trimmed(&set->arena, text, strcspn(text, "="));
+    KeyInfo info;
+    Error unused;
+    return result_set_find_key(set, key) < 0 &&
+           scenario_file_key(&set->arena, file, key, &info, &unused);
+}
+
+static const char *without_fixed(ResultSet *set, const ScenarioFile *file, const char *list)
+{
+    const Words keys = words_split(&set->arena, list != NULL ? list : "", ',');
     const char *kept = NULL;
-    for (int32_t i = 0; i < items.count; i++) {
-        const char *key = arena_trimmed(arena, items.items[i], strcspn(items.items[i], "="));
-        if (result_set_find_key(set, key) >= 0 || scenario_setting(scenario, key) == NULL) {
-            kept = kept == NULL ? items.items[i] : arena_printf(arena, "%s, %s", kept, items.items[i]);
+    for (int32_t i = 0; i < keys.count; i++) {
+        if (!is_fixed(set, file, keys.items[i])) {
+            kept = kept == NULL ? keys.items[i]
+                                : arena_printf(&set->arena, "%s, %s", kept, keys.items[i]);
         }
     }
     return kept;
 }
 
+/* A --set of a swept key ends that sweep, which must not turn a good [plot] into an error. A plot
+ * does without a series or panels, and is left out if it loses an axis or its baseline. */
+static void adapt_plots(ResultSet *set, const ScenarioFile *file)
+{
+    int32_t kept = 0;
+    for (int32_t i = 0; i < set->plot_count; i++) {
+        PlotSpec spec = set->plots[i];
+        spec.series = without_fixed(set, file, spec.series);
+        spec.panels = without_fixed(set, file, spec.panels);
+        if (!is_fixed(set, file, spec.x) && !is_fixed(set, file, spec.baseline) &&
+            !(spec.kind == PLOT_HEATMAP && is_fixed(set, file, spec.y))) {
+            set->plots[kept++] = spec;
+        }
+    }
+    set->plot_count = kept;
+}
+
 bool results_prepare(ResultSet *set, const ScenarioFile *file, Error *error)
 {
+    adapt_plots(set, file);
     bool ready = set->baseline == NULL ||
                  ratio_check_baseline(set, file, set->baseline, (Origin){"--baseline", 0}, error);
     for (int32_t i = 0; i < set->plot_count && ready; i++) {

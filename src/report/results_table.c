@@ -100,13 +100,7 @@ static Overview survey(const ResultSet *set)
     Overview overview = {.set = set};
     Arena *arena = &overview.arena;
     overview.ratios = result_set_ratios(arena, set);
-    overview.requirements = ARENA_NEW(arena, Requirement, set->requirement_count);
-    for (int32_t i = 0; i < set->requirement_count; i++) {
-        Error unused;
-        overview.requirement_count +=
-            requirement_parse(arena, set->requirements[i], (Origin){0},
-                              &overview.requirements[overview.requirement_count], &unused);
-    }
+    overview.requirements = result_set_requirements(arena, set, &overview.requirement_count);
     const char **remarks = ARENA_NEW(arena, const char *, set->point_count);
     for (int32_t i = 0; i < set->point_count; i++) {
         remarks[i] = remark_on(&overview, &set->points[i].result);

@@ -56,7 +56,7 @@ bool baseline_parse(const ResultSet *set, const char *text, Origin origin, Basel
     const char *equals = strchr(text, '=');
     if (equals == NULL) {
         return error_at(error, ERROR_INPUT, origin,
-                        "the baseline \"%s\" must be KEY=VALUE, such as server.version=11", text);
+                        "\"%s\" must be KEY=VALUE, such as server.version=11", text);
     }
     Arena arena = {0};
     const char *key = arena_trimmed(&arena, text, (size_t)(equals - text));
@@ -132,7 +132,7 @@ bool ratio_check_baseline(const ResultSet *set, const ScenarioFile *file, const 
         found = key_values_equal(values.items[i], parsed.value);
     }
     if (!found) {
-        error_record(error, ERROR_INPUT, origin, "the sweep of %s lacks the baseline \"%s\"",
+        error_record(error, ERROR_INPUT, origin, "the sweep of %s lacks the value \"%s\"",
                      set->keys[parsed.key], parsed.value);
         error_suggest(error, values, parsed.value);
     }

@@ -135,11 +135,6 @@ static void *record_for(Result *result, const char *name, const ResultColumn **c
 
 static bool read_cell(Result *result, const char *name, const char *cell, Error *error)
 {
-    double version = 0;
-    if (same_ignoring_case(name, version_column)) {
-        return parse_number(cell, &version, error) &&
-               results_check_format_version(version, (Origin){0}, error);
-    }
     const ResultColumn *column = NULL;
     void *record = record_for(result, name, &column);
     if (record == NULL) {
@@ -158,6 +153,11 @@ static bool read_cell(Result *result, const char *name, const char *cell, Error 
 
 static bool read_row(const CsvTable *table, const CsvRow *row, ResultSet *set, Error *error)
 {
+    const int32_t version = words_find(table->columns, version_column);
+    if (version >= 0 && !check_format_version(row->cells[version], RESULTS_FORMAT_VERSION,
+                                              (Origin){table->path, row->line}, error)) {
+        return false;
+    }
     Setting swept[MAX_RESULT_KEYS];
     for (int32_t key = 0; key < set->key_count; key++) {
         swept[key] = (Setting){.value = row->cells[key]};

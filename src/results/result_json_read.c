@@ -307,7 +307,7 @@ static bool check_format(const json_t *root, Origin origin, Error *error)
                         "not a results file; make one with partsim run SCENARIO --out DIR");
     }
     const double version = json_number_value(json_object_get(root, "format_version"));
-    return results_check_format_version(version, origin, error);
+    return check_format_version(format_number(version).text, RESULTS_FORMAT_VERSION, origin, error);
 }
 
 static bool read_set(const json_t *root, const char *path, ResultSet *set, Error *error)

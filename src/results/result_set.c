@@ -116,6 +116,17 @@ void result_set_add(ResultSet *set, ResultPoint *point)
     *point = (ResultPoint){0};
 }
 
+Requirement *result_set_requirements(Arena *arena, const ResultSet *set, int32_t *count)
+{
+    Requirement *parsed = ARENA_NEW(arena, Requirement, set->requirement_count);
+    *count = 0;
+    for (int32_t i = 0; i < set->requirement_count; i++) {
+        Error unused;
+        *count += requirement_parse(arena, set->requirements[i], (Origin){0}, &parsed[*count], &unused);
+    }
+    return parsed;
+}
+
 const ResultPoint *result_set_first_resolved(const ResultSet *set)
 {
     for (int32_t i = 0; i < set->point_count; i++) {
@@ -193,18 +204,6 @@ bool result_set_require_key(const ResultSet *set, const char *key, Origin origin
                  set->key_count > 0 ? text_string(&keys) : "none");
     text_free(&keys);
     return false;
-}
-
-bool results_check_format_version(double version, Origin origin, Error *error)
-{
-    if (version > RESULTS_FORMAT_VERSION) {
-        return error_at(error, ERROR_INPUT, origin,
-                        "these results are in format version %s, and partsim %s reads up to "
-                        "version %d; use a newer partsim",
-                        format_number(version).text, PACKAGE_VERSION, RESULTS_FORMAT_VERSION);
-    }
-    return version >= 1 ||
-           error_at(error, ERROR_INPUT, origin, "format_version must be a number from 1 up");
 }
 
 bool key_values_equal(const char *left, const char *right)

@@ -3,7 +3,7 @@
 #define PARTSIM_RESULTS_RESULT_SET_H
 
 #include "base/words.h"
-#include "results/result.h"
+#include "results/requirement.h"
 #include "scenario/scenario_file.h"
 
 enum { RESULTS_FORMAT_VERSION = 1, MAX_RESULT_KEYS = 64 };
@@ -69,6 +69,8 @@ const char *result_point_setting(const ResultPoint *point, const char *key);
 
 /* Takes over the point. */
 void result_set_add(ResultSet *set, ResultPoint *point);
+/* Parsed. They were checked before the run, so any that cannot be read are left out. */
+Requirement *result_set_requirements(Arena *arena, const ResultSet *set, int32_t *count);
 /* The first point that has resolved settings; NULL if none has. */
 const ResultPoint *result_set_first_resolved(const ResultSet *set);
 /* Whether all points that have resolved settings have this one. */
@@ -80,8 +82,6 @@ int32_t result_set_find_key(const ResultSet *set, const char *key);
 /* The same, with an error that lists the swept keys. */
 bool result_set_require_key(const ResultSet *set, const char *key, Origin origin, int32_t *position,
                             Error *error);
-/* Refuses a file that a later release wrote in a newer format. */
-bool results_check_format_version(double version, Origin origin, Error *error);
 /* Whether two values of a key are one: "1k" and "1000", "List" and "list", "1d" and "24h". */
 bool key_values_equal(const char *left, const char *right);
 

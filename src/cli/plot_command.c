@@ -1,0 +1,235 @@
+#include "base/path.h"
+#include "cli/arguments.h"
+#include "cli/console.h"
+#include "postgres/mechanisms.h"
+#include "report/measured_points.h"
+#include "report/plots.h"
+#include "results/plot_fields.h"
+#include "results/ratio.h"
+#include "results/result_file.h"
+
+#include <string.h>
+
+/* From --name on, each sets the key of a [plot] section that has its name. */
+static const Option options[] = {
+    {"out", "DIR", "Where to write the figures; by default, beside the results.", false},
+    {"plot", "NAME", "Draw only this figure of the results.", true},
+    {"where", "KEY=VALUE", "Use only the points with this value, or one of those given.", true},
+    {"name", "NAME", "The end of a new figure's file names.", false},
+    {"kind", "KIND", "curves, speedup, phases, heatmap, latency or timeline.", false},
+    {"x", "KEY", "The swept key on the x axis.", false},
+    {"y", "COLUMN", "The result column on the y axis; in a heat map, a swept key.", false},
+    {"z", "COLUMN", "The result column that colours a heat map.", false},
+    {"series", "KEYS", "Swept keys with a line for each value.", false},
+    {"panels", "KEYS", "Swept keys with a panel for each value.", false},
+    {"baseline", "KEY=VALUE", "What a speed-up is measured against.", false},
+    {"require", "COND", "The condition whose contour a heat map draws.", false},
+    {"measured", "FILE", "A measurement file to lay over the curves.", false},
+    {"measured-label", "TEXT", "The name of those points in the legend.", false},
+    {"title", "TEXT", "The title; an empty one is left out.", false},
+    {"x-label", "TEXT", "The label of the x axis.", false},
+    {"y-label", "TEXT", "The label of the y axis.", false},
+    {"x-scale", "SCALE", "auto, linear or log.", false},
+    {"y-scale", "SCALE", "auto, linear or log.", false},
+    {"size", "SIZE", "screen, one_column or two_column.", false},
+    {"band", "BAND", "model, noise or none.", false},
+    {"formats", "LIST", "Any of svg, pdf, png, tex and txt. txt alone is printed.", false},
+    {0},
+};
+
+static bool is_chosen(const ResultPoint *point, const Baseline *choices, int32_t count)
+{
+    for (int32_t i = 0; i < count; i++) {
+        bool has_one = false;
+        for (int32_t other = 0; other < count; other++) {
+            has_one |= choices[other].key == choices[i].key &&
+                       key_values_equal(point->values[choices[i].key], choices[other].value);
+        }
+        if (!has_one) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool keep_chosen_points(ResultSet *set, Words texts, Error *error)
+{
+    const Origin origin = {"--where", 0};
+    Baseline *choices = ARENA_NEW(&set->arena, Baseline, texts.count);
+    for (int32_t i = 0; i < texts.count; i++) {
+        if (!ratio_check_baseline(set, NULL, texts.items[i], origin, error) ||
+            !baseline_parse(set, texts.items[i], origin, &choices[i], error)) {
+            return false;
+        }
+    }
+    int32_t kept = 0;
+    for (int32_t i = 0; i < set->point_count; i++) {
+        if (is_chosen(&set->points[i], choices, texts.count)) {
+            set->points[kept++] = set->points[i];
+        } else {
+            result_free(&set->points[i].result);
+        }
+    }
+    set->point_count = kept;
+    return true;
+}
+
+static bool apply_options(const Arguments *arguments, Arena *arena, PlotSpec *spec, Error *error)
+{
+    for (const PlotField *field = plot_fields(); field->name != NULL; field++) {
+        char *option = arena_string(arena, field->name);
+        char *underscore = strchr(option, '_');
+        if (underscore != NULL) {
+            *underscore = '-';
+        }
+        const char *value = arguments_value(arguments, option);
+        if (value != NULL && !plot_field_write(field, spec, value, error)) {
+            return false;
+        }
+        spec->origin = value != NULL ? (Origin){0} : spec->origin;
+    }
+    return true;
+}
+
+static bool asks_for_new_figure(const Arguments *arguments)
+{
+    static const char *const contents[] = {"name", "kind", "x", "y", "z", "series", "panels"};
+    bool asks = false;
+    for (int32_t i = 0; i < LENGTH_OF(contents); i++) {
+        asks |= arguments_value(arguments, contents[i]) != NULL;
+    }
+    return asks && arguments_values(arguments, "plot").count == 0;
+}
+
+static bool new_spec(const Arguments *arguments, Arena *arena, PlotSpecs *specs, Error *error)
+{
+    PlotSpec *spec = ARENA_NEW(arena, PlotSpec, 1);
+    if (!apply_options(arguments, arena, spec, error)) {
+        return false;
+    }
+    if (spec->name == NULL) {
+        const char *column = spec->y != NULL ? spec->y : "tps";
+        spec->name = spec->kind == PLOT_CURVES ? column : plot_kind_name(spec->kind);
+    }
+    *specs = (PlotSpecs){spec, 1};
+    return true;
+}
+
+static bool choose_specs(const Arguments *arguments, ResultSet *set, PlotSpecs *specs, Error *error)
+{
+    Arena *arena = &set->arena;
+    if (asks_for_new_figure(arguments)) {
+        return new_spec(arguments, arena, specs, error);
+    }
+    const PlotSpecs saved = plot_specs_of(arena, set);
+    Words names = {0};
+    for (int32_t i = 0; i < saved.count; i++) {
+        words_add(arena, &names, saved.items[i].name);
+    }
+    const Words asked = arguments_values(arguments, "plot");
+    const Words wanted = asked.count > 0 ? asked : names;
+    PlotSpec *chosen = ARENA_NEW(arena, PlotSpec, wanted.count);
+    for (int32_t i = 0; i < wanted.count; i++) {
+        const int32_t position = words_find(names, wanted.items[i]);
+        if (position < 0) {
+            error_record(error, ERROR_INPUT, (Origin){"--plot", 0},
+                         "these results have no plot \"%s\"", wanted.items[i]);
+            error_suggest(error, names, wanted.items[i]);
+            return false;
+        }
+        chosen[i] = saved.items[position];
+        if (!apply_options(arguments, arena, &chosen[i], error)) {
+            return false;
+        }
+    }
+    *specs = (PlotSpecs){chosen, wanted.count};
+    return true;
+}
+
+static bool load_measured(ResultSet *set, const char *path, Error *error)
+{
+    if (path == NULL) {
+        return true;
+    }
+    if (set->scenario == NULL) {
+        return error_set(error, ERROR_INPUT, "--measured needs the scenario, which only the JSON results hold");
+    }
+    /* The saved text names shipped files from the top of the data folder. */
+    ScenarioFile *file = scenario_file_parse(set->scenario, data_path(&set->arena, "saved scenario"),
+                                             postgres_vocabulary(), error);
+    if (file == NULL) {
+        return false;
+    }
+    measured_points_forget(set, path);
+    const bool loaded = measured_points_load(set, file, path, error);
+    scenario_file_free(file);
+    return loaded;
+}
+
+static bool print_figures(const Plots *plots, Arena *arena, Error *error)
+{
+    console_warnings(plots->skipped.items, plots->skipped.count);
+    Text *drawings = ARENA_NEW(arena, Text, plots->count);
+    bool done = figures_draw(plots->figures, plots->count, FIGURE_TXT, drawings, error);
+    for (int32_t i = 0; i < plots->count; i++) {
+        done = done && console_output(&drawings[i], error);
+        text_free(&drawings[i]);
+    }
+    return done;
+}
+
+static bool deliver(const Arguments *arguments, const Plots *plots, Arena *arena, Error *error)
+{
+    const char *path = arguments_operand(arguments, 0);
+    const char *folder = arguments_value(arguments, "out");
+    if (plots->count == 0) {
+        return error_set(error, ERROR_INPUT, "%s", plots->skipped.items[0]);
+    }
+    if (folder == NULL && arguments_value(arguments, "formats") != NULL &&
+        plots->figures[0].formats == FIGURE_TXT) {
+        return print_figures(plots, arena, error);
+    }
+    if (folder == NULL) {
+        folder = path_is_folder(path) ? path : path_folder(arena, path);
+    }
+    return plots_write(plots, folder, error);
+}
+
+static ExitStatus run_plot(const Arguments *arguments, Error *error)
+{
+    ResultSet set;
+    if (!result_set_load(arguments_operand(arguments, 0), &set, error)) {
+        return EXIT_FAULT;
+    }
+    PlotSpecs specs = {0};
+    Plots plots = {0};
+    const char *baseline = arguments_value(arguments, "baseline");
+    set.baseline = baseline != NULL ? baseline : set.baseline;
+    const bool done = keep_chosen_points(&set, arguments_values(arguments, "where"), error) &&
+                      (baseline == NULL ||
+                       ratio_check_baseline(&set, NULL, baseline, (Origin){"--baseline", 0}, error)) &&
+                      choose_specs(arguments, &set, &specs, error) &&
+                      load_measured(&set, arguments_value(arguments, "measured"), error) &&
+                      plots_build(&set, specs, &plots, error) &&
+                      deliver(arguments, &plots, &set.arena, error);
+    plots_free(&plots);
+    result_set_free(&set);
+    return done ? EXIT_DONE : EXIT_FAULT;
+}
+
+const Command plot_command = {
+    .name = "plot",
+    .operands = "RESULTS",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "Draw figures from saved results",
+    .description =
+        "Draws the figures of a run again, with no simulation. RESULTS is the JSON or CSV file "
+        "that run --out wrote, or a folder that holds one run.\n"
+        "--kind, --x, --y, --z, --series, --panels or --name make one new figure, unless --plot "
+        "names one to change. The other options apply to every figure that is drawn.",
+    .example = "partsim plot out/local-locks.json --size one_column --formats pdf,tex\n"
+               "partsim plot out/local-locks.json --y p99_ms --formats txt",
+    .options = options,
+    .run = run_plot,
+};
