@@ -152,11 +152,12 @@ static bool load_measured(ResultSet *set, const char *path, Error *error)
         return true;
     }
     if (set->scenario == NULL) {
-        return error_set(error, ERROR_INPUT, "--measured needs the scenario, which only the JSON results hold");
+        return error_set(error, ERROR_INPUT,
+                         "--measured needs the scenario, which only the JSON results hold");
     }
     /* The saved text names shipped files from the top of the data folder. */
-    ScenarioFile *file = scenario_file_parse(set->scenario, data_path(&set->arena, "saved scenario"),
-                                             postgres_vocabulary(), error);
+    ScenarioFile *file = scenario_file_parse(
+        set->scenario, data_path(&set->arena, "saved scenario"), postgres_vocabulary(), error);
     if (file == NULL) {
         return false;
     }
@@ -205,13 +206,13 @@ static ExitStatus run_plot(const Arguments *arguments, Error *error)
     Plots plots = {0};
     const char *baseline = arguments_value(arguments, "baseline");
     set.baseline = baseline != NULL ? baseline : set.baseline;
-    const bool done = keep_chosen_points(&set, arguments_values(arguments, "where"), error) &&
-                      (baseline == NULL ||
-                       ratio_check_baseline(&set, NULL, baseline, (Origin){"--baseline", 0}, error)) &&
-                      choose_specs(arguments, &set, &specs, error) &&
-                      load_measured(&set, arguments_value(arguments, "measured"), error) &&
-                      plots_build(&set, specs, &plots, error) &&
-                      deliver(arguments, &plots, &set.arena, error);
+    const bool done =
+        keep_chosen_points(&set, arguments_values(arguments, "where"), error) &&
+        (baseline == NULL ||
+         ratio_check_baseline(&set, NULL, baseline, (Origin){"--baseline", 0}, error)) &&
+        choose_specs(arguments, &set, &specs, error) &&
+        load_measured(&set, arguments_value(arguments, "measured"), error) &&
+        plots_build(&set, specs, &plots, error) && deliver(arguments, &plots, &set.arena, error);
     plots_free(&plots);
     result_set_free(&set);
     return done ? EXIT_DONE : EXIT_FAULT;

@@ -66,7 +66,8 @@ static ExitStatus run_report(const Arguments *arguments, Error *error)
         return EXIT_FAULT;
     }
     if (!gnuplot_is_installed()) {
-        console_warning("gnuplot is not installed (Debian: gnuplot-nox), so the page has no figures");
+        console_warning(
+            "gnuplot is not installed (Debian: gnuplot-nox), so the page has no figures");
     }
     Text page = {0};
     const bool done = apply_options(arguments, &set, error) &&

@@ -3,6 +3,7 @@
 #include "report/key_labels.h"
 #include "report/plot_plan.h"
 #include "report/rounding.h"
+#include "report/verdict.h"
 
 #include <math.h>
 
@@ -41,8 +42,8 @@ static const char *throughput_of(Arena *arena, const Result *result)
 {
     const char *text = arena_printf(arena, "%s tps", rounded(result->tps).text);
     if (isfinite(result->tps_low)) {
-        text = arena_printf(arena, "%s (likely %s to %s%s)", text, rounded_down(result->tps_low).text,
-                            rounded_up(result->tps_high).text,
+        text = arena_printf(arena, "%s (likely %s to %s%s)", text,
+                            rounded_down(result->tps_low).text, rounded_up(result->tps_high).text,
                             result->extrapolated != NULL ? ", but extrapolated" : "");
     }
     return text;
@@ -115,7 +116,8 @@ static void describe_largest_ratio(Answer *answer)
             continue;
         }
         const Ratio ratio = ratio_of_tps(&set->points[i].result, &set->points[bases[i]].result);
-        if ((ratio.low > 1 || ratio.high < 1) && fabs(log(ratio.value)) > fabs(log(largest.value))) {
+        if ((ratio.low > 1 || ratio.high < 1) &&
+            fabs(log(ratio.value)) > fabs(log(largest.value))) {
             largest = ratio;
             widest = i;
         }
@@ -152,7 +154,8 @@ static void describe_limit(Answer *answer, int32_t x_key, const PointGroups *cur
             most[passes] = fmax(most[passes], x);
         }
     }
-    const char *name = label_of(answer, curves->first_point[curve], answer->varying & ~key_bit(x_key));
+    const char *name =
+        label_of(answer, curves->first_point[curve], answer->varying & ~key_bit(x_key));
     const KeyMask x = key_bit(x_key);
     if (lowest[false] < 0 && lowest[true] < 0) {
         say(answer, "With %s, no point is supported.", name);

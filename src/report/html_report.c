@@ -136,12 +136,13 @@ static void add_accuracy(Arena *arena, const ResultSet *set, Text *page)
     for (int32_t i = 0; i < set->point_count; i++) {
         const Result *result = &set->points[i].result;
         if (isfinite(result->error_low + result->error_high) && result->run_kind != NULL) {
-            add_distinct(arena, &findings,
-                         arena_printf(arena,
-                                      "For runs of the kind \"%s\", a real server's capacity should "
-                                      "be %.0f%% to %.0f%% of the prediction, nine times in ten.",
-                                      result->run_kind, floor(100 * result->error_low),
-                                      ceil(100 * result->error_high)));
+            add_distinct(
+                arena, &findings,
+                arena_printf(arena,
+                             "For runs of the kind \"%s\", a real server's capacity should "
+                             "be %.0f%% to %.0f%% of the prediction, nine times in ten.",
+                             result->run_kind, floor(100 * result->error_low),
+                             ceil(100 * result->error_high)));
         }
         noise = result->tps > 0 ? fmax(noise, result->tps_ci / result->tps) : noise;
     }
@@ -149,14 +150,18 @@ static void add_accuracy(Arena *arena, const ResultSet *set, Text *page)
         const char *extrapolated = set->points[i].result.extrapolated;
         if (extrapolated != NULL) {
             add_distinct(arena, &findings,
-                         arena_printf(arena, "Outside the validated range, where the error may be "
-                                      "larger: %s.", extrapolated));
+                         arena_printf(arena,
+                                      "Outside the validated range, where the error may be "
+                                      "larger: %s.",
+                                      extrapolated));
         }
     }
     if (isfinite(noise)) {
-        words_add(arena, &findings,
-                  arena_printf(arena, "The simulation's own noise in tps is at most ±%.1f%% (95%% interval).",
-                               ceil(1000 * noise) / 10));
+        words_add(
+            arena, &findings,
+            arena_printf(arena,
+                         "The simulation's own noise in tps is at most ±%.1f%% (95%% interval).",
+                         ceil(1000 * noise) / 10));
     }
     words_add(arena, &findings,
               "These errors hold for the machine of the profile. For another, fit a profile with "
@@ -200,7 +205,8 @@ bool html_report_format(const ResultSet *set, Text *page, Error *error)
     bool done = add_head(&arena, title, page, error);
     text_append(page, "<body>\n<main>\n");
     element(page, "h1", title);
-    element(page, "p class=\"note\"", "Predicted by partsim, a simulator of partitioned PostgreSQL.");
+    element(page, "p class=\"note\"",
+            "Predicted by partsim, a simulator of partitioned PostgreSQL.");
     element(page, "h2", "Answer");
     elements(page, "div class=\"answer\"", "p", answer_sentences(&arena, set));
     done = done && add_figures(&arena, set, page, error);

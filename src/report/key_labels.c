@@ -117,6 +117,7 @@ const char *column_label(Arena *arena, const char *column)
     if (column_phase_name(column) != NULL) {
         return arena_printf(arena, "%s, %s", label, column_phase_name(column));
     }
-    return word == column ? label
-                          : arena_printf(arena, "%s, %.*s", label, (int)(word - 1 - column), column);
+    return word == column
+               ? label
+               : arena_printf(arena, "%s, %.*s", label, (int)(word - 1 - column), column);
 }

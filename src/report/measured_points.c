@@ -63,8 +63,8 @@ static Scenario *resolve_row(Loader *loader, const Measurement *row, bool as_sim
 /* These say how a scenario is simulated or drawn, and not what was measured. */
 static bool is_incidental(const char *key)
 {
-    static const char *const prefixes[] = {"run.", "costs.", "plot.", "scenario.",
-                                           "server.machine", "server.cpu_speed"};
+    static const char *const prefixes[] = {"run.",      "costs.",         "plot.",
+                                           "scenario.", "server.machine", "server.cpu_speed"};
     for (int32_t i = 0; i < LENGTH_OF(prefixes); i++) {
         if (starts_with(key, prefixes[i])) {
             return true;
@@ -150,7 +150,10 @@ bool measured_points_load(ResultSet *set, const ScenarioFile *file, const char *
     if (measurements == NULL) {
         return false;
     }
-    Loader loader = {.set = set, .file = file, .measurements = measurements, .path = arena_string(&set->arena, path)};
+    Loader loader = {.set = set,
+                     .file = file,
+                     .measurements = measurements,
+                     .path = arena_string(&set->arena, path)};
     for (int32_t i = 0; i < measurements->row_count; i++) {
         add_row(&loader, &measurements->rows[i]);
     }

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "report/axis_range.h"
 #include "report/key_labels.h"
+#include "results/columns.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -306,13 +307,14 @@ const char *plot_curves(const PlotPlan *plan, Figure *figure)
         plot_note(figure, "No row of %s fits these curves.", path_base_name(plan->spec->measured));
     }
     if (curves.has_bands && figure->size == SIZE_SCREEN) {
-        plot_note(figure, "%s: %s.", curves.categories != NULL ? "Bars" : "Bands",
-                  curves.band == BAND_MODEL && curves.baselines == NULL
-                      ? "where a real server should land nine times in ten"
-                      : "the 95% interval of the simulation's own noise, without the model's error");
+        plot_note(
+            figure, "%s: %s.", curves.categories != NULL ? "Bars" : "Bands",
+            curves.band == BAND_MODEL && curves.baselines == NULL
+                ? "where a real server should land nine times in ten"
+                : "the 95% interval of the simulation's own noise, without the model's error");
     }
-    return curves.has_values ? NULL
-                             : arena_printf(&figure->arena, "no point has a value of %s%s",
-                                            plan->column,
-                                            curves.baselines != NULL ? " beside its baseline" : "");
+    return curves.has_values
+               ? NULL
+               : arena_printf(&figure->arena, "no point has a value of %s%s", plan->column,
+                              curves.baselines != NULL ? " beside its baseline" : "");
 }

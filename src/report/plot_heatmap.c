@@ -2,6 +2,8 @@
 #include "report/plot_kinds.h"
 
 #include "report/key_labels.h"
+#include "report/verdict.h"
+#include "results/columns.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -35,22 +37,56 @@ static void trace(Figure *figure, const Region *region, Series *outline)
     }
 }
 
-static const char *requirements_text(const PlotPlan *plan, Arena *arena)
+/* The grid, and where each point of the sweep lies on it. */
+typedef struct {
+    const PlotPlan *plan;
+    Figure *figure;
+    PointGroups panels;
+    const int32_t *xs;
+    const int32_t *ys;
+    const char *conditions; /* NULL without a requirement */
+    int32_t cell_count;
+    int32_t met_count;
+} Heatmap;
+
+static void add_cell(Heatmap *map, Panel *panel, int32_t point)
 {
-    const char *text = plan->requirements[0].text;
-    for (int32_t i = 1; i < plan->requirement_count; i++) {
-        text = arena_printf(arena, "%s and %s", text, plan->requirements[i].text);
+    const Result *result = &map->plan->set->points[point].result;
+    const double z = result_number(result, map->plan->column);
+    const double x = map->xs[point];
+    const double y = map->ys[point];
+    /* The figures of a server that fails would pass for good ones. */
+    if (isfinite(z) && result->status != STATUS_FAILING) {
+        figure_point(map->figure, panel->series[0], x, y)->z = z;
+        map->cell_count++;
     }
-    return text;
+    const double aside = result->status == STATUS_FAILING ? 0 : 0.36;
+    plot_flag(map->figure, panel, result->status, x + aside, y + aside / 2);
 }
 
-static bool meets_requirements(const PlotPlan *plan, const Result *result)
+static void fill_panel(Heatmap *map, int32_t position)
 {
-    bool met = true;
-    for (int32_t i = 0; i < plan->requirement_count; i++) {
-        met = met && requirement_is_met(&plan->requirements[i], result);
+    const PlotPlan *plan = map->plan;
+    Figure *figure = map->figure;
+    Panel *panel = figure->panels[position];
+    figure_series(figure, panel, NULL, SERIES_CELLS);
+    Region region = {figure->x.category_count, figure->y.category_count, NULL};
+    region.met = memory_new((size_t)region.columns, (size_t)region.rows * sizeof(bool));
+    for (int32_t i = 0; i < plan->set->point_count; i++) {
+        if (map->panels.group_of[i] == position) {
+            add_cell(map, panel, i);
+            const bool met = requirements_are_met(plan->requirements, plan->requirement_count,
+                                                  &plan->set->points[i].result);
+            region.met[map->ys[i] * region.columns + map->xs[i]] = met;
+            map->met_count += met;
+        }
     }
-    return met;
+    if (map->conditions != NULL) {
+        const char *label =
+            arena_printf(&figure->arena, "%s holds inside the line", map->conditions);
+        trace(figure, &region, figure_series(figure, panel, label, SERIES_OUTLINE));
+    }
+    free(region.met);
 }
 
 const char *plot_heatmap(const PlotPlan *plan, Figure *figure)
@@ -58,48 +94,24 @@ const char *plot_heatmap(const PlotPlan *plan, Figure *figure)
     if (plan->x_key < 0 || plan->y_key < 0) {
         return "it needs two swept keys";
     }
-    const ResultSet *set = plan->set;
-    const PointGroups panels = plot_panels(plan, figure);
-    const int32_t *xs = plot_categories(plan, figure, plan->x_key, &figure->x);
-    const int32_t *ys = plot_categories(plan, figure, plan->y_key, &figure->y);
+    Heatmap map = {.plan = plan, .figure = figure, .panels = plot_panels(plan, figure)};
+    map.xs = plot_categories(plan, figure, plan->x_key, &figure->x);
+    map.ys = plot_categories(plan, figure, plan->y_key, &figure->y);
     figure->z.label = column_label(&figure->arena, plan->column);
-    if ((double)figure->x.category_count * figure->y.category_count > 1e6) {
-        return "it would have over a million cells";
+    if ((double)figure->x.category_count * figure->y.category_count > MAX_SWEEP_POINTS) {
+        return "its points are too scattered to fill a grid";
     }
-    bool has_values = false;
-    bool is_ever_met = false;
-    for (int32_t p = 0; p < panels.count; p++) {
-        Panel *panel = figure->panels[p];
-        Series *cells = figure_series(figure, panel, NULL, SERIES_CELLS);
-        Region region = {figure->x.category_count, figure->y.category_count, NULL};
-        region.met = NEW(bool, region.columns *region.rows);
-        for (int32_t i = 0; i < set->point_count; i++) {
-            if (panels.group_of[i] != p) {
-                continue;
-            }
-            const Result *result = &set->points[i].result;
-            const double z = result_number(result, plan->column);
-            /* The figures of a server that fails would pass for good ones. */
-            if (isfinite(z) && result->status != STATUS_FAILING) {
-                figure_point(figure, cells, xs[i], ys[i])->z = z;
-                has_values = true;
-            }
-            const double aside = result->status == STATUS_FAILING ? 0 : 0.33;
-            plot_flag(figure, panel, result->status, xs[i] + aside, ys[i] + aside / 2);
-            region.met[ys[i] * region.columns + xs[i]] = meets_requirements(plan, result);
-        }
-        if (plan->requirement_count > 0) {
-            const char *label = arena_printf(&figure->arena, "%s holds inside the line",
-                                             requirements_text(plan, &figure->arena));
-            Series *outline = figure_series(figure, panel, label, SERIES_OUTLINE);
-            trace(figure, &region, outline);
-            is_ever_met |= outline->point_count > 0;
-        }
-        free(region.met);
+    if (plan->requirement_count > 0) {
+        map.conditions =
+            requirements_text(&figure->arena, plan->requirements, plan->requirement_count);
     }
-    if (plan->requirement_count > 0 && !is_ever_met) {
-        plot_note(figure, "No point meets %s.", requirements_text(plan, &figure->arena));
+    for (int32_t panel = 0; panel < map.panels.count; panel++) {
+        fill_panel(&map, panel);
     }
-    return has_values ? NULL
-                      : arena_printf(&figure->arena, "no point has a value of %s", plan->column);
+    if (map.conditions != NULL && map.met_count == 0) {
+        plot_note(figure, "No point meets %s.", map.conditions);
+    }
+    return map.cell_count > 0
+               ? NULL
+               : arena_printf(&figure->arena, "no point has a value of %s", plan->column);
 }

@@ -16,8 +16,8 @@ static const struct {
     const char *name;
     int32_t turn;
 } figures[] = {
-    {"latency_ms", 2}, {"p99_ms", 4}, {"locks", 3}, {"backend_mb", 1},
-    {"errors", 0},     {"bottleneck", 5},
+    {"latency_ms", 2}, {"p99_ms", 4}, {"locks", 3},
+    {"backend_mb", 1}, {"errors", 0}, {"bottleneck", 5},
 };
 enum { LAST_TURN = 5 };
 
@@ -35,8 +35,8 @@ typedef struct {
 
 static bool is_count(const char *column)
 {
-    static const char *const endings[] = {"locks", "locks_sixth", "errors", "runs",
-                                          "timeouts", "failures", "_peak", "_capacity"};
+    static const char *const endings[] = {"locks",    "locks_sixth", "errors", "runs",
+                                          "timeouts", "failures",    "_peak",  "_capacity"};
     for (int32_t i = 0; i < LENGTH_OF(endings); i++) {
         if (ends_with(column, endings[i])) {
             return true;
@@ -151,7 +151,8 @@ static void add_ratio(Sheet *sheet, Ratio ratio)
         sheet_number_as(sheet, ratio.value, "%s ±%s%%", rounded_to(ratio.value, digits).text,
                         rounded_to(fmax(100 * noise / ratio.value, 0.01), 1).text);
     } else {
-        sheet_number_as(sheet, ratio.value, "%s", ratio.value == 1 ? "1" : rounded(ratio.value).text);
+        sheet_number_as(sheet, ratio.value, "%s",
+                        ratio.value == 1 ? "1" : rounded(ratio.value).text);
     }
 }
 
@@ -227,15 +228,16 @@ static void add_notes(const Overview *overview, Sheet *sheet)
         sheet_note(sheet, "[%d] %s", i + 1, overview->footnotes.items[i]);
     }
     if (overview->has_unlisted_footnotes) {
-        sheet_note(sheet, "The other causes are in the columns reason and extrapolated of the CSV.");
+        sheet_note(sheet,
+                   "The other causes are in the columns reason and extrapolated of the CSV.");
     }
 }
 
 static void format_records(const Result *result, RecordKind kind, OutputFormat format, Text *text)
 {
     static const char *const shown[] = {
-        "tps",  "latency_ms",    "p99_ms",    "max_ms",   "errors",    "locks",
-        "plan", "runs", "lock_timeouts", "deadlocks", "failures", "longest_ms",
+        "tps",  "latency_ms", "p99_ms",        "max_ms",    "errors",   "locks",
+        "plan", "runs",       "lock_timeouts", "deadlocks", "failures", "longest_ms",
     };
     if (record_count(result, kind) < (kind == RECORD_EVENT ? 1 : 2)) {
         return;

@@ -15,7 +15,9 @@ enum { MAX_PANELS = 12, MAX_CURVES = 6, MAX_SCENARIOS = 40 };
 static void draw_scatter(const Validation *validation, int32_t quantity, Figure *figure)
 {
     const char *name = validation->quantities.items[quantity];
-    *figure = (Figure){.name = "validation", .diagonal = true, .tolerance = 0.2,
+    *figure = (Figure){.name = "validation",
+                       .diagonal = true,
+                       .tolerance = 0.2,
                        .note = "The outer lines are 20% to either side."};
     figure->x = (Axis){.label = arena_printf(&figure->arena, "Measured %s", name)};
     figure->y = (Axis){.label = arena_printf(&figure->arena, "Predicted %s", name)};
@@ -28,9 +30,11 @@ static void draw_scatter(const Validation *validation, int32_t quantity, Figure 
             continue;
         }
         if (series[steady] == NULL) {
-            series[steady] = figure_series(figure, panel, steady ? "steady" : "erratic: heap trimming", SERIES_POINTS);
+            series[steady] = figure_series(
+                figure, panel, steady ? "steady" : "erratic: heap trimming", SERIES_POINTS);
         }
-        (void)figure_point(figure, series[steady], row->measured[quantity], row->predicted[quantity]);
+        (void)figure_point(figure, series[steady], row->measured[quantity],
+                           row->predicted[quantity]);
     }
 }
 
@@ -72,7 +76,8 @@ static void choose_keys(const Validation *validation, Curves *curves, Arena *are
     int32_t most = 1;
     for (int32_t i = 0; i < validation->keys.count; i++) {
         const char *key = validation->keys.items[i];
-        const bool counts = ends_with(key, ".partitions") || ends_with(key, ".clients") || ends_with(key, ".rate");
+        const bool counts =
+            ends_with(key, ".partitions") || ends_with(key, ".clients") || ends_with(key, ".rate");
         const int32_t values = distinct_values(curves, key, arena);
         if (counts && values > most) {
             curves->x = key;
@@ -101,7 +106,8 @@ static const char *curve_label(const Curves *curves, const Comparison *row, Aren
 {
     const char *label = "";
     for (int32_t i = 0; i < curves->others.count; i++) {
-        label = arena_printf(arena, "%s%s%s", label, i > 0 ? ", " : "", cell_of(row, curves->others.items[i]));
+        label = arena_printf(arena, "%s%s%s", label, i > 0 ? ", " : "",
+                             cell_of(row, curves->others.items[i]));
     }
     return label[0] != '\0' ? label : "predicted";
 }
@@ -143,31 +149,38 @@ static int compare_by_key(const void *one, const void *other, void *key)
 static void draw_curves(Curves *curves, int32_t quantity, Figure *figure)
 {
     Arena *arena = &figure->arena;
-    qsort_r(curves->rows, (size_t)curves->count, sizeof(const Comparison *), compare_by_key, arena_string(arena, curves->x));
+    qsort_r(curves->rows, (size_t)curves->count, sizeof(const Comparison *), compare_by_key,
+            arena_string(arena, curves->x));
     figure->x = (Axis){.label = curves->x, .scale = SCALE_LOG};
     figure->note = "Lines are predicted, points are measured.";
     for (int32_t i = 0; i < curves->count; i++) {
         const Comparison *row = curves->rows[i];
         const double x = number_of(row, curves->x);
-        const char *title = curves->panel != NULL ? arena_printf(arena, "%s = %s", curves->panel, cell_of(row, curves->panel)) : NULL;
+        const char *title = curves->panel != NULL ? arena_printf(arena, "%s = %s", curves->panel,
+                                                                 cell_of(row, curves->panel))
+                                                  : NULL;
         Panel *panel = x > 0 ? find_panel(figure, title) : NULL;
-        const int32_t curve = panel != NULL ? find_curve(figure, panel, curve_label(curves, row, arena)) : -1;
+        const int32_t curve =
+            panel != NULL ? find_curve(figure, panel, curve_label(curves, row, arena)) : -1;
         if (curve >= 0) {
             (void)figure_point(figure, panel->series[curve], x, row->predicted[quantity]);
             (void)figure_point(figure, panel->series[curve + 1], x, row->measured[quantity]);
         } else if (x > 0) {
-            figure->note = "Lines are predicted, points are measured. Further curves were left out: choose some with --where.";
+            figure->note = "Lines are predicted, points are measured. Further curves were left "
+                           "out: choose some with --where.";
         }
     }
 }
 
-static bool draw_scenario(const Validation *validation, int32_t quantity, const char *scenario, Figure *figure)
+static bool draw_scenario(const Validation *validation, int32_t quantity, const char *scenario,
+                          Figure *figure)
 {
     *figure = (Figure){.y = {.label = validation->quantities.items[quantity]}};
     Curves curves = {.rows = ARENA_NEW(&figure->arena, const Comparison *, validation->row_count)};
     for (int32_t i = 0; i < validation->row_count; i++) {
         const Comparison *row = &validation->rows[i];
-        if (strcmp(row->observation->row->scenario, scenario) == 0 && !isnan(row->measured[quantity])) {
+        if (strcmp(row->observation->row->scenario, scenario) == 0 &&
+            !isnan(row->measured[quantity])) {
             curves.rows[curves.count++] = row;
         }
     }
@@ -200,9 +213,10 @@ bool validation_write_folder(const Validation *validation, const char *folder, E
     }
     Text rows = {0};
     validation_format_rows(validation, FORMAT_CSV, &rows);
-    const bool written = folder_make(folder, error) &&
-                         file_write_text(path_join(&arena, folder, "validation.csv"), &rows, error) &&
-                         figures_write(figures, count, folder, NULL, error);
+    const bool written =
+        folder_make(folder, error) &&
+        file_write_text(path_join(&arena, folder, "validation.csv"), &rows, error) &&
+        figures_write(figures, count, folder, NULL, error);
     for (int32_t i = 0; i < count; i++) {
         figure_free(&figures[i]);
     }

@@ -36,8 +36,9 @@ static bool is_shown(const Validation *validation, int32_t quantity, OutputForma
     if (is_for_programs(format)) {
         return true;
     }
-    return words_find(validation->quantities, "tps") >= 0 ? strcmp(name, "tps") == 0 || strcmp(name, "locks") == 0
-                                                          : quantity < QUANTITIES_FOR_PEOPLE;
+    return words_find(validation->quantities, "tps") >= 0
+               ? strcmp(name, "tps") == 0 || strcmp(name, "locks") == 0
+               : quantity < QUANTITIES_FOR_PEOPLE;
 }
 
 static void row_headings(const Validation *validation, OutputFormat format, Sheet *sheet)
@@ -45,7 +46,9 @@ static void row_headings(const Validation *validation, OutputFormat format, Shee
     sheet_column(sheet, "scenario");
     for (int32_t i = 0; i < validation->keys.count; i++) {
         const char *key = validation->keys.items[i];
-        const bool keeps_section = is_for_programs(format) || !(starts_with(key, "server.") || starts_with(key, "mechanisms.") || starts_with(key, "client."));
+        const bool keeps_section = is_for_programs(format) || !(starts_with(key, "server.") ||
+                                                                starts_with(key, "mechanisms.") ||
+                                                                starts_with(key, "client."));
         sheet_column(sheet, keeps_section ? key : strchr(key, '.') + 1);
     }
     for (int32_t i = 0; i < validation->quantities.count; i++) {
@@ -60,19 +63,22 @@ static void row_headings(const Validation *validation, OutputFormat format, Shee
             sheet_column(sheet, "error");
         }
     }
-    const char *const more[] = {"tps_low", "tps_high", "status", "run_kind", "steady", "extrapolated"};
+    const char *const more[] = {"tps_low",  "tps_high", "status",
+                                "run_kind", "steady",   "extrapolated"};
     for (int32_t i = 0; is_for_programs(format) && i < LENGTH_OF(more); i++) {
         sheet_column(sheet, more[i]);
     }
 }
 
-static void row_cells(const Validation *validation, const Comparison *row, OutputFormat format, Sheet *sheet)
+static void row_cells(const Validation *validation, const Comparison *row, OutputFormat format,
+                      Sheet *sheet)
 {
     const Observation *observation = row->observation;
     const char *scenario = observation->row->scenario;
     sheet_text(sheet, is_for_programs(format) ? scenario : path_stem(&sheet->arena, scenario));
     for (int32_t i = 0; i < validation->keys.count; i++) {
-        sheet_text(sheet, measurement_text(observation->file, observation->row, validation->keys.items[i]));
+        sheet_text(sheet, measurement_text(observation->file, observation->row,
+                                           validation->keys.items[i]));
     }
     for (int32_t i = 0; i < validation->quantities.count; i++) {
         if (is_shown(validation, i, format)) {
@@ -114,8 +120,10 @@ static bool in_subset(const Comparison *row, const void *argument)
     const Subset *subset = argument;
     const Observation *observation = row->observation;
     return observation->steady == subset->steady &&
-           (subset->scenario == NULL || strcmp(subset->scenario, observation->row->scenario) == 0) &&
-           (subset->version == NULL || strcmp(subset->version, observation->scenario->server.version) == 0);
+           (subset->scenario == NULL ||
+            strcmp(subset->scenario, observation->row->scenario) == 0) &&
+           (subset->version == NULL ||
+            strcmp(subset->version, observation->scenario->server.version) == 0);
 }
 
 static void score_headings(Sheet *sheet, const char *first, const char *second, OutputFormat format)
@@ -151,32 +159,36 @@ static void add_breakdown(const Validation *validation, int32_t tps, bool by_ver
     Words names = {0};
     for (int32_t i = 0; i < validation->row_count; i++) {
         const Observation *observation = validation->rows[i].observation;
-        const char *name = by_version ? observation->scenario->server.version : observation->row->scenario;
+        const char *name =
+            by_version ? observation->scenario->server.version : observation->row->scenario;
         if (words_find(names, name) < 0) {
             words_add(&sheet->arena, &names, name);
         }
     }
     if (names.count < 2) {
- return;
- }
- qsort(names.items, (size_t)names.count, sizeof *names.items, compare_naturally);
+        return;
+    }
+    qsort(names.items, (size_t)names.count, sizeof *names.items, compare_naturally);
     for (int32_t i = 0; i < names.count; i++) {
         const char *name = names.items[i];
         const Subset subset = {true, by_version ? NULL : name, by_version ? name : NULL};
         add_score(sheet, "tps",
-                  by_version ? arena_printf(&sheet->arena, "version %s", name) : path_stem(&sheet->arena, name),
+                  by_version ? arena_printf(&sheet->arena, "version %s", name)
+                             : path_stem(&sheet->arena, name),
                   validation_score(validation, tps, in_subset, &subset));
     }
 }
 
-static void format_worst(const Validation *validation, int32_t quantity, OutputFormat format, Text *text)
+static void format_worst(const Validation *validation, int32_t quantity, OutputFormat format,
+                         Text *text)
 {
     const size_t count = (size_t)validation->row_count;
     double *errors = NEW(double, count);
     size_t *order = NEW(size_t, count);
     for (size_t i = 0; i < count; i++) {
         const Comparison *row = &validation->rows[i];
-        errors[i] = row->observation->steady ? -fmax(0, comparison_error(validation, row, quantity)) : 0;
+        errors[i] =
+            row->observation->steady ? -fmax(0, comparison_error(validation, row, quantity)) : 0;
     }
     gsl_sort_index(order, errors, 1, count);
     Sheet sheet = {0};
@@ -185,7 +197,8 @@ static void format_worst(const Validation *validation, int32_t quantity, OutputF
         row_cells(validation, &validation->rows[order[i]], format, &sheet);
     }
     if (sheet.cell_count > 0) {
-        text_append(text, format == FORMAT_TABLE ? "\nThe worst misses, of the steady rows:\n" : "\n");
+        text_append(text,
+                    format == FORMAT_TABLE ? "\nThe worst misses, of the steady rows:\n" : "\n");
         sheet_format(&sheet, format, text);
     }
     sheet_free(&sheet);
@@ -201,8 +214,10 @@ void validation_format_summary(const Validation *validation, OutputFormat format
     for (int32_t i = 0; i < validation->quantities.count; i++) {
         const char *name = validation->quantities.items[i];
         if (i == tps) {
-            add_score(&sheet, name, "steady", validation_score(validation, i, in_subset, &(Subset){.steady = true}));
-            add_score(&sheet, name, "erratic", validation_score(validation, i, in_subset, &(Subset){.steady = false}));
+            add_score(&sheet, name, "steady",
+                      validation_score(validation, i, in_subset, &(Subset){.steady = true}));
+            add_score(&sheet, name, "erratic",
+                      validation_score(validation, i, in_subset, &(Subset){.steady = false}));
         } else {
             add_score(&sheet, name, "all", validation_score(validation, i, NULL, NULL));
         }
@@ -223,12 +238,15 @@ void calibration_format_scores(const Calibration *calibration, OutputFormat form
     score_headings(&sheet, "rows", "test", format);
     for (int32_t i = 0; i < calibration->score_count; i++) {
         const CalibrationScore *score = &calibration->scores[i];
-        add_score(&sheet, score->rows, score->test,
-                  (Score){score->count, score->median_error, score->p90_error, NAN, score->within_band});
+        add_score(
+            &sheet, score->rows, score->test,
+            (Score){score->count, score->median_error, score->p90_error, NAN, score->within_band});
     }
     if (!isnan(calibration->machine.noise)) {
-        sheet_note(&sheet, "The machine's noise: a second run is %.1f%% slower than the best, at the median.",
-                   100 * calibration->machine.noise);
+        sheet_note(
+            &sheet,
+            "The machine's noise: a second run is %.1f%% slower than the best, at the median.",
+            100 * calibration->machine.noise);
     }
     finish(&sheet, format, text);
 }

@@ -122,7 +122,8 @@ Requirement *result_set_requirements(Arena *arena, const ResultSet *set, int32_t
     *count = 0;
     for (int32_t i = 0; i < set->requirement_count; i++) {
         Error unused;
-        *count += requirement_parse(arena, set->requirements[i], (Origin){0}, &parsed[*count], &unused);
+        *count +=
+            requirement_parse(arena, set->requirements[i], (Origin){0}, &parsed[*count], &unused);
     }
     return parsed;
 }

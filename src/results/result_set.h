@@ -21,7 +21,7 @@ typedef struct {
 
 /* One figure of a measurement file, to lay over the plots that name that file. */
 typedef struct {
-    const char *file; /* as in PlotSpec.measured */
+    const char *file;    /* as in PlotSpec.measured */
     const char **values; /* one for each swept key; NULL where the row sets none */
     const char *column;
     double number;
@@ -49,7 +49,7 @@ typedef struct {
     int32_t shard_number;
     int32_t shard_count;     /* 0 unless this is a shard */
     const char *fingerprint; /* equal for the shards of one run */
-    ResultPoint *points;       /* the caller adds them in order of index */
+    ResultPoint *points;     /* the caller adds them in order of index */
     int32_t point_count;
     int32_t point_capacity;
 } ResultSet;
