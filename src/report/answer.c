@@ -192,7 +192,7 @@ static void describe_requirements(Answer *answer)
     Error unused;
     if (met == 0 || met == set->point_count ||
         !plot_plan_make(answer->arena, set, &curves_spec, &plan, &unused) || plan.x_key < 0 ||
-        !key_is_numeric(set, plan.x_key)) {
+        !key_has_numbers(set, plan.x_key)) {
         return;
     }
     const PointGroups curves = point_groups(answer->arena, set, ~key_bit(plan.x_key));

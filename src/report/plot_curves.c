@@ -264,7 +264,7 @@ static void choose_axes(Curves *curves)
 {
     const PlotPlan *plan = curves->plan;
     Figure *figure = curves->figure;
-    if (key_is_numeric(plan->set, plan->x_key)) {
+    if (key_has_numbers(plan->set, plan->x_key)) {
         figure->x.label = key_axis_label(plan->set, plan->x_key);
         figure->x.scale = plan->spec->x_scale != SCALE_AUTO ? plan->spec->x_scale
                                                             : choose_x_scale(plan, &figure->arena);

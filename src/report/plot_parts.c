@@ -70,7 +70,7 @@ const int32_t *plot_categories(const PlotPlan *plan, Figure *figure, int32_t key
     const ResultSet *set = plan->set;
     Arena *arena = &figure->arena;
     const PointGroups groups = point_groups(arena, set, key_bit(key));
-    const bool is_numeric = key_is_numeric(set, key);
+    const bool is_numeric = key_has_numbers(set, key);
     RankedValue *ranked = ARENA_NEW(arena, RankedValue, groups.count);
     for (int32_t group = 0; group < groups.count; group++) {
         const char *value = set->points[groups.first_point[group]].values[key];

@@ -10,7 +10,7 @@
 /* More lines than this in a panel are better split into panels. */
 enum { COMFORTABLE_SERIES = 6 };
 
-bool key_is_numeric(const ResultSet *set, int32_t key)
+bool key_has_numbers(const ResultSet *set, int32_t key)
 {
     for (int32_t i = 0; i < set->point_count; i++) {
         if (isnan(key_value_number(set, key, set->points[i].values[key]))) {
@@ -31,7 +31,7 @@ static int32_t value_count(const ResultSet *set, KeyMask keys)
 /* Numbers make the best axis, and of those the longest list; partitions win a tie. */
 static double axis_merit(const ResultSet *set, int32_t key)
 {
-    return (key_is_numeric(set, key) ? 1e6 : 0) + value_count(set, key_bit(key)) +
+    return (key_has_numbers(set, key) ? 1e6 : 0) + value_count(set, key_bit(key)) +
            (key_counts_partitions(set, key) ? 0.5 : 0);
 }
 
@@ -44,7 +44,7 @@ static double series_merit(const ResultSet *set, int32_t key)
     if (key_is_version(set, key)) {
         return 2;
     }
-    return key_is_numeric(set, key) ? 1.0 / (1 + value_count(set, key_bit(key))) : 1;
+    return key_has_numbers(set, key) ? 1.0 / (1 + value_count(set, key_bit(key))) : 1;
 }
 
 /* Removes the best key from the mask, and returns it; -1 if there is none. */
@@ -156,7 +156,7 @@ static bool choose_column(PlotPlan *plan, Error *error)
     }
     const ResultColumn *column = result_column_require(plan->column, (Origin){0}, error);
     return column != NULL &&
-           (column->type == COLUMN_NUMBER ||
+           (column->type == HOLDS_NUMBER ||
             error_set(error, ERROR_INPUT, "%s is text, which cannot be drawn", plan->column));
 }
 

@@ -25,7 +25,7 @@ bool plot_plan_make(Arena *arena, const ResultSet *set, const PlotSpec *spec, Pl
                     Error *error);
 
 /* Whether its values are all numbers, which a continuous axis can hold. */
-bool key_is_numeric(const ResultSet *set, int32_t key);
+bool key_has_numbers(const ResultSet *set, int32_t key);
 /* The set's baseline, or else the first value of a swept mechanism; NULL if there is neither. */
 const char *natural_baseline(Arena *arena, const ResultSet *set);
 

@@ -36,7 +36,7 @@ static int32_t count_long_numeric_keys(Arena *arena, const ResultSet *set)
 {
     int32_t count = 0;
     for (int32_t key = 0; key < set->key_count; key++) {
-        count += key_is_numeric(set, key) &&
+        count += key_has_numbers(set, key) &&
                  point_groups(arena, set, key_bit(key)).count >= LEAST_HEATMAP_SIDE;
     }
     return count;

@@ -7,12 +7,12 @@
 #include <strings.h>
 
 // clang-format off
-#define NUMBER(record, field, label) {#field, COLUMN_NUMBER, offsetof(record, field), label}
-#define TEXT(record, field, label) {#field, COLUMN_TEXT, offsetof(record, field), label}
+#define NUMBER(record, field, label) {#field, HOLDS_NUMBER, offsetof(record, field), label}
+#define TEXT(record, field, label) {#field, HOLDS_TEXT, offsetof(record, field), label}
 // clang-format on
 
 static const ResultColumn result_columns[] = {
-    {"status", COLUMN_STATUS, offsetof(Result, status), "Status"},
+    {"status", HOLDS_STATUS, offsetof(Result, status), "Status"},
     NUMBER(Result, tps, "Transactions per second"),
     NUMBER(Result, tps_ci, "Noise (transactions per second)"),
     NUMBER(Result, tps_low, "Transactions per second, low end"),
@@ -101,7 +101,7 @@ void record_clear_numbers(RecordKind kind, void *record)
 {
     const ColumnList list = record_columns(kind);
     for (int32_t i = 0; i < list.count; i++) {
-        if (list.columns[i].type == COLUMN_NUMBER) {
+        if (list.columns[i].type == HOLDS_NUMBER) {
             column_write(&list.columns[i], record, (ColumnValue){.number = NAN});
         }
     }
@@ -183,22 +183,22 @@ void *record_add(Result *result, RecordKind kind, const char *name)
 ColumnValue column_read(const ResultColumn *column, const void *record)
 {
     const void *field = (const char *)record + column->offset;
-    if (column->type == COLUMN_NUMBER) {
+    if (column->type == HOLDS_NUMBER) {
         return (ColumnValue){.number = *(const double *)field};
     }
-    const char *text = column->type == COLUMN_STATUS ? status_name(*(const Status *)field)
-                                                     : *(const char *const *)field;
+    const char *text = column->type == HOLDS_STATUS ? status_name(*(const Status *)field)
+                                                    : *(const char *const *)field;
     return (ColumnValue){.is_text = true, .number = NAN, .text = text};
 }
 
 bool column_write(const ResultColumn *column, void *record, ColumnValue value)
 {
     void *field = (char *)record + column->offset;
-    if (column->type == COLUMN_NUMBER) {
+    if (column->type == HOLDS_NUMBER) {
         *(double *)field = value.number;
         return true;
     }
-    if (column->type == COLUMN_TEXT) {
+    if (column->type == HOLDS_TEXT) {
         *(const char **)field = value.text;
         return true;
     }

@@ -7,11 +7,11 @@
 
 #include "results/result.h"
 
-typedef enum { COLUMN_NUMBER, COLUMN_TEXT, COLUMN_STATUS } ColumnType;
+typedef enum { HOLDS_NUMBER, HOLDS_TEXT, HOLDS_STATUS } ColumnContent;
 
 typedef struct {
     const char *name;
-    ColumnType type;
+    ColumnContent type;
     size_t offset;     /* in its record */
     const char *label; /* for an axis, with the unit */
 } ResultColumn;

@@ -68,7 +68,7 @@ static bool check_word(Arena *arena, const ResultColumn *column, const Requireme
     for (int32_t status = STATUS_OK; status <= STATUS_UNSUPPORTED; status++) {
         words_add(arena, &statuses, status_name((Status)status));
     }
-    if (column->type == COLUMN_STATUS && words_find(statuses, requirement->word) < 0) {
+    if (column->type == HOLDS_STATUS && words_find(statuses, requirement->word) < 0) {
         error_record(error, ERROR_INPUT, (Origin){0}, "no status is called %s", requirement->word);
         error_suggest(error, statuses, requirement->word);
         return false;
@@ -94,7 +94,7 @@ static bool parse_parts(Arena *arena, const char *text, Requirement *requirement
     if (column == NULL) {
         return false;
     }
-    if (column->type == COLUMN_NUMBER) {
+    if (column->type == HOLDS_NUMBER) {
         return parse_limit(requirement->column, value, &requirement->limit, error);
     }
     requirement->word = value;

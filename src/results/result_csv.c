@@ -140,7 +140,7 @@ static bool read_cell(Result *result, const char *name, const char *cell, Error 
     if (record == NULL) {
         return true;
     }
-    ColumnValue value = {.is_text = column->type != COLUMN_NUMBER};
+    ColumnValue value = {.is_text = column->type != HOLDS_NUMBER};
     if (value.is_text) {
         value.text = arena_string(&result->arena, cell);
     } else if (!parse_number(cell, &value.number, error)) {

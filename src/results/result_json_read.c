@@ -134,7 +134,7 @@ static void read_columns(Reader *reader, const json_t *object, RecordKind kind, 
     const ColumnList list = record_columns(kind);
     for (int32_t i = 0; i < list.count; i++) {
         const ResultColumn *column = &list.columns[i];
-        ColumnValue value = {.is_text = column->type != COLUMN_NUMBER};
+        ColumnValue value = {.is_text = column->type != HOLDS_NUMBER};
         if (value.is_text) {
             value.text = get_text(reader, object, column->name);
         } else {

@@ -25,7 +25,7 @@ static bool is_comparable(const char *column)
     const char *incomparable[] = {"tps_ci", "tps_low", "tps_high", "transactions", "simulated_s", "error_low", "error_high"};
     const ResultColumn *found = result_column_find(column);
     return starts_with(column, SHARE_PREFIX) ||
-           (found != NULL && found->type == COLUMN_NUMBER &&
+           (found != NULL && found->type == HOLDS_NUMBER &&
             words_find((Words){incomparable, LENGTH_OF(incomparable)}, column) < 0);
 }
 
