@@ -23,6 +23,22 @@ build_paths.h: always
 src/base/path.$(OBJEXT): build_paths.h
 .PHONY: always
 
+# The program writes these from its table of commands.
+nodist_man1_MANS = partsim.1
+completiondir = $(datadir)/bash-completion/completions
+nodist_completion_DATA = completion/partsim
+CLEANFILES += partsim.1 completion/partsim
+partsim.1: partsim$(EXEEXT)
+	$(AM_V_GEN)./partsim help --man >$@.tmp && mv $@.tmp $@
+completion/partsim: partsim$(EXEEXT)
+	$(AM_V_GEN)$(MKDIR_P) completion && ./partsim help --completion >$@.tmp && mv $@.tmp $@
+
+# Rewrites the pages under docs/ that are generated. A test fails if one is out of date.
+.PHONY: docs commands-page
+docs: commands-page
+commands-page: partsim$(EXEEXT)
+	./partsim help --markdown >commands.tmp && mv commands.tmp $(srcdir)/docs/commands.md
+
 # A unit test is one cmocka group in tests/unit/NAME.c; a command test is a tests/cli/NAME.test.
 check_PROGRAMS =
 command_tests =

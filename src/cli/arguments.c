@@ -188,6 +188,11 @@ void arguments_free(Arguments *arguments)
     }
 }
 
+Words arguments_operands(const Arguments *arguments)
+{
+    return arguments->operands;
+}
+
 int32_t arguments_operand_count(const Arguments *arguments)
 {
     return arguments->operands.count;

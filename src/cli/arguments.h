@@ -12,6 +12,7 @@
 Arguments *arguments_parse(const Command *command, Words words, Error *error);
 void arguments_free(Arguments *arguments);
 
+Words arguments_operands(const Arguments *arguments);
 int32_t arguments_operand_count(const Arguments *arguments);
 /* NULL past the last. */
 const char *arguments_operand(const Arguments *arguments, int32_t position);

@@ -1,5 +1,6 @@
 #include "cli/load.h"
 
+#include "cli/console.h"
 #include "postgres/mechanisms.h"
 
 ScenarioFile *load_scenario_file(const Arguments *arguments, const char *path, Error *error)
@@ -14,4 +15,23 @@ ScenarioFile *load_scenario_file(const Arguments *arguments, const char *path, E
         }
     }
     return file;
+}
+
+void load_note_fixed_sweep(const ScenarioFile *file, const Scenario *scenario, const char *varied)
+{
+    const Setting *left_out = varied != NULL ? scenario_setting(scenario, varied) : NULL;
+    int32_t count = 0;
+    const SweepAxis *axes = scenario_file_axes(file, &count);
+    Text values = {0};
+    for (int32_t i = 0; i < count; i++) {
+        const Setting *setting = scenario_setting(scenario, axes[i].key);
+        if (setting != NULL && setting != left_out) {
+            text_printf(&values, "%s%s=%s", values.length > 0 ? ", " : "", axes[i].key,
+                        setting->value);
+        }
+    }
+    if (values.length > 0) {
+        console_note("Taking the sweep at %s; --set chooses another point.", text_string(&values));
+    }
+    text_free(&values);
 }

@@ -8,4 +8,7 @@
 /* A file or a shipped scenario, with --set, --seed and --exact applied. NULL on failure. */
 ScenarioFile *load_scenario_file(const Arguments *arguments, const char *path, Error *error);
 
+/* For a command that looks at one point: says which values the swept keys took, `varied` aside. */
+void load_note_fixed_sweep(const ScenarioFile *file, const Scenario *scenario, const char *varied);
+
 #endif

@@ -24,7 +24,7 @@ static void survive_failed_writes(void)
     sigaction(SIGXFSZ, &action, NULL);
 }
 
-static ExitStatus run_command(const Command *command, Words words, Error *error)
+static ExitStatus start_command(const Command *command, Words words, Error *error)
 {
     Arguments *arguments = arguments_parse(command, words, error);
     if (arguments == NULL) {
@@ -59,7 +59,7 @@ static ExitStatus dispatch(int argc, char **argv, Error *error)
     const bool wants_help = strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0;
     const Command *command = command_find(wants_help ? "help" : name, error);
     const Words words = {.items = (const char **)argv + 2, .count = argc - 2};
-    return command != NULL ? run_command(command, words, error) : EXIT_BAD_INPUT;
+    return command != NULL ? start_command(command, words, error) : EXIT_BAD_INPUT;
 }
 
 int main(int argc, char **argv)

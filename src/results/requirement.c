@@ -147,15 +147,6 @@ bool requirement_is_met(const Requirement *requirement, const Result *result)
     return is_same == (requirement->comparison == COMPARE_EQUAL);
 }
 
-bool requirement_applies(const Requirement *requirement, const Result *result, Error *error)
-{
-    ColumnValue value = {0};
-    return result->status != STATUS_OK || result_value(result, requirement->column, &value) ||
-           error_set(error, ERROR_INPUT,
-                     "\"%s\": the scenario has no script, client group or event with the column %s",
-                     requirement->text, requirement->column);
-}
-
 void requirement_describe_value(const Requirement *requirement, const Result *result, Text *text)
 {
     ColumnValue value = {0};
@@ -165,9 +156,59 @@ void requirement_describe_value(const Requirement *requirement, const Result *re
         text_append(text, "not known");
     } else if (value.is_text) {
         text_append(text, value.text);
+        if (strcmp(requirement->column, "status") == 0 && result->reason != NULL) {
+            text_printf(text, " (%s)", result->reason);
+        }
     } else if (fabs(value.number) >= 1000) {
         text_append(text, format_number(round(value.number)).text);
     } else {
         text_append(text, format_significant(value.number, 4).text);
     }
+}
+
+bool requirements_parse(Arena *arena, Words texts, Requirements *requirements, Error *error)
+{
+    Requirement *items = ARENA_NEW(arena, Requirement, texts.count + 1);
+    items[0] = (Requirement){
+        .text = "status=ok", .column = "status", .comparison = COMPARE_EQUAL, .word = "ok"};
+    bool implies_ok = texts.count > 0;
+    for (int32_t i = 0; i < texts.count; i++) {
+        if (!requirement_parse(arena, texts.items[i], (Origin){.file = "--require"}, &items[i + 1],
+                               error)) {
+            return false;
+        }
+        const char *column = items[i + 1].column;
+        implies_ok = implies_ok && strcmp(column, "status") != 0 && strcmp(column, "errors") != 0;
+    }
+    *requirements = implies_ok ? (Requirements){items, texts.count + 1}
+                               : (Requirements){items + 1, texts.count};
+    return true;
+}
+
+bool requirement_applies(const Requirement *requirement, const Result *result, Error *error)
+{
+    ColumnValue value = {0};
+    return result->status != STATUS_OK || result_value(result, requirement->column, &value) ||
+           error_set(error, ERROR_INPUT,
+                     "\"%s\": no script, client group or event has the column %s",
+                     requirement->text, requirement->column);
+}
+
+bool requirements_apply(Requirements requirements, const Result *result, Error *error)
+{
+    bool applies = true;
+    for (int32_t i = 0; applies && i < requirements.count; i++) {
+        applies = requirement_applies(&requirements.items[i], result, error);
+    }
+    return applies;
+}
+
+const Requirement *requirements_first_unmet(Requirements requirements, const Result *result)
+{
+    for (int32_t i = 0; i < requirements.count; i++) {
+        if (!requirement_is_met(&requirements.items[i], result)) {
+            return &requirements.items[i];
+        }
+    }
+    return NULL;
 }

@@ -2,7 +2,7 @@
 #ifndef PARTSIM_RESULTS_REQUIREMENT_H
 #define PARTSIM_RESULTS_REQUIREMENT_H
 
-#include "base/text.h"
+#include "base/words.h"
 #include "results/result.h"
 
 typedef enum {
@@ -29,9 +29,21 @@ bool requirement_parse(Arena *arena, const char *text, Origin origin, Requiremen
 double requirement_value(const Requirement *requirement, const Result *result);
 /* A figure that is not known meets nothing. */
 bool requirement_is_met(const Requirement *requirement, const Result *result);
-/* False, with an error, if the column is that of a script or the like that the result lacks. */
+/* Fails if the column is that of a script or the like that the result lacks. */
 bool requirement_applies(const Requirement *requirement, const Result *result, Error *error);
 /* "p99_ms is 7.31" */
 void requirement_describe_value(const Requirement *requirement, const Result *result, Text *text);
+
+typedef struct {
+    Requirement *items;
+    int32_t count;
+} Requirements;
+
+/* Those of --require. A server that fails every transaction may well have a low latency, so
+ * status=ok is put first, unless there are none or one of them is about status or errors. */
+bool requirements_parse(Arena *arena, Words texts, Requirements *requirements, Error *error);
+bool requirements_apply(Requirements requirements, const Result *result, Error *error);
+/* NULL if all are met. */
+const Requirement *requirements_first_unmet(Requirements requirements, const Result *result);
 
 #endif

@@ -1,0 +1,79 @@
+#include "cli/console.h"
+#include "cli/load.h"
+#include "report/explanation_text.h"
+#include "report/results_output.h"
+#include "study/sweep.h"
+
+static bool check_file(const Arguments *arguments, const ScenarioFile *file, Error *error)
+{
+    const char *path = arguments_operand(arguments, 0);
+    ResultSet set = {0};
+    result_set_init(&set, file, path);
+    Sweep *sweep = results_prepare(&set, file, error)
+                       ? sweep_new(file, &set, arguments_jobs(arguments), error)
+                       : NULL;
+    Text text = {0};
+    if (sweep != NULL) {
+        const Words warnings = sweep_warnings(sweep);
+        console_warnings(warnings.items, warnings.count);
+        text_printf(&text, "%s is valid: %d point%s", path, set.sweep_point_count,
+                    set.sweep_point_count == 1 ? "" : "s");
+        if (sweep_unsupported_count(sweep) > 0) {
+            text_printf(&text, ", %d of them unsupported", sweep_unsupported_count(sweep));
+        }
+        text_append_char(&text, '\n');
+    }
+    const bool ok = sweep != NULL && console_output_and_free(&text, error);
+    sweep_free(sweep);
+    result_set_free(&set);
+    return ok;
+}
+
+static bool explain_file(const Arguments *arguments, const ScenarioFile *file, Error *error)
+{
+    Explanation explanation = {0};
+    bool ok = explain(file, arguments_jobs(arguments), &explanation, error);
+    if (ok) {
+        Text text = {0};
+        load_note_fixed_sweep(file, explanation.scenario, NULL);
+        console_warnings(explanation.result.warnings, explanation.result.warning_count);
+        explanation_format(&explanation, arguments_format(arguments), &text);
+        ok = console_output_and_free(&text, error);
+    }
+    explanation_free(&explanation);
+    return ok;
+}
+
+static ExitStatus run(const Arguments *arguments, Error *error)
+{
+    ScenarioFile *file = load_scenario_file(arguments, arguments_operand(arguments, 0), error);
+    if (file == NULL) {
+        return EXIT_FAULT;
+    }
+    const bool ok = arguments_flag(arguments, "check") ? check_file(arguments, file, error)
+                                                       : explain_file(arguments, file, error);
+    scenario_file_free(file);
+    return ok ? EXIT_DONE : EXIT_FAULT;
+}
+
+static const Option options[] = {
+    {"check", NULL, "only check the file and every point of its sweep; simulate nothing", false},
+    {0},
+};
+
+const Command explain_command = {
+    .name = "explain",
+    .operands = "SCENARIO",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "show where the time, the locks and the memory go, and what would help",
+    .description =
+        "Shows where the time, the locks and the memory go, for the server and for each script. "
+        "Then it simulates each remedy that applies, and ranks them by their gain.\n"
+        "It explains one point: choose one of a sweep with --set. The formats other than table and "
+        "json hold only the remedies, with the options that reproduce each.",
+    .example = "partsim explain starter --set events.partitions=365",
+    .common_options = TAKES_SET | TAKES_FORMAT | TAKES_JOBS | TAKES_SEED | TAKES_EXACT,
+    .options = options,
+    .run = run,
+};

@@ -1,0 +1,285 @@
+#include "study/capacity.h"
+
+#include "simulate/simulate.h"
+#include "study/parallel.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define LIMIT_TOLERANCE 1.02
+#define RANGE_TOLERANCE 1.05
+#define RANGE_STRIDE 1.2
+/* A profile holds the model's error in time only. These cover it for space: see docs/accuracy.md.
+ */
+#define MEMORY_ERROR 1.3
+#define LOCK_TABLE_ERROR 1.03
+/* A peak lower than this above both ends of a curve is no peak. */
+#define PEAK_HEIGHT 0.05
+
+/* Probers 0 and 1 search downwards and upwards; each is followed by a cautious and a hopeful one.
+ */
+enum { FIRST_RANGE_PROBER = 2 };
+
+static bool has_limit(const Limit *limit)
+{
+    return limit->edge.outside != NULL;
+}
+
+/* A closed loop's throughput tells where to begin with a rate. */
+static bool choose_start(const Capacity *capacity, double *start, Error *error)
+{
+    const Dial *dial = &capacity->dial;
+    double guess = dial->today;
+    if (isnan(guess) && dial->definition.id == KEY_RATE) {
+        Result result = {0};
+        const bool ran = simulate(capacity->scenario, &result, error);
+        guess = result.tps / 2;
+        result_free(&result);
+        if (!ran) {
+            return false;
+        }
+    } else if (isnan(guess) && dial->definition.id == KEY_POOL_SIZE) {
+        guess = capacity->scenario->server.hardware.cores;
+    }
+    if (guess == dial->today && guess >= dial->lowest && guess <= dial->highest) {
+        *start = guess;
+    } else {
+        *start = dial_round(dial, guess > 0 ? guess : dial->lowest);
+    }
+    return true;
+}
+
+static bool find_edge(void *context, int32_t job, Error *error)
+{
+    Capacity *capacity = context;
+    const Direction direction = job == 0 ? UPWARDS : DOWNWARDS;
+    return search_edge(&capacity->probers[direction], capacity->foothold->position, direction, 2,
+                       LIMIT_TOLERANCE, &capacity->limits[direction].edge, error);
+}
+
+static bool overflows_lock_table(const Probe *probe)
+{
+    return probe != NULL && probe->result.reason != NULL &&
+           strstr(probe->result.reason, "shared memory") != NULL;
+}
+
+static Deviation deviation_for(const Limit *limit, bool is_cautious)
+{
+    const Result *result = &limit->edge.inside->result;
+    /* Other seeds too, so that the range also holds the noise. */
+    return is_cautious ? (Deviation){fmin(result->error_low, 1), MEMORY_ERROR, 1}
+                       : (Deviation){fmax(result->error_high, 1), 1 / MEMORY_ERROR, 2};
+}
+
+static bool find_range_end(void *context, int32_t job, Error *error)
+{
+    Capacity *capacity = context;
+    const Direction direction = job / 2 == 0 ? UPWARDS : DOWNWARDS;
+    const bool is_cautious = job % 2 == 1;
+    Limit *limit = &capacity->limits[direction];
+    if (!has_limit(limit)) {
+        return true;
+    }
+    Prober *prober = &capacity->probers[FIRST_RANGE_PROBER + job];
+    prober->deviation = deviation_for(limit, is_cautious);
+    const double position = limit->edge.inside->position;
+    Edge edge = {0};
+    if (!search_edge(prober, position, direction, RANGE_STRIDE, RANGE_TOLERANCE, &edge, error)) {
+        return false;
+    }
+    const bool is_above = (direction == UPWARDS) != is_cautious;
+    double end = edge.inside != NULL ? edge.inside->position : position;
+    if (overflows_lock_table(edge.outside)) {
+        end =
+            dial_round(&capacity->dial, is_above ? end * LOCK_TABLE_ERROR : end / LOCK_TABLE_ERROR);
+    }
+    end = is_above ? fmax(end, position) : fmin(end, position);
+    if (is_cautious) {
+        limit->cautious = edge.inside != NULL ? end : NAN;
+    } else {
+        limit->hopeful = end;
+        limit->hopeful_is_open = edge.outside == NULL;
+    }
+    return true;
+}
+
+static int compare_probes(const void *left, const void *right)
+{
+    const double a = (*(const Probe *const *)left)->position;
+    const double b = (*(const Probe *const *)right)->position;
+    return (a > b) - (a < b);
+}
+
+static void gather_probes(Capacity *capacity)
+{
+    for (const Prober *prober = capacity->probers; prober < capacity->probers + FIRST_RANGE_PROBER;
+         prober++) {
+        for (int32_t i = 0; i < prober->probe_count; i++) {
+            bool is_new = true;
+            for (int32_t k = 0; k < capacity->probe_count; k++) {
+                is_new = is_new && capacity->probes[k]->position != prober->probes[i]->position;
+            }
+            if (is_new) {
+                *ARENA_PUSH(&capacity->arena, capacity->probes, capacity->probe_count) =
+                    prober->probes[i];
+            }
+        }
+    }
+    qsort(capacity->probes, (size_t)capacity->probe_count, sizeof(const Probe *), compare_probes);
+}
+
+/* The first condition on throughput or latency; NULL if there is none. */
+static const Requirement *objective_of(Requirements requirements)
+{
+    for (const Requirement *each = requirements.items;
+         each != requirements.items + requirements.count; each++) {
+        if (!isnan(each->limit) && each->comparison != COMPARE_EQUAL &&
+            each->comparison != COMPARE_NOT_EQUAL &&
+            (strstr(each->column, "tps") != NULL || ends_with(each->column, "_ms"))) {
+            return each;
+        }
+    }
+    return NULL;
+}
+
+static double score_by_objective(const Prober *prober, const Probe *probe)
+{
+    const Requirement *objective = objective_of(prober->requirements);
+    const double size = log(fmax(requirement_value(objective, &probe->result), 1e-9));
+    if (!probe->meets) {
+        return -HUGE_VAL;
+    }
+    return objective->comparison >= COMPARE_AT_LEAST ? size : -size;
+}
+
+static bool find_best(Capacity *capacity, Error *error)
+{
+    Prober *prober = &capacity->probers[UPWARDS];
+    const Probe *const *probes = capacity->probes;
+    const int32_t last = capacity->probe_count - 1;
+    int32_t top = 0;
+    for (int32_t i = 1; i <= last; i++) {
+        const double lead =
+            score_by_objective(prober, probes[i]) - score_by_objective(prober, probes[top]);
+        top = lead > 0 ? i : top;
+    }
+    const double ends =
+        fmax(score_by_objective(prober, probes[0]), score_by_objective(prober, probes[last]));
+    const bool is_beside_limit = probes[top] == capacity->limits[DOWNWARDS].edge.inside ||
+                                 probes[top] == capacity->limits[UPWARDS].edge.inside;
+    const bool is_peak =
+        !is_beside_limit && score_by_objective(prober, probes[top]) > ends + PEAK_HEIGHT;
+    if (capacity->dial.definition.id != KEY_POOL_SIZE &&
+        (!is_peak || capacity->dial.definition.id == KEY_RATE)) {
+        return true;
+    }
+    capacity->best =
+        search_peak(prober, score_by_objective, probes[top > 0 ? top - 1 : top]->position,
+                    probes[top], probes[top < last ? top + 1 : top]->position, error);
+    gather_probes(capacity);
+    return capacity->best != NULL;
+}
+
+static bool find_limits(Capacity *capacity, int32_t threads, Error *error)
+{
+    Prober *prober = &capacity->probers[UPWARDS];
+    double start = 0;
+    if (!choose_start(capacity, &start, error)) {
+        return false;
+    }
+    capacity->foothold = search_foothold(prober, start, error);
+    if (capacity->foothold == NULL) {
+        return false;
+    }
+    if (capacity->foothold->meets &&
+        !(parallel_run((Workers){threads, "searching"}, 2, find_edge, capacity, error) &&
+          parallel_run((Workers){threads, "allowing for error"}, PROBER_COUNT - FIRST_RANGE_PROBER,
+                       find_range_end, capacity, error))) {
+        return false;
+    }
+    gather_probes(capacity);
+    return !capacity->foothold->meets || capacity->objective == NULL || find_best(capacity, error);
+}
+
+static bool try_choices(void *context, int32_t job, Error *error)
+{
+    Capacity *capacity = context;
+    const Dial *dial = &capacity->dial;
+    for (int32_t i = (int32_t)dial->lowest + job; i <= dial->highest; i += FIRST_RANGE_PROBER) {
+        if (prober_at(&capacity->probers[job], i, error) == NULL) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool find_choices(Capacity *capacity, int32_t threads, Error *error)
+{
+    if (!parallel_run((Workers){threads, "searching"}, FIRST_RANGE_PROBER, try_choices, capacity,
+                      error)) {
+        return false;
+    }
+    gather_probes(capacity);
+    for (int32_t i = 0; i < capacity->probe_count; i++) {
+        const Probe *probe = capacity->probes[i];
+        const Probe *held = capacity->foothold;
+        if (held == NULL || (!held->meets && (probe->meets || probe->margin > held->margin))) {
+            capacity->foothold = probe;
+        }
+    }
+    return true;
+}
+
+static bool find_today(Capacity *capacity, Error *error)
+{
+    for (int32_t i = 0; i < capacity->probe_count; i++) {
+        if (capacity->probes[i]->position == capacity->dial.today) {
+            capacity->today = capacity->probes[i];
+        }
+    }
+    if (capacity->today == NULL && !isnan(capacity->dial.today)) {
+        capacity->today = prober_at(&capacity->probers[UPWARDS], capacity->dial.today, error);
+        return capacity->today != NULL;
+    }
+    return true;
+}
+
+bool capacity_find(const ScenarioFile *file, CapacityQuestion question, int32_t threads,
+                   Capacity *capacity, Error *error)
+{
+    *capacity = (Capacity){.scenario = scenario_resolve(file, NULL, 0, error)};
+    if (capacity->scenario == NULL ||
+        !requirements_parse(&capacity->arena, question.conditions, &capacity->requirements,
+                            error) ||
+        !dial_init(&capacity->arena, file, capacity->scenario, question.key, question.from,
+                   question.to, &capacity->dial, error)) {
+        return false;
+    }
+    capacity->objective = objective_of(capacity->requirements);
+    for (int32_t i = 0; i < PROBER_COUNT; i++) {
+        capacity->probers[i] = (Prober){
+            .file = file,
+            .dial = &capacity->dial,
+            .requirements = capacity->requirements,
+            .deviation = NO_DEVIATION,
+        };
+    }
+    const bool found = capacity->dial.kind == DIAL_CHOICE ? find_choices(capacity, threads, error)
+                                                          : find_limits(capacity, threads, error);
+    if (found && capacity->foothold->refusal != NULL) {
+        return error_set(error, ERROR_INPUT, "%s", capacity->foothold->refusal);
+    }
+    return found && find_today(capacity, error);
+}
+
+void capacity_free(Capacity *capacity)
+{
+    for (int32_t i = 0; i < PROBER_COUNT; i++) {
+        prober_free(&capacity->probers[i]);
+    }
+    if (capacity->scenario != NULL) {
+        scenario_free(capacity->scenario);
+    }
+    arena_free(&capacity->arena);
+}

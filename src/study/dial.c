@@ -1,0 +1,191 @@
+#include "study/dial.h"
+
+#include "base/number.h"
+#include "scenario/shipped.h"
+
+#include <math.h>
+
+/* How far a search goes unless it is told otherwise: past real use, yet quick to simulate. */
+#define USUAL_REACH 1000.0
+#define MOST_PARTITIONS 100000.0
+#define MOST_CLIENTS 10000.0
+#define HIGHEST_RATE 1e8
+
+enum { SIGNIFICANT_DIGITS = 3 };
+
+static DialKind kind_of(KeyType type)
+{
+    if (type == TYPE_INTEGER) {
+        return DIAL_WHOLE;
+    }
+    return type == TYPE_NUMBER || type == TYPE_FRACTION ? DIAL_NUMBER : DIAL_WITH_UNIT;
+}
+
+/* The least step of a value, and so the least value, that makes sense. */
+static double grain_of(const Key *key, double position)
+{
+    const double day_ns = SECONDS_PER_DAY * NS_PER_S;
+    switch (key->type) {
+    case TYPE_INTEGER:
+        return fmax(key->multiple_of, 1);
+    case TYPE_PERIOD:
+        return position >= day_ns ? day_ns : day_ns / 24;
+    case TYPE_DURATION:
+        return NS_PER_US;
+    case TYPE_BYTES:
+        return position >= 4 * BYTES_PER_MB ? BYTES_PER_MB : 1024;
+    default:
+        return 0;
+    }
+}
+
+double dial_round(const Dial *dial, double position)
+{
+    const double grain = grain_of(&dial->definition, position);
+    double rounded = grain > 0 ? round(position / grain) : position;
+    Error never = {0};
+    if (dial->kind != DIAL_WHOLE) {
+        (void)parse_number(format_significant(rounded, SIGNIFICANT_DIGITS).text, &rounded, &never);
+    }
+    return fmin(fmax(grain > 0 ? rounded * grain : rounded, dial->lowest), dial->highest);
+}
+
+const char *dial_text(Arena *arena, const Dial *dial, double position)
+{
+    if (dial->kind == DIAL_CHOICE) {
+        return dial->choices.items[(int32_t)position];
+    }
+    const char *text = key_format(arena, &dial->definition, position);
+    return dial->definition.type == TYPE_COST ? arena_printf(arena, "%sx", text) : text;
+}
+
+static bool parse_position(Arena *arena, const Dial *dial, const char *text, double *position,
+                           Error *error)
+{
+    KeyValue value = {0};
+    if (!key_parse(arena, &dial->definition, text, &value, error)) {
+        return false;
+    }
+    if (dial->definition.type == TYPE_COST && value.form != 1) {
+        return error_set(error, ERROR_INPUT, "write a unit cost as a factor, such as 2x");
+    }
+    *position = dial->kind == DIAL_CHOICE ? words_find(dial->choices, value.text) : value.number;
+    return *position >= 0 || error_set(error, ERROR_INPUT, "%s cannot be searched", text);
+}
+
+static Words choices_of(Arena *arena, const Key *key)
+{
+    switch (key->type) {
+    case TYPE_VERSION:
+        return shipped_versions(arena);
+    case TYPE_MACHINE:
+        return shipped_machines(arena);
+    case TYPE_BOOLEAN:
+        return words_split(arena, "off on", ' ');
+    case TYPE_CHOICE:
+        return words_split(arena, key->choices, ' ');
+    default:
+        return (Words){0};
+    }
+}
+
+static double usual_highest(const Dial *dial, const Scenario *scenario, const char *section)
+{
+    switch (dial->definition.id) {
+    case KEY_PARTITIONS:
+        return fmax(MOST_PARTITIONS / fmax(dial->table->sub.partitions, 1), 2 * dial->today);
+    case KEY_CLIENTS:
+        return fmax(MOST_CLIENTS, 2 * dial->today);
+    case KEY_RATE:
+        return HIGHEST_RATE;
+    case KEY_POOL_SIZE:
+        for (int32_t i = 0; i < scenario->group_count; i++) {
+            if (section == NULL || same_ignoring_case(scenario->groups[i].name, section)) {
+                return scenario->groups[i].clients;
+            }
+        }
+        return MOST_CLIENTS;
+    default:
+        return isnan(dial->today) ? INFINITY : dial->today * USUAL_REACH;
+    }
+}
+
+static void set_usual_range(Dial *dial, const Scenario *scenario, const char *section)
+{
+    const Key *key = &dial->definition;
+    const double grain = grain_of(key, 0);
+    const double least = grain > 0 ? grain : fmin(1, dial->today / USUAL_REACH);
+    const double reach = dial->kind == DIAL_WHOLE ? NAN : dial->today / USUAL_REACH;
+    dial->lowest = fmax(key->minimum, least);
+    dial->highest = key->maximum;
+    dial->lowest = isnan(reach) ? dial->lowest : dial_round(dial, reach);
+    dial->highest = fmin(key->maximum, usual_highest(dial, scenario, section));
+}
+
+static const Table *find_table(const Scenario *scenario, const char *name)
+{
+    const Table *table = scenario->tables;
+    while (table + 1 < scenario->tables + scenario->table_count &&
+           !same_ignoring_case(table->name, name)) {
+        table++;
+    }
+    return table;
+}
+
+static bool read_bound(Arena *arena, Dial *dial, const char *option, const char *text,
+                       double *bound, Error *error)
+{
+    const double least = dial->kind == DIAL_CHOICE ? 0 : dial->lowest;
+    if (text != NULL && !parse_position(arena, dial, text, bound, error)) {
+        error_prefix(error, "%s: ", option);
+        return false;
+    }
+    /* 0 usually means "none", and ratios cannot reach it. */
+    *bound = *bound > 0 ? *bound : least;
+    return true;
+}
+
+static void read_today(Arena *arena, const Setting *setting, Dial *dial)
+{
+    Error unusable = {0};
+    if (setting == NULL) {
+        dial->today = dial->definition.type == TYPE_COST ? 1 : NAN;
+    } else if (!parse_position(arena, dial, setting->value, &dial->today, &unusable) ||
+               (dial->today == 0 && dial->kind != DIAL_CHOICE)) {
+        dial->today = NAN;
+    }
+}
+
+bool dial_init(Arena *arena, const ScenarioFile *file, const Scenario *scenario, const char *key,
+               const char *from, const char *to, Dial *dial, Error *error)
+{
+    KeyInfo info = {0};
+    if (!scenario_file_key(arena, file, key, &info, error)) {
+        error_prefix(error, "--vary: ");
+        return false;
+    }
+    *dial = (Dial){.key = info.short_form, .definition = info.key};
+    dial->choices = choices_of(arena, &info.key);
+    dial->kind = dial->choices.count > 0 ? DIAL_CHOICE : kind_of(info.key.type);
+    if (dial->kind != DIAL_CHOICE && (!key_is_numeric(&info.key) || info.key.type == TYPE_DATE)) {
+        return error_set(
+            error, ERROR_INPUT, "--vary: %s is neither an amount nor a choice%s", info.short_form,
+            info.key.type == TYPE_DATE ? "; to get a date, vary a table's partitions" : "");
+    }
+    dial->table = info.key.id == KEY_PARTITIONS ? find_table(scenario, info.section_name) : NULL;
+    read_today(arena, scenario_setting(scenario, info.full_form), dial);
+    if (dial->kind == DIAL_CHOICE) {
+        dial->highest = dial->choices.count - 1;
+    } else {
+        set_usual_range(dial, scenario, info.section_name);
+    }
+    if (!read_bound(arena, dial, "--to", to, &dial->highest, error) ||
+        !read_bound(arena, dial, "--from", from, &dial->lowest, error)) {
+        return false;
+    }
+    dial->highest = fmin(dial->highest, (double)INT64_MAX);
+    return dial->lowest <= dial->highest ||
+           error_set(error, ERROR_INPUT,
+                     "there is nothing to search from %s to %s; see --from and --to",
+                     dial_text(arena, dial, dial->lowest), dial_text(arena, dial, dial->highest));
+}

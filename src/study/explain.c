@@ -1,0 +1,187 @@
+#include "study/explain.h"
+
+#include "results/columns.h"
+#include "simulate/simulate.h"
+#include "study/parallel.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Smaller gains are within the model's error between two like runs. */
+#define LEAST_GAIN 1.07
+#define LARGE_GAIN 1.3
+/* A stronger remedy of a kind is preferred only if it gains this much over a milder one. */
+#define WORTH_MORE_EFFORT 1.1
+
+typedef struct {
+    const ScenarioFile *file;
+    const Explanation *explanation;
+    Remedy *remedies;
+} Trials;
+
+static double gain_of(const Explanation *explanation, const Scenario *scenario,
+                      const Result *result)
+{
+    const Yardstick yardstick = explanation->yardstick;
+    const double before = result_number(&explanation->result, yardstick.column);
+    const double after = result_number(result, yardstick.column);
+    if (yardstick.lower_is_better) {
+        return before / after;
+    }
+    /* All that keep up do equally well, whatever the noise says. */
+    const bool keeps_up = result->status == STATUS_OK && !isnan(offered_tps(scenario));
+    return (keeps_up ? offered_tps(scenario) : after) / before;
+}
+
+/* A remedy that the scenario does not admit is dropped. */
+static bool try_remedy(void *context, int32_t index, Error *error)
+{
+    const Trials *trials = context;
+    Remedy *remedy = &trials->remedies[index];
+    Scenario *scenario =
+        scenario_resolve(trials->file, remedy->settings, remedy->setting_count, error);
+    const bool ran = scenario != NULL && simulate(scenario, &remedy->result, error);
+    if (ran) {
+        remedy->trouble = trouble_of(scenario, &remedy->result);
+        remedy->cures = remedy->trouble < trials->explanation->trouble;
+        remedy->gain = gain_of(trials->explanation, scenario, &remedy->result);
+    }
+    if (scenario != NULL) {
+        scenario_free(scenario);
+    }
+    return ran || error->kind == ERROR_INPUT || error->kind == ERROR_UNSUPPORTED;
+}
+
+static bool helps(const Explanation *explanation, const Remedy *remedy)
+{
+    return remedy->cures || (remedy->trouble == explanation->trouble && remedy->gain >= LEAST_GAIN);
+}
+
+static bool is_clearly_better(const Remedy *remedy, const Remedy *than)
+{
+    if (remedy->cures != than->cures) {
+        return remedy->cures;
+    }
+    if (remedy->gain == than->gain) {
+        return remedy->result.latency_ms * WORTH_MORE_EFFORT < than->result.latency_ms;
+    }
+    return remedy->gain > than->gain * WORTH_MORE_EFFORT;
+}
+
+static int compare_remedies(const void *left, const void *right)
+{
+    const Remedy *a = *(const Remedy *const *)left;
+    const Remedy *b = *(const Remedy *const *)right;
+    if (a->cures != b->cures) {
+        return a->cures ? -1 : 1;
+    }
+    if (a->gain > b->gain || a->gain < b->gain) {
+        return a->gain > b->gain ? -1 : 1;
+    }
+    if (a->result.latency_ms != b->result.latency_ms) {
+        return a->result.latency_ms < b->result.latency_ms ? -1 : 1;
+    }
+    return a < b ? -1 : 1;
+}
+
+static void rank(Explanation *explanation)
+{
+    const Remedy *end = explanation->tried.items + explanation->tried.count;
+    explanation->ranked = ARENA_NEW(&explanation->arena, const Remedy *, explanation->tried.count);
+    for (const Remedy *remedy = explanation->tried.items; remedy != end;) {
+        const char *kind = remedy->kind;
+        const Remedy *best = NULL;
+        bool has_run = false;
+        for (; remedy != end && strcmp(remedy->kind, kind) == 0; remedy++) {
+            has_run = has_run || !isnan(remedy->result.tps);
+            if (helps(explanation, remedy) && (best == NULL || is_clearly_better(remedy, best))) {
+                best = remedy;
+            }
+        }
+        if (best != NULL) {
+            explanation->ranked[explanation->ranked_count++] = best;
+        } else if (has_run) {
+            words_add(&explanation->arena, &explanation->useless_kinds, kind);
+        }
+    }
+    qsort(explanation->ranked, (size_t)explanation->ranked_count, sizeof(const Remedy *),
+          compare_remedies);
+}
+
+static bool sets_key(const Remedy *remedy, const char *key)
+{
+    for (int32_t i = 0; i < remedy->setting_count; i++) {
+        if (strcmp(remedy->settings[i].key, key) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Gains do not multiply: two remedies may remove the same work, or one may uncover another's. */
+static bool try_together(const ScenarioFile *file, Explanation *explanation, Error *error)
+{
+    Remedy *together = &explanation->together;
+    if (explanation->ranked_count < 2) {
+        return true;
+    }
+    *together = (Remedy){.kind = "together", .gain = NAN};
+    for (int32_t r = 0; r < explanation->ranked_count; r++) {
+        const Remedy *remedy = explanation->ranked[r];
+        together->adds_key_predicates |= remedy->adds_key_predicates;
+        for (int32_t s = 0; s < remedy->setting_count; s++) {
+            if (!sets_key(together, remedy->settings[s].key)) {
+                remedy_set(&explanation->arena, together, remedy->settings[s].key,
+                           remedy->settings[s].value);
+            }
+        }
+    }
+    Trials trials = {file, explanation, together};
+    if (!try_remedy(&trials, 0, error)) {
+        return false;
+    }
+    if (helps(explanation, together) && is_clearly_better(together, explanation->ranked[0])) {
+        together->action = "All of these together";
+    }
+    return true;
+}
+
+bool explain(const ScenarioFile *file, int32_t threads, Explanation *explanation, Error *error)
+{
+    *explanation = (Explanation){.scenario = scenario_resolve(file, NULL, 0, error)};
+    const Scenario *scenario = explanation->scenario;
+    if (scenario == NULL || !simulate(scenario, &explanation->result, error)) {
+        return false;
+    }
+    explanation->trouble = trouble_of(scenario, &explanation->result);
+    explanation->yardstick = yardstick_for(scenario, explanation->trouble);
+    explanation->tried =
+        remedies_propose(&explanation->arena, file, scenario, &explanation->result);
+    Trials trials = {file, explanation, explanation->tried.items};
+    if (!parallel_run((Workers){threads, "trying remedies"}, explanation->tried.count, try_remedy,
+                      &trials, error)) {
+        return false;
+    }
+    rank(explanation);
+    return try_together(file, explanation, error);
+}
+
+bool explanation_is_all_clear(const Explanation *explanation)
+{
+    return explanation->trouble == TROUBLE_NONE &&
+           (explanation->ranked_count == 0 || explanation->ranked[0]->gain < LARGE_GAIN);
+}
+
+void explanation_free(Explanation *explanation)
+{
+    for (int32_t i = 0; i < explanation->tried.count; i++) {
+        result_free(&explanation->tried.items[i].result);
+    }
+    result_free(&explanation->together.result);
+    result_free(&explanation->result);
+    if (explanation->scenario != NULL) {
+        scenario_free(explanation->scenario);
+    }
+    arena_free(&explanation->arena);
+}

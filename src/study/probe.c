@@ -1,0 +1,120 @@
+#include "study/probe.h"
+
+#include "base/interrupt.h"
+#include "base/number.h"
+#include "simulate/simulate.h"
+#include "study/diagnosis.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Below any margin that a figure can have, so that a search moves towards a working server. */
+#define UNKNOWN_MARGIN (-100.0)
+#define OVERLOADED_MARGIN (-200.0)
+#define FAILING_MARGIN (-300.0)
+#define REFUSED_MARGIN (-400.0)
+
+bool requirement_is_counted(const Requirement *requirement)
+{
+    const char *column = requirement->column;
+    return strstr(column, "locks") != NULL || strstr(column, "partitions_") != NULL ||
+           ends_with(column, "_mb") || strcmp(column, "lock_table_capacity") == 0;
+}
+
+static double margin_of(const Requirement *requirement, const Scenario *scenario,
+                        const Result *result)
+{
+    const bool is_met = requirement_is_met(requirement, result);
+    if (!is_met && strcmp(requirement->column, "status") == 0) {
+        return result->status == STATUS_OVERLOADED
+                   ? OVERLOADED_MARGIN + fmax(result->tps / offered_tps(scenario), 0)
+                   : FAILING_MARGIN;
+    }
+    const double value = requirement_value(requirement, result);
+    if (isnan(value) || requirement->comparison == COMPARE_EQUAL ||
+        requirement->comparison == COMPARE_NOT_EQUAL) {
+        return is_met ? INFINITY : UNKNOWN_MARGIN;
+    }
+    const double distance = value > 0 && requirement->limit > 0
+                                ? fabs(log(value / requirement->limit))
+                                : log1p(fabs(value - requirement->limit));
+    return is_met ? distance : -distance;
+}
+
+static void judge(const Prober *prober, const Scenario *scenario, Probe *probe)
+{
+    double worst = INFINITY;
+    probe->margin = INFINITY;
+    for (int32_t i = 0; i < prober->requirements.count; i++) {
+        const Requirement *requirement = &prober->requirements.items[i];
+        const double margin = margin_of(requirement, scenario, &probe->result);
+        probe->margin = fmin(probe->margin, margin);
+        if (!requirement_is_met(requirement, &probe->result) && margin < worst) {
+            worst = margin;
+            probe->broken = requirement;
+        }
+    }
+    probe->meets = probe->broken == NULL;
+}
+
+static Scenario *resolve(const Prober *prober, const Probe *probe, Error *error)
+{
+    const Setting setting = {prober->dial->key, probe->value, {.file = "--vary"}};
+    Scenario *scenario = scenario_resolve(prober->file, &setting, 1, error);
+    if (scenario != NULL) {
+        scenario->server.cpu_speed *= prober->deviation.speed;
+        scenario->run.seed += prober->deviation.seed_offset;
+    }
+    return scenario;
+}
+
+static void deviate_memory(const Scenario *scenario, double factor, Result *result)
+{
+    const double shared_mb = scenario->server.shared_buffers_bytes / BYTES_PER_MB;
+    result->backend_mb *= factor;
+    result->total_mb += (result->total_mb - shared_mb) * (factor - 1);
+}
+
+static bool run_probe(Prober *prober, Probe *probe, Error *error)
+{
+    Scenario *scenario = resolve(prober, probe, error);
+    const bool ran = scenario != NULL && simulate(scenario, &probe->result, error);
+    bool ok = ran || error->kind == ERROR_INPUT || error->kind == ERROR_UNSUPPORTED;
+    if (ran) {
+        deviate_memory(scenario, prober->deviation.memory, &probe->result);
+        judge(prober, scenario, probe);
+        ok = requirements_apply(prober->requirements, &probe->result, error);
+    } else if (ok) {
+        result_free(&probe->result);
+        result_init(&probe->result);
+        probe->result.status = STATUS_UNSUPPORTED;
+        probe->refusal = arena_string(&prober->arena, error->message);
+        probe->margin = REFUSED_MARGIN;
+    }
+    if (scenario != NULL) {
+        scenario_free(scenario);
+    }
+    return ok;
+}
+
+const Probe *prober_at(Prober *prober, double position, Error *error)
+{
+    for (int32_t i = 0; i < prober->probe_count; i++) {
+        if (prober->probes[i]->position == position) {
+            return prober->probes[i];
+        }
+    }
+    Probe *probe = ARENA_NEW(&prober->arena, Probe, 1);
+    probe->position = position;
+    probe->value = dial_text(&prober->arena, prober->dial, position);
+    *ARENA_PUSH(&prober->arena, prober->probes, prober->probe_count) = probe;
+    return interrupt_check(error) && run_probe(prober, probe, error) ? probe : NULL;
+}
+
+void prober_free(Prober *prober)
+{
+    for (int32_t i = 0; i < prober->probe_count; i++) {
+        result_free(&prober->probes[i]->result);
+    }
+    arena_free(&prober->arena);
+}

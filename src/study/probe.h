@@ -1,0 +1,46 @@
+/* Simulations of one scenario at positions of a dial, judged by requirements. */
+#ifndef PARTSIM_STUDY_PROBE_H
+#define PARTSIM_STUDY_PROBE_H
+
+#include "results/requirement.h"
+#include "scenario/scenario_file.h"
+#include "study/dial.h"
+
+typedef struct {
+    double position;
+    const char *value;
+    Result result;
+    const char *refusal;       /* why the scenario does not admit the value; usually NULL */
+    const Requirement *broken; /* the one that is missed by most; NULL if none, or if refused */
+    bool meets;
+    double margin; /* relative slack of the tightest requirement; below 0 if it is missed */
+} Probe;
+
+/* How a real server might differ from the model. */
+typedef struct {
+    double speed;  /* on server.cpu_speed */
+    double memory; /* on what the backends gain */
+    uint64_t seed_offset;
+} Deviation;
+
+#define NO_DEVIATION ((Deviation){.speed = 1, .memory = 1})
+
+/* One thread's probes. Fill the first four fields, and zero the rest. */
+typedef struct {
+    const ScenarioFile *file;
+    const Dial *dial;
+    Requirements requirements;
+    Deviation deviation;
+    Arena arena;
+    Probe **probes;
+    int32_t probe_count;
+} Prober;
+
+/* Each position is simulated once. The probe lives as long as the prober. NULL on failure. */
+const Probe *prober_at(Prober *prober, double position, Error *error);
+void prober_free(Prober *prober);
+
+/* Whether the figure is counted rather than timed, and so is free of noise. */
+bool requirement_is_counted(const Requirement *requirement);
+
+#endif
