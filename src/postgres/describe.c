@@ -1,5 +1,6 @@
 #include "postgres/describe.h"
 
+#include "base/number.h"
 #include "postgres/caveats.h"
 #include "postgres/error_band.h"
 #include "postgres/lock_table.h"
@@ -10,9 +11,7 @@
 #include <math.h>
 #include <string.h>
 
-static const double NS_PER_MS = 1e6;
 static const double IDLE_UTILIZATION = 0.7;
-static const double BYTES_PER_MB = 1024 * 1024;
 
 static double sum_ms(TimeSplit split)
 {

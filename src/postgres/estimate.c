@@ -233,7 +233,9 @@ static void join_scans(Plan *plan, const Model *model)
             const bool filtered = scan->use->predicate_count > 0;
             const double rows =
                 filtered ? fmin(scan->rows, plan->rows * matches) : plan->rows * matches;
-            try_nested_loop(scan, model, clause->column, plan->rows, expected_rows);
+            if (!clause->keeps_all_rows) {
+ try_nested_loop(scan, model, clause->column, plan->rows, expected_rows);
+}
             plan->rows = fmin(most, rows);
             expected_rows *= fmax(1, matches);
         }

@@ -24,12 +24,9 @@ static double row_bytes(const Table *table)
 static void shape_init(TableShape *shape, const CatalogTable *entry)
 {
     const Table *table = entry->table;
-    const int32_t premade = table->calendar.is_set ? table->calendar.premake : 0;
-    const int32_t partitions =
-        table->top.partitions > premade ? table->top.partitions - premade : 1;
     leaf_set_add(&shape->all, 0, entry->leaf_count);
     shape->filled_leaves =
-        table->top.strategy == PARTITION_NONE ? 1 : partitions * entry->leaves_per_partition;
+        table->top.strategy == PARTITION_NONE ? 1 : table_filled_partitions(table) * entry->leaves_per_partition;
     shape->rows_per_leaf = table->rows / shape->filled_leaves;
     shape->pages_per_leaf = ceil(shape->rows_per_leaf / floor(PAGE_ROW_BYTES / row_bytes(table)));
     shape->domains = NEW(Domain, table->column_count);

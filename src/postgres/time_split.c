@@ -1,6 +1,6 @@
 #include "postgres/time_split.h"
 
-static const double NS_PER_MS = 1e6;
+#include "base/number.h"
 
 typedef enum {
     STRUCTURE_OTHER,

@@ -103,7 +103,8 @@ static bool read_steady(const MeasurementFile *file, const Measurement *row, boo
 /* `measure` also writes rows for points that could not run. */
 static bool was_measured(const MeasurementFile *file, const Measurement *row)
 {
-    return !same_ignoring_case(measurement_text(file, row, "status"), "unsupported");
+    const char *status = measurement_text(file, row, "status");
+    return !same_ignoring_case(status, "unsupported") && !same_ignoring_case(status, "failing");
 }
 
 bool observations_add(Observations *observations, MeasurementFile *file,

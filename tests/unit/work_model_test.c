@@ -1,0 +1,161 @@
+/* The backend's work: short cuts against --exact, and each mechanism's mark on the counts. */
+#include "support/simulation.h"
+
+#include "postgres/demand.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static const char SCENARIO[] = "[server]\nversion = 16\nfsync = off\n"
+                               "[client]\nprotocol = simple\n"
+                               "[table t]\npartition_by = range\nkey = id\npartitions = 60\n"
+                               "rows_per_partition = 1000\nindexes = id\n"
+                               "[script s]\nsql = select * from t where id = :id\n";
+
+#define UPDATE "s.sql=update t set i1 = 1 where id = :id"
+#define INSERT "s.sql=insert into t (id) values (:id)"
+#define GENERIC "client.protocol=prepared|server.plan_cache_mode=force_generic_plan"
+
+static void measure_demand(const char *settings, Demand *demand)
+{
+    Error error = {0};
+    Scenario *scenario = scenario_of(SCENARIO, settings);
+    Cluster *cluster = cluster_new(scenario, &error);
+    assert_string_equal(error.message, "");
+    assert_true(demand_measure(cluster, 0, 1e6, demand, &error));
+    cluster_free(cluster);
+    scenario_free(scenario);
+}
+
+static double count_of(const char *settings, Cost cost)
+{
+    Demand demand;
+    measure_demand(settings, &demand);
+    return work_count(&demand.work, cost);
+}
+
+static void short_cuts_count_what_walking_does(void **state)
+{
+    (void)state;
+    const char *const cases[] = {
+        "server.version=9.6|t.partition_by=inheritance",
+        "server.version=10|" INSERT,
+        "server.version=11|" UPDATE,
+        "server.version=11|mechanisms.plan_cache_mode=on|" GENERIC "|" UPDATE,
+        "server.version=12|s.sql=select * from t where i2 = :x order by i3",
+        "server.version=18|" GENERIC,
+    };
+    for (int32_t i = 0; i < LENGTH_OF(cases); i++) {
+        char exact_case[300];
+        Demand quick;
+        Demand exact;
+        (void)snprintf(exact_case, sizeof exact_case, "%s|run.exact=on", cases[i]);
+        measure_demand(cases[i], &quick);
+        measure_demand(exact_case, &exact);
+        for (Cost cost = 0; cost < WORK_COST_COUNT; cost++) {
+            /* A few counts depend on the key, and the quick mode takes the mean of a sample. */
+            const bool by_key = cost == COST_COMPARE_BOUND || cost == COST_READ_SLOT || cost == COST_FOLLOW_LINK;
+            assert_near(work_count(&quick.work, cost), work_count(&exact.work, cost), by_key ? 0.02 : 1e-9);
+        }
+    }
+}
+
+static void planning_each_child_copies_the_square_of_their_number(void **state)
+{
+    (void)state;
+    assert_near(count_of("server.version=11|" UPDATE, COST_COPY_RANGE_ENTRY), 60 * 62, 1e-9);
+    assert_near(count_of("server.version=12|" UPDATE, COST_COPY_RANGE_ENTRY), 2, 1e-9);
+    assert_near(count_of("server.version=14|" UPDATE, COST_COPY_RANGE_ENTRY), 0, 0);
+}
+
+/* An LRU cache of c files that is asked for one of n at random misses 1 - c/n of the time, and one
+ * that is swept misses always. */
+static void files_are_reopened_beyond_the_limit(void **state)
+{
+    (void)state;
+    const char *const small = "server.max_files_per_process=74";
+    assert_near(count_of("", COST_FILE_REOPEN), 0, 0);
+    assert_near(count_of(small, COST_FILE_REOPEN), 2 * (1 - 60.0 / 120), 0.15);
+    assert_near(count_of("server.max_files_per_process=74|server.version=11", COST_FILE_REOPEN), 120, 1e-9);
+}
+
+static void the_plan_cache_weighs_planning_against_unpruned_scans(void **state)
+{
+    (void)state;
+    Result result = {0};
+    simulate_into(&result, SCENARIO, "client.protocol=prepared");
+    assert_string_equal(result.scripts[0].plan, "custom");
+    simulate_into(&result, SCENARIO, "client.protocol=prepared|t.partitions=1");
+    assert_string_equal(result.scripts[0].plan, "generic");
+    simulate_into(&result, SCENARIO, "client.protocol=prepared|s.sql=select * from t where i2 = :x");
+    assert_string_equal(result.scripts[0].plan, "generic");
+    simulate_into(&result, SCENARIO, GENERIC "|mechanisms.generic_plan_locks=unpruned");
+    assert_near(result.locks, 3, 0);
+    result_free(&result);
+}
+
+static void the_stride_of_oids_decides_the_fast_path_groups(void **state)
+{
+    (void)state;
+    Result result = {0};
+    simulate_into(&result, SCENARIO, "server.version=18|t.indexes=none|t.oid_stride=4|" GENERIC);
+    assert_near(result.fastpath_locks, 16, 0);
+    simulate_into(&result, SCENARIO, "server.version=18|t.indexes=none|t.oid_stride=5|" GENERIC);
+    assert_near(result.fastpath_locks, 61, 0);
+    result_free(&result);
+}
+
+static void what_is_not_priced_is_said(void **state)
+{
+    (void)state;
+    Result result = {0};
+    simulate_into(&result, SCENARIO, "");
+    assert_int_equal(result.warning_count, 0);
+    assert_null(result.extrapolated);
+    simulate_into(&result, SCENARIO, "t.rows_per_partition=1M|s.sql=select count(*) from t");
+    assert_true(warns_of(&result, "JIT"));
+    simulate_into(&result, SCENARIO, "t.foreign_keys=1|" INSERT);
+    assert_true(warns_of(&result, "foreign keys"));
+    simulate_into(&result, SCENARIO, "client.clients=8|s.sql=update t set i1 = 1 where id = 5");
+    assert_true(warns_of(&result, "row locks"));
+    simulate_into(&result, SCENARIO, "s.sql=insert into t (id) values (-1)");
+    assert_true(warns_of(&result, "no partition takes"));
+    simulate_into(&result, SCENARIO, "t.partitions=20000");
+    assert_non_null(strstr(result.extrapolated, "20000 partitions"));
+    result_free(&result);
+}
+
+static void what_a_version_lacks_is_refused_by_key(void **state)
+{
+    (void)state;
+    const char *const cases[][2] = {
+        {"server.version=9.6", "partition_by"},
+        {"server.version=10|t.partition_by=hash", "hash partitioning"},
+        {"server.version=10|t.default_partition=on", "default_partition"},
+        {"server.version=11|" GENERIC, "plan_cache_mode"},
+        {"server.version=10|server.jit=on", "server.jit"},
+    };
+    for (int32_t i = 0; i < LENGTH_OF(cases); i++) {
+        Result result;
+        Error error = {0};
+        assert_false(try_simulation(SCENARIO, cases[i][0], &result, &error));
+        assert_int_equal(error.kind, ERROR_UNSUPPORTED);
+        assert_non_null(strstr(error.message, cases[i][1]));
+        result_free(&result);
+    }
+    assert_true(simulated_tps(SCENARIO, "server.version=10|server.jit=off|server.plan_cache_mode=auto") > 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(short_cuts_count_what_walking_does),
+        cmocka_unit_test(planning_each_child_copies_the_square_of_their_number),
+        cmocka_unit_test(files_are_reopened_beyond_the_limit),
+        cmocka_unit_test(the_plan_cache_weighs_planning_against_unpruned_scans),
+        cmocka_unit_test(the_stride_of_oids_decides_the_fast_path_groups),
+        cmocka_unit_test(what_is_not_priced_is_said),
+        cmocka_unit_test(what_a_version_lacks_is_refused_by_key),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
