@@ -19,14 +19,13 @@ static const Option options[] = {
 static bool apply_options(const Arguments *arguments, ResultSet *set, Error *error)
 {
     const Words conditions = arguments_values(arguments, "require");
-    for (int32_t i = 0; i < conditions.count; i++) {
-        Requirement requirement;
-        const ResultPoint *point = result_set_first_resolved(set);
-        if (!requirement_parse(&set->arena, conditions.items[i], (Origin){"--require", 0},
-                               &requirement, error) ||
-            (point != NULL && !requirement_applies(&requirement, &point->result, error))) {
-            return false;
-        }
+    const ResultPoint *point = result_set_first_resolved(set);
+    Requirements parsed;
+    if (!requirements_parse(&set->arena, conditions, &parsed, error) ||
+        (point != NULL && !requirements_apply(parsed, &point->result, error))) {
+        return false;
+    }
+    if (conditions.count > 0) {
         set->requirements = conditions.items;
         set->requirement_count = conditions.count;
     }

@@ -3,7 +3,7 @@
 #include "report/key_labels.h"
 #include "report/plot_plan.h"
 #include "report/rounding.h"
-#include "report/verdict.h"
+
 
 #include <math.h>
 
@@ -14,8 +14,7 @@ typedef struct {
     Arena *arena;
     const ResultSet *set;
     KeyMask varying;
-    Requirement *requirements;
-    int32_t requirement_count;
+    Requirements requirements;
     Words sentences;
 } Answer;
 
@@ -133,7 +132,7 @@ static void describe_largest_ratio(Answer *answer)
 
 static bool meets_all(const Answer *answer, const Result *result)
 {
-    return requirements_are_met(answer->requirements, answer->requirement_count, result);
+    return requirements_first_unmet(answer->requirements, result) == NULL;
 }
 
 /* Along x, for one setting of the other keys: a limit, if all points to one side of it pass. */
@@ -177,7 +176,7 @@ static void describe_requirements(Answer *answer)
 {
     const ResultSet *set = answer->set;
     const char *conditions =
-        requirements_text(answer->arena, answer->requirements, answer->requirement_count);
+        conditions_label(answer->arena, (Words){set->requirements, set->requirement_count});
     int32_t met = 0;
     for (int32_t i = 0; i < set->point_count; i++) {
         met += meets_all(answer, &set->points[i].result);
@@ -224,12 +223,12 @@ static void describe_troubles(Answer *answer)
 Words answer_sentences(Arena *arena, const ResultSet *set)
 {
     Answer answer = {.arena = arena, .set = set, .varying = varying_keys(set)};
-    answer.requirements = result_set_requirements(arena, set, &answer.requirement_count);
+    answer.requirements = result_set_requirements(arena, set);
     if (set->point_count < set->sweep_point_count || set->point_count == 0) {
         say(&answer, "These results hold only %d of the sweep's %d points.", set->point_count,
             set->sweep_point_count);
     }
-    if (set->point_count > 0 && answer.requirement_count > 0) {
+    if (set->point_count > 0 && answer.requirements.count > 0) {
         describe_requirements(&answer);
     }
     if (set->point_count == 1) {

@@ -63,7 +63,8 @@ static double round_step(double least_step)
 
 static void add_even_ticks(Arena *arena, AxisRange *range, const Axis *axis, double room)
 {
-    const double step = round_step((range->to - range->from) / room);
+    /* Rounding can make a step 2.5 times as long, and two ticks must still fit. */
+const double step = round_step((range->to - range->from) / fmax(room, 5));
     const double first = floor(range->from / step);
     for (int32_t i = 0; (first + i) * step <= range->to + step; i++) {
         const double value = (first + i) * step;
@@ -99,6 +100,15 @@ static void add_decimal_ticks(Arena *arena, AxisRange *range, double room)
     }
 }
 
+static int32_t count_labels(const AxisRange *range)
+{
+    int32_t count = 0;
+    for (int32_t i = 0; i < range->tick_count; i++) {
+        count += range->ticks[i].label != NULL;
+    }
+    return count;
+}
+
 static AxisRange log_range(Arena *arena, const Axis *axis, Extent extent, AxisFit fit, double room)
 {
     const double span = extent.most / extent.least_positive;
@@ -107,11 +117,14 @@ static AxisRange log_range(Arena *arena, const Axis *axis, Extent extent, AxisFi
     AxisRange range = {extent.least_positive / margin, extent.most * margin, true, NULL, 0};
     if (!extent.beyond_powers_of_two) {
         add_binary_ticks(arena, &range, room);
-    } else if (range.to / range.from < 5) {
-        add_even_ticks(arena, &range, axis, room * 0.7);
     } else {
-        add_decimal_ticks(arena, &range, room);
-    }
+add_decimal_ticks(arena, &range, room);
+}
+if (count_labels(&range) < 2) {
+range.ticks = NULL;
+range.tick_count = 0;
+add_even_ticks(arena, &range, axis, room);
+}
     return range;
 }
 
@@ -129,7 +142,7 @@ static AxisRange linear_range(Arena *arena, const Axis *axis, Extent extent, Axi
     }
     AxisRange range = {least == 0 ? 0 : least - margin, extent.most + margin, false, NULL, 0};
     add_even_ticks(arena, &range, axis, room);
-    return range;
+return range;
 }
 
 static AxisRange category_range(Arena *arena, const Axis *axis, double room)

@@ -121,3 +121,12 @@ const char *column_label(Arena *arena, const char *column)
                ? label
                : arena_printf(arena, "%s, %.*s", label, (int)(word - 1 - column), column);
 }
+
+const char *conditions_label(Arena *arena, Words conditions)
+{
+    const char *label = "";
+    for (int32_t i = 0; i < conditions.count; i++) {
+        label = arena_printf(arena, "%s%s%s", label, i > 0 ? " and " : "", conditions.items[i]);
+    }
+    return label;
+}

@@ -22,4 +22,7 @@ double key_value_number(const ResultSet *set, int32_t key, const char *value);
 /* For an axis: "p99 latency (ms), lookup". */
 const char *column_label(Arena *arena, const char *column);
 
+/* "p99_ms<=5 and tps>=1000". */
+const char *conditions_label(Arena *arena, Words conditions);
+
 #endif

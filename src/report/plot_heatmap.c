@@ -2,7 +2,6 @@
 #include "report/plot_kinds.h"
 
 #include "report/key_labels.h"
-#include "report/verdict.h"
 #include "results/columns.h"
 
 #include <math.h>
@@ -44,7 +43,6 @@ typedef struct {
     PointGroups panels;
     const int32_t *xs;
     const int32_t *ys;
-    const char *conditions; /* NULL without a requirement */
     int32_t cell_count;
     int32_t met_count;
 } Heatmap;
@@ -75,15 +73,14 @@ static void fill_panel(Heatmap *map, int32_t position)
     for (int32_t i = 0; i < plan->set->point_count; i++) {
         if (map->panels.group_of[i] == position) {
             add_cell(map, panel, i);
-            const bool met = requirements_are_met(plan->requirements, plan->requirement_count,
-                                                  &plan->set->points[i].result);
+            const bool met = requirements_first_unmet(plan->requirements, &plan->set->points[i].result) == NULL;
             region.met[map->ys[i] * region.columns + map->xs[i]] = met;
             map->met_count += met;
         }
     }
-    if (map->conditions != NULL) {
+    if (plan->conditions != NULL) {
         const char *label =
-            arena_printf(&figure->arena, "%s holds inside the line", map->conditions);
+            arena_printf(&figure->arena, "%s holds inside the line", plan->conditions);
         trace(figure, &region, figure_series(figure, panel, label, SERIES_OUTLINE));
     }
     free(region.met);
@@ -101,15 +98,11 @@ const char *plot_heatmap(const PlotPlan *plan, Figure *figure)
     if ((double)figure->x.category_count * figure->y.category_count > MAX_SWEEP_POINTS) {
         return "its points are too scattered to fill a grid";
     }
-    if (plan->requirement_count > 0) {
-        map.conditions =
-            requirements_text(&figure->arena, plan->requirements, plan->requirement_count);
-    }
     for (int32_t panel = 0; panel < map.panels.count; panel++) {
         fill_panel(&map, panel);
     }
-    if (map.conditions != NULL && map.met_count == 0) {
-        plot_note(figure, "No point meets %s.", map.conditions);
+    if (plan->conditions != NULL && map.met_count == 0) {
+        plot_note(figure, "No point meets %s.", plan->conditions);
     }
     return map.cell_count > 0
                ? NULL

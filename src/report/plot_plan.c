@@ -192,14 +192,8 @@ static bool choose_requirements(Arena *arena, PlotPlan *plan, Error *error)
     const Words texts = plan->spec->require != NULL
                             ? words_split(arena, plan->spec->require, ',')
                             : (Words){set->requirements, set->requirement_count};
-    for (int32_t i = 0; i < texts.count; i++) {
-        if (!requirement_parse(arena, texts.items[i], (Origin){0},
-                               ARENA_PUSH(arena, plan->requirements, plan->requirement_count),
-                               error)) {
-            return false;
-        }
-    }
-    return true;
+    plan->conditions = texts.count > 0 ? conditions_label(arena, texts) : NULL;
+    return requirements_parse(arena, texts, &plan->requirements, error);
 }
 
 bool plot_plan_make(Arena *arena, const ResultSet *set, const PlotSpec *spec, PlotPlan *plan,

@@ -15,8 +15,8 @@ typedef struct {
     KeyMask panel_keys;
     const char *column;
     Baseline baseline;         /* of a speed-up */
-    Requirement *requirements; /* of a heat map */
-    int32_t requirement_count;
+    Requirements requirements; /* of a heat map */
+const char *conditions; /* the same in words; NULL if there are none */
     uint32_t formats;
 } PlotPlan;
 

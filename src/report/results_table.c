@@ -25,8 +25,7 @@ typedef struct {
     const ResultSet *set;
     Arena arena;
     const Ratio *ratios;
-    Requirement *requirements;
-    int32_t requirement_count;
+    Requirements requirements;
     Words footnotes;
     bool has_unlisted_footnotes;
     const char **remarks; /* by point; NULL if no point has one */
@@ -82,9 +81,10 @@ static const char *remark_on(Overview *overview, const Result *result)
             arena_printf(arena, "Outside the validated range: %s", result->extrapolated);
         words_add(arena, &parts, with_footnote(overview, "extrapolated", cause));
     }
-    for (int32_t i = 0; i < overview->requirement_count; i++) {
-        const Requirement *requirement = &overview->requirements[i];
-        if (result->status != STATUS_UNSUPPORTED && !requirement_is_met(requirement, result)) {
+    for (int32_t i = 0; i < overview->requirements.count; i++) {
+        const Requirement *requirement = &overview->requirements.items[i];
+        const bool says_itself = result->status == STATUS_UNSUPPORTED || (result->status != STATUS_OK && strcmp(requirement->column, "status") == 0);
+if (!says_itself && !requirement_is_met(requirement, result)) {
             words_add(arena, &parts, arena_printf(arena, "misses %s", requirement->text));
         }
     }
@@ -100,7 +100,7 @@ static Overview survey(const ResultSet *set)
     Overview overview = {.set = set};
     Arena *arena = &overview.arena;
     overview.ratios = result_set_ratios(arena, set);
-    overview.requirements = result_set_requirements(arena, set, &overview.requirement_count);
+    overview.requirements = result_set_requirements(arena, set);
     const char **remarks = ARENA_NEW(arena, const char *, set->point_count);
     for (int32_t i = 0; i < set->point_count; i++) {
         remarks[i] = remark_on(&overview, &set->points[i].result);
@@ -125,8 +125,8 @@ static bool says_something(const ResultSet *set, const char *column)
 static Words choose_columns(Overview *overview, int32_t turn)
 {
     Words columns = {0};
-    for (int32_t i = 0; i < overview->requirement_count; i++) {
-        const char *name = overview->requirements[i].column;
+    for (int32_t i = 0; i < overview->requirements.count; i++) {
+        const char *name = overview->requirements.items[i].column;
         if (strcmp(name, "tps") != 0 && strcmp(name, "status") != 0 &&
             words_find(columns, name) < 0) {
             words_add(&overview->arena, &columns, name);

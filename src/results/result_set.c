@@ -116,16 +116,12 @@ void result_set_add(ResultSet *set, ResultPoint *point)
     *point = (ResultPoint){0};
 }
 
-Requirement *result_set_requirements(Arena *arena, const ResultSet *set, int32_t *count)
+Requirements result_set_requirements(Arena *arena, const ResultSet *set)
 {
-    Requirement *parsed = ARENA_NEW(arena, Requirement, set->requirement_count);
-    *count = 0;
-    for (int32_t i = 0; i < set->requirement_count; i++) {
-        Error unused;
-        *count +=
-            requirement_parse(arena, set->requirements[i], (Origin){0}, &parsed[*count], &unused);
-    }
-    return parsed;
+    Requirements parsed = {0};
+    Error unused;
+    const Words texts = {set->requirements, set->requirement_count};
+    return requirements_parse(arena, texts, &parsed, &unused) ? parsed : (Requirements){0};
 }
 
 const ResultPoint *result_set_first_resolved(const ResultSet *set)

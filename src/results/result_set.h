@@ -69,8 +69,8 @@ const char *result_point_setting(const ResultPoint *point, const char *key);
 
 /* Takes over the point. */
 void result_set_add(ResultSet *set, ResultPoint *point);
-/* Parsed. They were checked before the run, so any that cannot be read are left out. */
-Requirement *result_set_requirements(Arena *arena, const ResultSet *set, int32_t *count);
+/* Parsed as --require is; none if a damaged file holds one that cannot be read. */
+Requirements result_set_requirements(Arena *arena, const ResultSet *set);
 /* The first point that has resolved settings; NULL if none has. */
 const ResultPoint *result_set_first_resolved(const ResultSet *set);
 /* Whether all points that have resolved settings have this one. */
