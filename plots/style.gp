@@ -37,4 +37,4 @@ txt = "dumb size 100, 28 mono noenhanced nofeed"
 dot(points) = points / (format eq "svg" ? 0.56 * font_size : 6.0)
 tick(points) = points / (format eq "svg" ? 0.75 * font_size : 4.0)
 lift(points) = (points + (format eq "svg" ? 0.4 * font_size : 0)) / height
-text(plain, latex) = format eq "tex" ? latex : plain
+either(plain, latex) = format eq "tex" ? latex : plain

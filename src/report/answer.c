@@ -4,7 +4,6 @@
 #include "report/plot_plan.h"
 #include "report/rounding.h"
 
-
 #include <math.h>
 
 /* With more curves than this, a sentence for each is no longer an answer. */

@@ -64,7 +64,7 @@ static double round_step(double least_step)
 static void add_even_ticks(Arena *arena, AxisRange *range, const Axis *axis, double room)
 {
     /* Rounding can make a step 2.5 times as long, and two ticks must still fit. */
-const double step = round_step((range->to - range->from) / fmax(room, 5));
+    const double step = round_step((range->to - range->from) / fmax(room, 5));
     const double first = floor(range->from / step);
     for (int32_t i = 0; (first + i) * step <= range->to + step; i++) {
         const double value = (first + i) * step;
@@ -118,13 +118,13 @@ static AxisRange log_range(Arena *arena, const Axis *axis, Extent extent, AxisFi
     if (!extent.beyond_powers_of_two) {
         add_binary_ticks(arena, &range, room);
     } else {
-add_decimal_ticks(arena, &range, room);
-}
-if (count_labels(&range) < 2) {
-range.ticks = NULL;
-range.tick_count = 0;
-add_even_ticks(arena, &range, axis, room);
-}
+        add_decimal_ticks(arena, &range, room);
+    }
+    if (count_labels(&range) < 2) {
+        range.ticks = NULL;
+        range.tick_count = 0;
+        add_even_ticks(arena, &range, axis, room);
+    }
     return range;
 }
 
@@ -142,7 +142,7 @@ static AxisRange linear_range(Arena *arena, const Axis *axis, Extent extent, Axi
     }
     AxisRange range = {least == 0 ? 0 : least - margin, extent.most + margin, false, NULL, 0};
     add_even_ticks(arena, &range, axis, room);
-return range;
+    return range;
 }
 
 static AxisRange category_range(Arena *arena, const Axis *axis, double room)

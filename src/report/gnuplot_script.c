@@ -27,7 +27,7 @@ static void append_text(Text *script, const char *string, const char *latex_font
     text_append(&latex, latex_font);
     escape_latex(&latex, string);
     const bool differ = strcmp(text_string(&plain), text_string(&latex)) != 0;
-    text_append(script, differ ? "text(" : "");
+    text_append(script, differ ? "either(" : "");
     append_literal(script, text_string(&plain), is_tick);
     if (differ) {
         text_append(script, ", ");
@@ -173,7 +173,7 @@ static void append_settings(const FigureLayout *layout, const char *stem, uint32
         }
     }
     text_printf(script,
-                "\"  # any of svg pdf png tex, and then txt\n"
+                "\"  # svg, pdf, png and tex can be added here\n"
                 "width = %.1f; height = %.1f; font_size = %.1f; pixels = %.4f\n\n",
                 ceil(layout->width), layout->height, layout->font_size, layout->pixels_per_point);
 }
@@ -190,11 +190,13 @@ void gnuplot_script(const Figure *figure, const char *stem, uint32_t formats, co
     }
     text_append(script, "\ndo for [format in formats] {\n"
                         "  eval \"set terminal \".value(format)\n"
-                        "  set output name.text(\"\", \"" LATEX_STEM_SUFFIX "\").\".\".format\n"
+                        "  set output name.either(\"\", \"" LATEX_STEM_SUFFIX "\").\".\".format\n"
                         "  if (format ne \"txt\") {\n");
     append_drawing(figure, &layout, script);
-    text_append(script, "  } else {\n");
-    append_text_drawing(figure, &layout, script);
+    if (formats & FIGURE_TXT) {
+text_append(script, "  } else {\n");
+append_text_drawing(figure, &layout, script);
+}
     text_append(script, "  }\n  unset output\n}\n");
     arena_free(&layout.arena);
 }

@@ -160,7 +160,7 @@ static void draw_values(const Drawing *drawing, double rise_em)
     const double em = drawing->layout->font_size;
     if (columns * 2.1 * em < box->right - box->left && rows * em < box->bottom - box->top) {
         add_clause(drawing,
-                   "using 1:2:(text(\"\", \"\\\\scriptsize \").strcol(5)):4 with labels font small "
+                   "using 1:2:(either(\"\", \"\\\\scriptsize \").strcol(5)):4 with labels font small "
                    "offset 0, %g tc rgb variable",
                    rise_em);
     }

@@ -73,7 +73,8 @@ static void fill_panel(Heatmap *map, int32_t position)
     for (int32_t i = 0; i < plan->set->point_count; i++) {
         if (map->panels.group_of[i] == position) {
             add_cell(map, panel, i);
-            const bool met = requirements_first_unmet(plan->requirements, &plan->set->points[i].result) == NULL;
+            const bool met =
+                requirements_first_unmet(plan->requirements, &plan->set->points[i].result) == NULL;
             region.met[map->ys[i] * region.columns + map->xs[i]] = met;
             map->met_count += met;
         }

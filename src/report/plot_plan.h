@@ -16,7 +16,7 @@ typedef struct {
     const char *column;
     Baseline baseline;         /* of a speed-up */
     Requirements requirements; /* of a heat map */
-const char *conditions; /* the same in words; NULL if there are none */
+    const char *conditions;    /* the same in words; NULL if there are none */
     uint32_t formats;
 } PlotPlan;
 

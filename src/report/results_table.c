@@ -83,8 +83,10 @@ static const char *remark_on(Overview *overview, const Result *result)
     }
     for (int32_t i = 0; i < overview->requirements.count; i++) {
         const Requirement *requirement = &overview->requirements.items[i];
-        const bool says_itself = result->status == STATUS_UNSUPPORTED || (result->status != STATUS_OK && strcmp(requirement->column, "status") == 0);
-if (!says_itself && !requirement_is_met(requirement, result)) {
+        const bool says_itself =
+            result->status == STATUS_UNSUPPORTED ||
+            (result->status != STATUS_OK && strcmp(requirement->column, "status") == 0);
+        if (!says_itself && !requirement_is_met(requirement, result)) {
             words_add(arena, &parts, arena_printf(arena, "misses %s", requirement->text));
         }
     }
