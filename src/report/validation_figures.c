@@ -24,7 +24,7 @@ static void draw_scatter(const Validation *validation, int32_t quantity, Figure 
     Panel *panel = figure_panel(figure, NULL);
     Series *series[2] = {NULL, NULL};
     for (int32_t i = 0; i < validation->row_count; i++) {
-        const Comparison *row = &validation->rows[i];
+        const Prediction *row = &validation->rows[i];
         const bool steady = row->observation->steady;
         if (isnan(row->measured[quantity])) {
             continue;
@@ -38,19 +38,19 @@ static void draw_scatter(const Validation *validation, int32_t quantity, Figure 
     }
 }
 
-static const char *cell_of(const Comparison *row, const char *key)
+static const char *cell_of(const Prediction *row, const char *key)
 {
     return measurement_text(row->observation->file, row->observation->row, key);
 }
 
-static double number_of(const Comparison *row, const char *key)
+static double number_of(const Prediction *row, const char *key)
 {
     return observed(row->observation, key);
 }
 
 /* One scenario's rows, and the keys that vary among them. */
 typedef struct {
-    const Comparison **rows;
+    const Prediction **rows;
     int32_t count;
     const char *x;
     const char *panel; /* NULL: one panel */
@@ -102,7 +102,7 @@ static void choose_keys(const Validation *validation, Curves *curves, Arena *are
     }
 }
 
-static const char *curve_label(const Curves *curves, const Comparison *row, Arena *arena)
+static const char *curve_label(const Curves *curves, const Prediction *row, Arena *arena)
 {
     const char *label = "";
     for (int32_t i = 0; i < curves->others.count; i++) {
@@ -140,8 +140,8 @@ static int32_t find_curve(Figure *figure, Panel *panel, const char *label)
 
 static int compare_by_key(const void *one, const void *other, void *key)
 {
-    const Comparison *left = *(const Comparison *const *)one;
-    const Comparison *right = *(const Comparison *const *)other;
+    const Prediction *left = *(const Prediction *const *)one;
+    const Prediction *right = *(const Prediction *const *)other;
     const double difference = fmax(0, number_of(left, key)) - fmax(0, number_of(right, key));
     return difference != 0 ? (difference > 0) - (difference < 0) : (left > right) - (left < right);
 }
@@ -149,12 +149,12 @@ static int compare_by_key(const void *one, const void *other, void *key)
 static void draw_curves(Curves *curves, int32_t quantity, Figure *figure)
 {
     Arena *arena = &figure->arena;
-    qsort_r(curves->rows, (size_t)curves->count, sizeof(const Comparison *), compare_by_key,
+    qsort_r(curves->rows, (size_t)curves->count, sizeof(const Prediction *), compare_by_key,
             arena_string(arena, curves->x));
     figure->x = (Axis){.label = curves->x, .scale = SCALE_LOG};
     figure->note = "Lines are predicted, points are measured.";
     for (int32_t i = 0; i < curves->count; i++) {
-        const Comparison *row = curves->rows[i];
+        const Prediction *row = curves->rows[i];
         const double x = number_of(row, curves->x);
         const char *title = curves->panel != NULL ? arena_printf(arena, "%s = %s", curves->panel,
                                                                  cell_of(row, curves->panel))
@@ -176,9 +176,9 @@ static bool draw_scenario(const Validation *validation, int32_t quantity, const 
                           Figure *figure)
 {
     *figure = (Figure){.y = {.label = validation->quantities.items[quantity]}};
-    Curves curves = {.rows = ARENA_NEW(&figure->arena, const Comparison *, validation->row_count)};
+    Curves curves = {.rows = ARENA_NEW(&figure->arena, const Prediction *, validation->row_count)};
     for (int32_t i = 0; i < validation->row_count; i++) {
-        const Comparison *row = &validation->rows[i];
+        const Prediction *row = &validation->rows[i];
         if (strcmp(row->observation->row->scenario, scenario) == 0 &&
             !isnan(row->measured[quantity])) {
             curves.rows[curves.count++] = row;

@@ -70,7 +70,7 @@ static void row_headings(const Validation *validation, OutputFormat format, Shee
     }
 }
 
-static void row_cells(const Validation *validation, const Comparison *row, OutputFormat format,
+static void row_cells(const Validation *validation, const Prediction *row, OutputFormat format,
                       Sheet *sheet)
 {
     const Observation *observation = row->observation;
@@ -85,7 +85,7 @@ static void row_cells(const Validation *validation, const Comparison *row, Outpu
             const double sign = row->predicted[i] < row->measured[i] ? -1 : 1;
             sheet_number(sheet, row->measured[i]);
             sheet_number(sheet, row->predicted[i]);
-            percent_cell(sheet, sign * comparison_error(validation, row, i));
+            percent_cell(sheet, sign * prediction_error(validation, row, i));
         }
     }
     if (is_for_programs(format)) {
@@ -115,7 +115,7 @@ typedef struct {
     const char *version;
 } Subset;
 
-static bool in_subset(const Comparison *row, const void *argument)
+static bool in_subset(const Prediction *row, const void *argument)
 {
     const Subset *subset = argument;
     const Observation *observation = row->observation;
@@ -186,9 +186,9 @@ static void format_worst(const Validation *validation, int32_t quantity, OutputF
     double *errors = NEW(double, count);
     size_t *order = NEW(size_t, count);
     for (size_t i = 0; i < count; i++) {
-        const Comparison *row = &validation->rows[i];
+        const Prediction *row = &validation->rows[i];
         errors[i] =
-            row->observation->steady ? -fmax(0, comparison_error(validation, row, quantity)) : 0;
+            row->observation->steady ? -fmax(0, prediction_error(validation, row, quantity)) : 0;
     }
     gsl_sort_index(order, errors, 1, count);
     Sheet sheet = {0};

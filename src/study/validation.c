@@ -22,7 +22,8 @@ static double backend_share(const Result *result, const char *phase)
 /* These depend on how long a run is, or describe the measurement rather than the server. */
 static bool is_comparable(const char *column)
 {
-    const char *incomparable[] = {"tps_ci", "tps_low", "tps_high", "transactions", "simulated_s", "error_low", "error_high"};
+    const char *incomparable[] = {"tps_ci",      "tps_low",   "tps_high",  "transactions",
+                                  "simulated_s", "error_low", "error_high"};
     const ResultColumn *found = result_column_find(column);
     return starts_with(column, SHARE_PREFIX) ||
            (found != NULL && found->type == HOLDS_NUMBER &&
@@ -45,7 +46,8 @@ static void list_columns(const Observations *observations, Validation *validatio
             add_once(&validation->arena, &validation->keys, observation->row->settings[j].key);
         }
         for (int32_t j = 0; j < columns.count; j++) {
-            if (words_find(validation->keys, columns.items[j]) < 0 && is_comparable(columns.items[j]) &&
+            if (words_find(validation->keys, columns.items[j]) < 0 &&
+                is_comparable(columns.items[j]) &&
                 !isnan(observed(observation, columns.items[j]))) {
                 add_once(&validation->arena, &validation->quantities, columns.items[j]);
             }
@@ -56,7 +58,7 @@ static void list_columns(const Observations *observations, Validation *validatio
 static bool compare_row(void *context, int32_t index, Error *error)
 {
     const Validation *validation = context;
-    Comparison *row = &validation->rows[index];
+    Prediction *row = &validation->rows[index];
     Result result;
     const bool simulated = simulate(row->observation->scenario, &result, error);
     for (int32_t i = 0; simulated && i < validation->quantities.count; i++) {
@@ -75,43 +77,48 @@ static bool compare_row(void *context, int32_t index, Error *error)
     return simulated;
 }
 
-bool validate(const Observations *observations, int32_t threads, Validation *validation, Error *error)
+bool validate(const Observations *observations, int32_t threads, Validation *validation,
+              Error *error)
 {
     *validation = (Validation){.row_count = observations->count};
     list_columns(observations, validation);
     if (validation->quantities.count == 0) {
-        return error_set(error, ERROR_INPUT, "nothing to compare: no row has a result such as tps or locks");
+        return error_set(error, ERROR_INPUT,
+                         "nothing to compare: no row has a result such as tps or locks");
     }
-    validation->rows = ARENA_NEW(&validation->arena, Comparison, observations->count);
+    validation->rows = ARENA_NEW(&validation->arena, Prediction, observations->count);
     for (int32_t i = 0; i < observations->count; i++) {
-        validation->rows[i] = (Comparison){
+        validation->rows[i] = (Prediction){
             .observation = &observations->rows[i],
             .measured = ARENA_NEW(&validation->arena, double, validation->quantities.count),
             .predicted = ARENA_NEW(&validation->arena, double, validation->quantities.count),
         };
     }
-    return parallel_run((Workers){threads, "predicting"}, observations->count, compare_row, validation, error);
+    return parallel_run((Workers){threads, "predicting"}, observations->count, compare_row,
+                        validation, error);
 }
 
-double comparison_error(const Validation *validation, const Comparison *row, int32_t quantity)
+double prediction_error(const Validation *validation, const Prediction *row, int32_t quantity)
 {
     if (isnan(row->measured[quantity])) {
         return NAN;
     }
-    return starts_with(validation->quantities.items[quantity], SHARE_PREFIX) && !isnan(row->predicted[quantity])
+    return starts_with(validation->quantities.items[quantity], SHARE_PREFIX) &&
+                   !isnan(row->predicted[quantity])
                ? fabs(row->predicted[quantity] - row->measured[quantity])
                : relative_error(row->predicted[quantity], row->measured[quantity]);
 }
 
-Score validation_score(const Validation *validation, int32_t quantity, RowTest test, const void *argument)
+Score validation_score(const Validation *validation, int32_t quantity, RowTest test,
+                       const void *argument)
 {
     Sample errors = {0};
     double inside = 0;
     for (int32_t i = 0; i < validation->row_count; i++) {
-        const Comparison *row = &validation->rows[i];
+        const Prediction *row = &validation->rows[i];
         const double measured = row->measured[quantity];
         if (!isnan(measured) && (test == NULL || test(row, argument))) {
-            sample_add(&errors, comparison_error(validation, row, quantity));
+            sample_add(&errors, prediction_error(validation, row, quantity));
             inside += measured >= row->tps_low && measured <= row->tps_high;
         }
     }

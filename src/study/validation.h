@@ -15,21 +15,22 @@ typedef struct {
     Status status;
     const char *run_kind;
     bool extrapolated;
-} Comparison;
+} Prediction;
 
 typedef struct {
     Arena arena;
     Words keys;       /* the columns that set something */
     Words quantities; /* result columns, and share_PHASE: a phase's share of the backend's time */
-    Comparison *rows;
+    Prediction *rows;
     int32_t row_count;
 } Validation;
 
 /* The caller frees the validation's arena, whatever is returned. */
-bool validate(const Observations *observations, int32_t threads, Validation *validation, Error *error);
+bool validate(const Observations *observations, int32_t threads, Validation *validation,
+              Error *error);
 
 /* Relative, but for a share, where it is the difference. */
-double comparison_error(const Validation *validation, const Comparison *row, int32_t quantity);
+double prediction_error(const Validation *validation, const Prediction *row, int32_t quantity);
 
 typedef struct {
     int32_t rows;
@@ -39,8 +40,9 @@ typedef struct {
     double within_band; /* the share of rows; NAN but for tps */
 } Score;
 
-typedef bool (*RowTest)(const Comparison *row, const void *argument);
+typedef bool (*RowTest)(const Prediction *row, const void *argument);
 /* Of the rows that have the quantity and pass the test, which may be NULL. */
-Score validation_score(const Validation *validation, int32_t quantity, RowTest test, const void *argument);
+Score validation_score(const Validation *validation, int32_t quantity, RowTest test,
+                       const void *argument);
 
 #endif

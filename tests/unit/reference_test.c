@@ -19,9 +19,10 @@ static Checked *check_file(const char *name)
     Error error = {0};
     Checked *checked = NEW(Checked, 1);
     MeasurementFile *file = measurement_file_load(data_path(&arena, name), &error);
-    const bool done = file != NULL &&
-                      observations_add(&checked->observations, file, &(ObservationFilter){0}, &error) &&
-                      validate(&checked->observations, parallel_cpu_count(), &checked->validation, &error);
+    const bool done =
+        file != NULL &&
+        observations_add(&checked->observations, file, &(ObservationFilter){0}, &error) &&
+        validate(&checked->observations, parallel_cpu_count(), &checked->validation, &error);
     arena_free(&arena);
     assert_string_equal(error.message, "");
     assert_true(done);
@@ -52,24 +53,25 @@ static Score score(const Checked *checked, const char *quantity, RowTest test)
     return found;
 }
 
-static bool is_steady(const Comparison *row, const void *checked)
+static bool is_steady(const Prediction *row, const void *checked)
 {
     (void)checked;
     return row->observation->steady;
 }
 
-static bool is_erratic(const Comparison *row, const void *checked)
+static bool is_erratic(const Prediction *row, const void *checked)
 {
     return !is_steady(row, checked);
 }
 
-static bool is_dominated_by_partitions(const Comparison *row, const void *checked)
+static bool is_dominated_by_partitions(const Prediction *row, const void *checked)
 {
     const Observations *all = &((const Checked *)checked)->observations;
     const Observation *own = row->observation;
     for (int32_t i = 0; own->steady && i < all->count; i++) {
         const Observation *plain = &all->rows[i];
-        if (observed(plain, "t.partitions") == 0 && strcmp(plain->row->scenario, own->row->scenario) == 0 &&
+        if (observed(plain, "t.partitions") == 0 &&
+            strcmp(plain->row->scenario, own->row->scenario) == 0 &&
             strcmp(plain->scenario->server.version, own->scenario->server.version) == 0) {
             return observed(own, "tps") < observed(plain, "tps") / 5;
         }
@@ -77,13 +79,13 @@ static bool is_dominated_by_partitions(const Comparison *row, const void *checke
     return false;
 }
 
-static bool has_much_memory(const Comparison *row, const void *checked)
+static bool has_much_memory(const Prediction *row, const void *checked)
 {
     (void)checked;
     return observed(row->observation, "backend_mb") > 2;
 }
 
-static bool has_many_partitions(const Comparison *row, const void *checked)
+static bool has_many_partitions(const Prediction *row, const void *checked)
 {
     (void)checked;
     return observed(row->observation, "t.partitions") >= 256;
@@ -96,7 +98,7 @@ static void lock_counts_equal_pg_locks(void **state)
     assert_between(score(checked, "locks", NULL).largest_error, 0, 0);
     assert_between(score(checked, "locks_sixth", NULL).largest_error, 0, 0);
     for (int32_t i = 0; i < checked->validation.row_count; i++) {
-        const Comparison *row = &checked->validation.rows[i];
+        const Prediction *row = &checked->validation.rows[i];
         /* With groups of slots, the count depends on the OIDs that the server happened to give. */
         const double slack = strcmp(row->observation->scenario->server.version, "18") == 0 ? 3 : 0;
         if (!isnan(row->measured[fast_path])) {
@@ -140,14 +142,16 @@ static void lock_table_overflows_where_a_real_one_does(void **state)
     (void)state;
     Arena arena = {0};
     Error error = {0};
-    MeasurementFile *file = measurement_file_load_points(data_path(&arena, "models/measured/lock-capacity.csv"), &error);
+    MeasurementFile *file = measurement_file_load_points(
+        data_path(&arena, "models/measured/lock-capacity.csv"), &error);
     assert_non_null(file);
     assert_int_equal(file->row_count, 55);
     for (int32_t i = 0; i < file->row_count; i++) {
         const Measurement *row = &file->rows[i];
         const char *settings = "";
         for (int32_t j = 0; j < row->setting_count; j++) {
-            settings = arena_printf(&arena, "%s|%s=%s", settings, row->settings[j].key, row->settings[j].value);
+            settings = arena_printf(&arena, "%s|%s=%s", settings, row->settings[j].key,
+                                    row->settings[j].value);
         }
         Scenario *scenario = scenario_of("[script s]\nsql = select 1\n", settings);
         const int64_t capacity = lock_table_capacity(scenario);
