@@ -3,9 +3,10 @@
 #include "base/words.h"
 #include "report/escape.h"
 
+#include <math.h>
 #include <string.h>
 
-enum { MAX_CAPTION_LINES = 6 };
+enum { MAX_CAPTION_LINES = 6, MAX_LEGEND_COLUMNS = 10 };
 
 static double character_width_em(char character)
 {
@@ -131,25 +132,45 @@ static double sample_width(const FigureLayout *layout, SeriesKind kind)
     return layout->font_size * (is_line ? 2.6 : 1);
 }
 
+static double entry_width(const FigureLayout *layout, int32_t entry)
+{
+    const Series *series = layout->legend[entry].series;
+    return sample_width(layout, series->kind) + 0.45 * layout->font_size +
+           caption_width(layout, series->label, CAPTION_PLAIN);
+}
+
+/* Where a column starts, if the entries fill rows of `columns`. */
+static double column_offset(const FigureLayout *layout, int32_t columns, int32_t column)
+{
+    double offset = 0;
+    for (int32_t before = 0; before < column; before++) {
+        double widest = 0;
+        for (int32_t entry = before; entry < layout->legend_count; entry += columns) {
+            widest = fmax(widest, entry_width(layout, entry));
+        }
+        offset += widest + layout->font_size;
+    }
+    return offset;
+}
+
 double legend_add(FigureLayout *layout, const Figure *figure, Box box)
 {
     collect_entries(layout, figure);
     const double em = layout->font_size;
-    double x = box.left;
+    int32_t columns = (int32_t)fmin(layout->legend_count, MAX_LEGEND_COLUMNS);
+    while (columns > 1 && box.left + column_offset(layout, columns, columns) - em > box.right) {
+        columns--;
+    }
     double top = box.top;
     double depth = 0;
     for (int32_t i = 0; i < layout->legend_count; i++) {
+        top += i > 0 && i % columns == 0 ? depth + 0.1 * em : 0;
         const Series *series = layout->legend[i].series;
-        const double indent = sample_width(layout, series->kind) + 0.45 * em;
-        const double width = indent + caption_width(layout, series->label, CAPTION_PLAIN);
-        if (x > box.left && x + width > box.right) {
-            x = box.left;
-            top += depth + 0.1 * em;
-        }
-        const Caption caption = {series->label, x + indent, top, CAPTION_PLAIN, ALIGN_LEFT};
+        const double left = box.left + column_offset(layout, columns, i % columns);
+        const double right = left + sample_width(layout, series->kind);
+        layout->legend[i].box = (Box){left, right, top + 0.2 * em, top + 0.97 * em};
+        const Caption caption = {series->label, right + 0.45 * em, top, CAPTION_PLAIN, ALIGN_LEFT};
         depth = captions_add(layout, caption, box.right - caption.x + 1);
-        layout->legend[i].box = (Box){x, x + indent - 0.45 * em, top + 0.2 * em, top + 0.97 * em};
-        x += width + em;
     }
     return top + depth - box.top;
 }

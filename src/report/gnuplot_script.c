@@ -84,7 +84,8 @@ static void append_colour_bar(const FigureLayout *layout, Text *script)
 {
     const Box bar = layout->colour_bar;
     append_axis(script, "cb", &layout->z, true);
-    text_append(script, "    unset grid; set cbtics offset -0.4, 0; set colorbox user origin ");
+    text_append(script, "    unset grid; set style fill solid 1; set cbtics offset -0.4, 0\n"
+"    set colorbox user origin ");
     gnuplot_position(layout, bar.left, bar.bottom, script);
     text_printf(script, " size screen %.4f, %.4f noborder\n",
                 (bar.right - bar.left) / layout->width, (bar.bottom - bar.top) / layout->height);
@@ -194,9 +195,9 @@ void gnuplot_script(const Figure *figure, const char *stem, uint32_t formats, co
                         "  if (format ne \"txt\") {\n");
     append_drawing(figure, &layout, script);
     if (formats & FIGURE_TXT) {
-text_append(script, "  } else {\n");
-append_text_drawing(figure, &layout, script);
-}
+        text_append(script, "  } else {\n");
+        append_text_drawing(figure, &layout, script);
+    }
     text_append(script, "  }\n  unset output\n}\n");
     arena_free(&layout.arena);
 }

@@ -36,9 +36,7 @@ static double within(const AxisRange *range, double value)
 }
 
 static void append_row(const FigureLayout *layout, const PanelLayout *place, int32_t position,
-                       int32_t i, Text *script)
-{
-    const Series *series = place->panel->series[position];
+                       int32_t i, bool has_band, Text *script) { const Series *series = place->panel->series[position];
     FigurePoint point = series->points[i];
     if (series->kind == SERIES_BARS || series->kind == SERIES_AREA) {
         point.low = stack_base(place->panel, position, i);
@@ -57,36 +55,16 @@ static void append_row(const FigureLayout *layout, const PanelLayout *place, int
         text_printf(script, "%s \"%s\" ", is_dark ? "0xFFFFFF" : "0x000000",
                     isfinite(z) ? short_number(&arena, significant(point.z, 2)) : "-");
         arena_free(&arena);
-    } else if (isfinite(point.low) || i == 0) {
+    } else if (has_band || isfinite(point.low)) {
         append_value(script, within(&place->y, point.low));
         append_value(script, point.high);
     }
     script->bytes[script->length - 1] = '\n';
 }
 
-void gnuplot_data(const FigureLayout *layout, int32_t panel, Text *script)
+static bool is_drawn(const Series *series, int32_t point)
 {
-    const PanelLayout *place = &layout->panels[panel];
-    for (int32_t s = 0; s < place->panel->series_count; s++) {
-        const Series *series = place->panel->series[s];
-        if (series->label != NULL) {
-            text_append(script, "# ");
-            escape_gnuplot(script, series->label);
-            text_append_char(script, '\n');
-        }
-        text_printf(script, "$panel%d_series%d << END\n", panel + 1, s + 1);
-        for (int32_t i = 0; i < series->point_count; i++) {
-            const bool may_lack_y = series->kind == SERIES_FLAGS;
-            if (isfinite(series->points[i].y) || may_lack_y) {
-                append_row(layout, place, s, i, script);
-            }
-            const bool ends_segment = series->kind == SERIES_OUTLINE && i % 2 == 1;
-            if (ends_segment || !(isfinite(series->points[i].y) || may_lack_y)) {
-                text_append_char(script, '\n');
-            }
-        }
-        text_append(script, "END\n");
-    }
+    return isfinite(series->points[point].y) || series->kind == SERIES_FLAGS;
 }
 
 static int32_t count_drawn(const Series *series, bool with_band)
@@ -94,10 +72,36 @@ static int32_t count_drawn(const Series *series, bool with_band)
     int32_t count = 0;
     for (int32_t i = 0; i < series->point_count; i++) {
         const FigurePoint *point = &series->points[i];
-        count += (isfinite(point->y) || series->kind == SERIES_FLAGS) &&
+        count += is_drawn(series, i) &&
                  (!with_band || isfinite(point->low + point->high));
     }
     return count;
+}
+
+void gnuplot_data(const FigureLayout *layout, int32_t panel, Text *script)
+{
+    const PanelLayout *place = &layout->panels[panel];
+    for (int32_t s = 0; s < place->panel->series_count; s++) {
+        const Series *series = place->panel->series[s];
+if (series->point_count == 0) { continue; }
+if (series->label != NULL) {
+            text_append(script, "# ");
+            escape_gnuplot(script, series->label);
+            text_append_char(script, '\n');
+        }
+        text_printf(script, "$panel%d_series%d << END\n", panel + 1, s + 1);
+        const bool has_band = count_drawn(series, true) > 0;
+        for (int32_t i = 0; i < series->point_count; i++) {
+            if (is_drawn(series, i)) {
+                append_row(layout, place, s, i, has_band, script);
+            }
+            /* An empty line lifts the pen. */
+            if (!is_drawn(series, i) || (series->kind == SERIES_OUTLINE && i % 2 == 1)) {
+                text_append_char(script, '\n');
+            }
+        }
+        text_append(script, "END\n");
+    }
 }
 
 static void add_clause(const Drawing *drawing, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -159,10 +163,11 @@ static void draw_values(const Drawing *drawing, double rise_em)
     const int32_t rows = drawing->figure->y.category_count;
     const double em = drawing->layout->font_size;
     if (columns * 2.1 * em < box->right - box->left && rows * em < box->bottom - box->top) {
-        add_clause(drawing,
-                   "using 1:2:(either(\"\", \"\\\\scriptsize \").strcol(5)):4 with labels font small "
-                   "offset 0, %g tc rgb variable",
-                   rise_em);
+        add_clause(
+            drawing,
+            "using 1:2:(either(\"\", \"\\\\scriptsize \").strcol(5)):4 with labels font small "
+            "offset 0, %g tc rgb variable",
+            rise_em);
     }
 }
 
@@ -201,7 +206,7 @@ static void draw_marks(Drawing *drawing)
     const Series *series = drawing->series;
     const FigureLayout *layout = drawing->layout;
     if (series->kind == SERIES_OUTLINE) {
-        add_clause(drawing, "with lines lc rgb \"white\" lw %.2f", 0.4 * layout->font_size);
+        add_clause(drawing, "using 1:2 with lines lc rgb \"white\" lw %.2f", 0.4 * layout->font_size);
     }
     if (series->kind == SERIES_REFERENCE) {
         text_printf(drawing->script, ", \\\n      %.6e with lines", series->points[0].y);
@@ -210,11 +215,11 @@ static void draw_marks(Drawing *drawing)
         draw_values(drawing, 0.5);
     } else if (series->kind == SERIES_LINE || series->kind == SERIES_TRACE ||
                series->kind == SERIES_OUTLINE) {
-        add_clause(drawing, "with lines");
+        add_clause(drawing, "using 1:2 with lines");
         append_stroke(layout, series->kind, series->style, drawing->script);
     }
     if (has_markers(drawing)) {
-        add_clause(drawing, "with points");
+        add_clause(drawing, "using 1:2 with points");
         append_marker(layout, series->kind, series->style, drawing->script);
     }
 }
@@ -280,12 +285,12 @@ void gnuplot_plot_text(const FigureLayout *layout, int32_t panel, Text *script)
         } else if (series->kind == SERIES_REFERENCE) {
             text_printf(script, ", \\\n      %.6e with lines lt 0", series->points[0].y);
         } else if (series->kind == SERIES_OUTLINE) {
-            add_clause(&drawing, "with lines lt 2");
+            add_clause(&drawing, "using 1:2 with lines lt 2");
         } else if (series->kind == SERIES_POINTS || series->kind == SERIES_FLAGS) {
-            add_clause(&drawing, "with points pt \"%c\"",
+            add_clause(&drawing, "using 1:2 with points pt \"%c\"",
                        series->kind == SERIES_FLAGS ? "x+"[series->style % 2] : letter | ' ');
         } else {
-            add_clause(&drawing, "with linespoints lt 0 pt \"%c\"", letter);
+            add_clause(&drawing, "using 1:2 with linespoints lt 0 pt \"%c\"", letter);
         }
         text_append(script, " title ");
         escape_gnuplot(script, series->label != NULL ? series->label : "");
