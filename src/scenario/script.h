@@ -7,6 +7,17 @@
 
 #include <gsl/gsl_rng.h>
 
+enum {
+    MAX_SCRIPT_BYTES = 1 << 20,
+    MAX_SCRIPT_COMMANDS = 10000,
+    MAX_SCRIPT_VARIABLES = 2000,
+    MAX_SCRIPT_WARNINGS = 200,
+    MAX_NESTING = 200,    /* of \if, of a \set expression, and of parentheses in SQL */
+    MAX_SQL_DEPTH = 1000, /* words and operators, in a chain such as 1 + 1 + ... */
+    MAX_STATEMENT_USES = 256,
+    MAX_TABLE_COLUMNS = 1600,
+};
+
 typedef enum {
     DISTRIBUTION_UNIFORM,
     DISTRIBUTION_ZIPFIAN,
@@ -49,6 +60,7 @@ typedef struct {
     int32_t statement_count;
     FreeVariable *free_variables;
     int32_t free_variable_count;
+    const char **variable_names; /* NULL for one that only the model knows */
     int32_t variable_count;
     bool is_constant; /* no variables: every run gives the same steps */
     const ScriptProgram *program;

@@ -1,27 +1,21 @@
 #include "scenario/sql_scan.h"
 
-#include "base/memory.h"
+#include "base/words.h"
 
 #include <string.h>
 #include <strings.h>
 
 static const char SPACES[] = " \t\r\n\f\v";
 
-static bool is_digit(char character)
+static bool is_name_start(char character)
 {
-    return character >= '0' && character <= '9';
-}
-
-static bool is_letter(char character)
-{
-    return (character >= 'a' && character <= 'z') || (character >= 'A' && character <= 'Z') ||
-           character == '_' || (unsigned char)character >= 0x80;
+    return is_letter(character) || character == '_' || (unsigned char)character >= 0x80;
 }
 
 size_t sql_variable_name_length(const char *text)
 {
     size_t length = 0;
-    while (is_letter(text[length]) || (length > 0 && is_digit(text[length]))) {
+    while (is_name_start(text[length]) || (length > 0 && is_digit(text[length]))) {
         length++;
     }
     return length;
@@ -169,9 +163,9 @@ static SqlPiece scan_word(const char *start)
     if ((*start == 'e' || *start == 'E') && start[1] == '\'') {
         return piece_of(PIECE_QUOTED, start, end_of_quoted(start + 1, true));
     }
-    const bool is_name = is_letter(*start);
+    const bool is_name = is_name_start(*start);
     const char *end = start;
-    while (is_digit(*end) || (is_name && (is_letter(*end) || *end == '$'))) {
+    while (is_digit(*end) || (is_name && (is_name_start(*end) || *end == '$'))) {
         end++;
     }
     return piece_of(PIECE_WORD, start, end);
@@ -205,6 +199,6 @@ SqlPiece sql_scan(const char *text)
     if (text[0] == '/' && text[1] == '*') {
         return piece_of(PIECE_SPACE, text, end_of_block_comment(text));
     }
-    return is_letter(*text) || is_digit(*text) ? scan_word(text)
-                                               : piece_of(PIECE_SYMBOL, text, text + 1);
+    return is_name_start(*text) || is_digit(*text) ? scan_word(text)
+                                                   : piece_of(PIECE_SYMBOL, text, text + 1);
 }
