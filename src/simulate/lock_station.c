@@ -7,6 +7,9 @@
  */
 static const double LATCHED_SHARE = 0.25;
 static const double LEAST_HOLD_NS = 0.01;
+/* Sleepers are let go one by one, so the few who are awake meet less often than chance would have
+ * it. The size of that effect is taken from the exact mode. */
+static const double REGULARITY = 0.3;
 static const double TOLERANCE = 1e-7;
 enum { MAX_NEWTON_STEPS = 100 };
 
@@ -126,21 +129,21 @@ typedef struct {
     double slope;
 } Sleep;
 
-static Sleep sleep_at(const LatchLoad *loads, int32_t count, double rate)
+static Sleep sleep_at(const LatchLoad *loads, int32_t count, double rate, double meeting)
 {
     Sleep sleep = {0};
     for (const LatchLoad *load = loads; load < loads + count; load++) {
         const double held = rate * load->latched_ns;
         const double service_ns = load->turn_ns + load->loss_ns * held;
         const double service_slope = load->loss_ns * load->latched_ns;
-        const double sleepers_rate = rate * load->visits * held;
+        const double sleepers_rate = meeting * rate * load->visits * held;
         const double slack = 1 - sleepers_rate * service_ns;
         if (slack <= 0) {
             return (Sleep){.ns = INFINITY};
         }
         const double queueing = 1 / slack;
         const double slack_fall =
-            2 * load->visits * held * service_ns + sleepers_rate * service_slope;
+            2 * meeting * load->visits * held * service_ns + sleepers_rate * service_slope;
         const double wait_ns = load->residual_ns - load->hold_ns + service_ns * queueing;
         const double wait_slope = (service_slope + service_ns * queueing * slack_fall) * queueing;
         sleep.ns += load->weight * held * wait_ns;
@@ -158,7 +161,7 @@ static double others_rate(const LatchLoad *loads, int32_t count, double awake_ns
     double high = others / awake_ns;
     double rate = guess > 0 && guess < high ? guess : high;
     for (int32_t step = 0; step < MAX_NEWTON_STEPS; step++) {
-        const Sleep sleep = sleep_at(loads, count, rate);
+        const Sleep sleep = sleep_at(loads, count, rate, 1 - REGULARITY / (1 + rate * awake_ns));
         const double total_ns = awake_ns + sleep.ns;
         const double excess = rate - others / total_ns;
         const double next = rate - excess / (1 + others * sleep.slope / (total_ns * total_ns));
