@@ -14,27 +14,28 @@ set dashtype 5 (10, 3)
 set palette defined (0 "#440154", 1 "#3B528B", 2 "#21918C", 3 "#5EC962", 4 "#FDE725")
 
 set border 3 back linewidth 0.6 linecolor "#333333"
-set grid ytics back dashtype solid linewidth 0.4 linecolor "#E0E0E0"
+set grid ytics back linetype 1 linewidth 0.4 linecolor rgb "#E2E2E2"
 set tics out nomirror
 set style fill transparent solid 0.14 noborder
 unset key
 
 # One terminal for each format. `width` and `height` are in points, and so are fonts and lines.
 face = sprintf("Helvetica,%g", font_size)
-bold = sprintf("Helvetica:Bold,%g", font_size * 1.15)
+bold = sprintf("Helvetica Bold,%g", font_size * 1.15)
 small = sprintf("Helvetica,%g", font_size * 0.85)
 svg = "svg size width*4/3.0, height*4/3.0 font face fontscale 4/3.0 linewidth 4/3.0 \
   noenhanced background 'white'"
-pdf = "pdfcairo size width/72.0, height/72.0 font face fontscale 0.75 linewidth 2 dashlength 1 \
-  noenhanced"
+pdf = "pdfcairo size width/72.0, height/72.0 font face fontscale 0.75 linewidth 2 \
+  dashlength 2.5 noenhanced"
 png = "pngcairo size width*pixels, height*pixels font face fontscale 0.75*pixels linewidth pixels \
   pointscale pixels dashlength 2.5 noenhanced"
 tex = "cairolatex pdf input color colortext size width/72.0, height/72.0 font face fontscale 0.75 \
-  linewidth 2 header sprintf('\\fontsize{%g}{%g}\\selectfont', font_size, font_size * 1.2)"
+  linewidth 4 dashlength 2.5 \
+  header sprintf('\\fontsize{%g}{%g}\\selectfont', font_size, font_size * 1.2)"
 txt = "dumb size 100, 28 mono noenhanced nofeed"
 
 # What a length in points comes to in each terminal.
 dot(points) = points / (format eq "svg" ? 0.56 * font_size : 6.0)
 tick(points) = points / (format eq "svg" ? 0.75 * font_size : 4.0)
-lift(points) = (points + (format eq "svg" ? 0.4 * font_size : 0)) / height
+lift(points) = (points + (format eq "svg" ? 0.2 * font_size : 0)) / height
 either(plain, latex) = format eq "tex" ? latex : plain

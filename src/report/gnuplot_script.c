@@ -85,7 +85,7 @@ static void append_colour_bar(const FigureLayout *layout, Text *script)
     const Box bar = layout->colour_bar;
     append_axis(script, "cb", &layout->z, true);
     text_append(script, "    unset grid; set style fill solid 1; set cbtics offset -0.4, 0\n"
-"    set colorbox user origin ");
+                        "    set colorbox user origin ");
     gnuplot_position(layout, bar.left, bar.bottom, script);
     text_printf(script, " size screen %.4f, %.4f noborder\n",
                 (bar.right - bar.left) / layout->width, (bar.bottom - bar.top) / layout->height);

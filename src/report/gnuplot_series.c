@@ -36,7 +36,9 @@ static double within(const AxisRange *range, double value)
 }
 
 static void append_row(const FigureLayout *layout, const PanelLayout *place, int32_t position,
-                       int32_t i, bool has_band, Text *script) { const Series *series = place->panel->series[position];
+                       int32_t i, bool has_band, Text *script)
+{
+    const Series *series = place->panel->series[position];
     FigurePoint point = series->points[i];
     if (series->kind == SERIES_BARS || series->kind == SERIES_AREA) {
         point.low = stack_base(place->panel, position, i);
@@ -72,8 +74,7 @@ static int32_t count_drawn(const Series *series, bool with_band)
     int32_t count = 0;
     for (int32_t i = 0; i < series->point_count; i++) {
         const FigurePoint *point = &series->points[i];
-        count += is_drawn(series, i) &&
-                 (!with_band || isfinite(point->low + point->high));
+        count += is_drawn(series, i) && (!with_band || isfinite(point->low + point->high));
     }
     return count;
 }
@@ -83,8 +84,10 @@ void gnuplot_data(const FigureLayout *layout, int32_t panel, Text *script)
     const PanelLayout *place = &layout->panels[panel];
     for (int32_t s = 0; s < place->panel->series_count; s++) {
         const Series *series = place->panel->series[s];
-if (series->point_count == 0) { continue; }
-if (series->label != NULL) {
+        if (series->point_count == 0) {
+            continue;
+        }
+        if (series->label != NULL) {
             text_append(script, "# ");
             escape_gnuplot(script, series->label);
             text_append_char(script, '\n');
@@ -165,7 +168,7 @@ static void draw_values(const Drawing *drawing, double rise_em)
     if (columns * 2.1 * em < box->right - box->left && rows * em < box->bottom - box->top) {
         add_clause(
             drawing,
-            "using 1:2:(either(\"\", \"\\\\scriptsize \").strcol(5)):4 with labels font small "
+            "using 1:2:(strcol(5)):4 with labels font small "
             "offset 0, %g tc rgb variable",
             rise_em);
     }
@@ -206,7 +209,8 @@ static void draw_marks(Drawing *drawing)
     const Series *series = drawing->series;
     const FigureLayout *layout = drawing->layout;
     if (series->kind == SERIES_OUTLINE) {
-        add_clause(drawing, "using 1:2 with lines lc rgb \"white\" lw %.2f", 0.4 * layout->font_size);
+        add_clause(drawing, "using 1:2 with lines lc rgb \"white\" lw %.2f",
+                   0.4 * layout->font_size);
     }
     if (series->kind == SERIES_REFERENCE) {
         text_printf(drawing->script, ", \\\n      %.6e with lines", series->points[0].y);

@@ -139,6 +139,16 @@ static void add_bar(Figure *figure, const Bar *bar, Words phases, bool as_shares
     }
 }
 
+static bool is_visible(const Series *layer, double tallest_bar)
+{
+    for (int32_t i = 0; i < layer->point_count; i++) {
+        if (layer->points[i].y > tallest_bar / 200) {
+            return true;
+        }
+    }
+    return false;
+}
+
 const char *plot_phases(const PlotPlan *plan, Figure *figure)
 {
     const PointGroups panels = plot_panels(plan, figure);
@@ -160,7 +170,11 @@ const char *plot_phases(const PlotPlan *plan, Figure *figure)
     }
     for (int32_t i = 0; i < bars.count; i++) {
         add_bar(figure, &bars.items[i], phases, as_shares);
-    }
+}
+for (int32_t panel = 0; panel < figure->panel_count; panel++) {
+Series *rest = figure->panels[panel]->series[phases.count];
+rest->label = is_visible(rest, as_shares ? 100 : totals.most) ? rest->label : NULL;
+}
     figure->y = as_shares ? (Axis){"Share of latency (%); on top, all of it (ms)", .limit = 100}
                           : (Axis){.label = "Time per transaction (ms)"};
     return NULL;
