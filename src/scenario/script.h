@@ -78,6 +78,9 @@ typedef struct {
 } ScriptContext;
 
 bool script_compile(ScriptContext *context, Script *script, Error *error);
+/* What if every scan named its partition? Gives each scan of a whole partitioned table that nothing
+ * prunes the predicate `key = :drawn`, and returns how many there were. */
+int32_t script_add_key_predicates(Arena *arena, const Table *tables, Script *script);
 /* The text of "tpcb-like", "simple-update" or "select-only"; NULL for any other name. */
 const char *script_builtin(const char *name);
 

@@ -75,6 +75,8 @@ void variable_meet(Builder *builder, int32_t variable, Meeting meeting);
 const Expression *variable_expression(Builder *builder, int32_t variable);
 /* The mean that the commands so far give an operand; false if it depends on a free variable. */
 bool variables_estimate(Builder *builder, const Operand *operand, double *mean);
+/* With all but its name and number filled in. */
+FreeVariable free_variable_at(const Table *tables, Distribution distribution, Meeting meeting);
 /* Gives each free variable its domain. */
 bool variables_finish(Builder *builder);
 

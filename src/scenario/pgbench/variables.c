@@ -1,6 +1,5 @@
 #include "scenario/pgbench/builder.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -145,51 +144,6 @@ bool variables_estimate(Builder *builder, const Operand *operand, double *mean)
     return samples > 0;
 }
 
-/* The end of the domain that lies in the last partition with rows. */
-static Domain latest_keys(const Table *table, Domain domain)
-{
-    const double last = domain.first + domain.step * (domain.count - 1);
-    double count = table->keys_per_partition;
-    if (table->top.strategy == PARTITION_RANGE || table->top.strategy == PARTITION_INHERITANCE) {
-        const int32_t partition = table_partition_of(table, &table->top, last);
-        count = floor((last - table_lower_bound(table, &table->top, partition)) / domain.step) + 1;
-    }
-    count = fmin(fmax(floor(count), 1), domain.count);
-    return (Domain){last - domain.step * (count - 1), domain.step, count};
-}
-
-/* The whole numbers of units that lead from the origin to one of the times. */
-static Domain counts_within(Domain times, Meeting meeting)
-{
-    const double to_first = (times.first - meeting.origin_s) / meeting.unit_s;
-    const double to_last = to_first + times.step * (times.count - 1) / meeting.unit_s;
-    const double least = fmin(fmax(ceil(fmin(to_first, to_last)), 0), 0x1p62);
-    return (Domain){least, 1, fmin(fmax(floor(fmax(to_first, to_last)) - least + 1, 1), 0x1p62)};
-}
-
-static void choose_domain(const Builder *builder, Meeting meeting, FreeVariable *variable)
-{
-    const Table *table = &builder->context->tables[meeting.table];
-    const Distribution distribution = builder->script->distribution;
-    const bool is_key = meeting.column == table->top.column;
-    const bool is_time = is_key && table->calendar.is_set;
-    Domain domain = table_column_domain(table, meeting.column);
-    domain.count = fmin(fmax(floor(domain.count), 1), 0x1p62);
-    if (distribution.kind == DISTRIBUTION_LATEST && is_key) {
-        domain = latest_keys(table, domain);
-    } else if (distribution.kind == DISTRIBUTION_FIXED) {
-        domain = (Domain){distribution.parameter, 1, 1};
-    }
-    if (is_time && meeting.unit_s != 0 && distribution.kind != DISTRIBUTION_FIXED) {
-        domain = counts_within(domain, meeting);
-    }
-    variable->table = meeting.table;
-    variable->column = meeting.column;
-    variable->domain = domain;
-    variable->is_time = is_time && meeting.unit_s == 0;
-    variable->at_one = variable->is_time ? table->calendar.now_s : 1;
-}
-
 static void report_guess(Builder *builder, const Variable *variable)
 {
     const bool has_column = variable->meeting.claim != CLAIM_NONE;
@@ -216,17 +170,11 @@ static int32_t add_free_variable(Builder *builder, int32_t position)
     const Variable *variable = &builder->variables[position];
     FreeVariable *added =
         ARENA_PUSH(builder->context->arena, script->free_variables, script->free_variable_count);
-    *added = (FreeVariable){.name = variable->name,
-                            .variable = position,
-                            .table = -1,
-                            .column = NO_COLUMN,
-                            .domain = {1, 1, 1},
-                            .at_one = 1,
-                            .statement = variable->statement,
-                            .is_captured = variable->is_captured};
-    if (variable->meeting.claim != CLAIM_NONE) {
-        choose_domain(builder, variable->meeting, added);
-    }
+    *added = free_variable_at(builder->context->tables, script->distribution, variable->meeting);
+    added->name = variable->name;
+    added->variable = position;
+    added->statement = variable->statement;
+    added->is_captured = variable->is_captured;
     if (variable->name != NULL) {
         report_guess(builder, variable);
     }
