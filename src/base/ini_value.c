@@ -72,7 +72,10 @@ static void trim_end(Text *text)
 
 static char last_of(const Text *text)
 {
-    return text_string(text)[text->length > 0 ? text->length - 1 : 0];
+    if (text->bytes == NULL || text->length == 0) {
+        return '\0';
+    }
+    return text->bytes[text->length - 1];
 }
 
 /* After a final backslash. */
@@ -123,12 +126,23 @@ static bool read_plain(IniLines *lines, const char *start, Text *value, Error *e
     }
 }
 
-/* The first quote that is not doubled; in SQL, the first such with nothing after it. */
-static const char *closing_quote(const char *start, bool is_code)
+/* The first quote that is not doubled. */
+static const char *closing_quote(const char *start)
 {
     const char *at = strchr(start + 1, *start);
-    while (at != NULL && (at[1] == *start || (is_code && !ini_is_blank(at + 1)))) {
-        at = strchr(at + (at[1] == *start ? 2 : 1), *start);
+    while (at != NULL && at[1] == *start) {
+        at = strchr(at + 2, *start);
+    }
+    return at;
+}
+
+/* SQL's own quotes come in pairs, and need no doubling. */
+static const char *closing_quote_of_sql(const char *start)
+{
+    const char *at = strchr(start + 1, *start);
+    while (at != NULL && at[1] != '\0' && !(is_space(at[1]) && ini_is_blank(at + 1))) {
+        at = strchr(at + 1, *start);
+        at = at != NULL ? strchr(at + 1, *start) : NULL;
     }
     return at;
 }
@@ -307,7 +321,7 @@ static bool read_any(IniLines *lines, const char *start, IniEntry *entry, Text *
 {
     const bool is_code = ini_is_code_key(entry->key);
     if (*start == '"' || *start == '\'') {
-        const char *close = closing_quote(start, is_code);
+        const char *close = is_code ? closing_quote_of_sql(start) : closing_quote(start);
         if (close == NULL) {
             return error_at(error, ERROR_INPUT, lines->origin,
                             "%s: the opening %c is not closed at the end of this line", entry->key,

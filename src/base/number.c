@@ -156,7 +156,8 @@ static bool scan_whole(const char *text, Decimal *decimal, Error *error)
         return true;
     }
     const double value = decimal_value(decimal);
-    if (decimal->exponent == 0 && strlen(point) == 4 && fabs(value) >= 1 && fabs(value) < 1000) {
+    if (point != NULL && decimal->exponent == 0 && strlen(point) == 4 && fabs(value) >= 1 &&
+        fabs(value) < 1000) {
         return error_set(error, ERROR_INPUT,
                          "'%.80s' is ambiguous: the point may mark decimals or thousands; write a "
                          "whole number such as 1_000",

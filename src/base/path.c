@@ -70,9 +70,9 @@ char *path_absolute(Arena *arena, const char *path)
         if (strcmp(folder, existing) == 0) {
             return arena_string(arena, path);
         }
-        const char *name = path_base_name(existing);
-        if (name[0] != '\0') {
-            rest = rest != NULL ? path_join(arena, name, rest) : name;
+        const char *last = path_base_name(existing);
+        if (last[0] != '\0') {
+            rest = rest != NULL ? path_join(arena, last, rest) : last;
         }
         existing = folder;
     }

@@ -6,8 +6,8 @@
 #include <string.h>
 
 #define RANGE(least, most) .minimum = (least), .maximum = (most)
-/* PostgreSQL's timeouts are milliseconds in 32 bits, a little over 24 days. */
-#define LONGEST_NS (24 * SECONDS_PER_DAY * NS_PER_S)
+/* PostgreSQL's timeouts are milliseconds in 32 bits, almost 25 days. */
+#define LONGEST_NS (25 * SECONDS_PER_DAY * NS_PER_S)
 #define CENTURY_NS (1200 * SECONDS_PER_MONTH * NS_PER_S)
 
 static const Key KEYS[] = {

@@ -40,11 +40,11 @@ static Calendar anchored(const Calendar *stated, double date_s)
     return calendar;
 }
 
-/* The first day on which retention drops nothing yet but keeps all that it ever will. */
+/* The first moment at which retention keeps as many partitions as it ever will. */
 static double settled_date_s(const Calendar *calendar)
 {
     const double kept = calendar->retention_s / calendar_interval_s(calendar);
-    return end_of(calendar, ceil(kept - 1e-9));
+    return calendar_advance(calendar, calendar->start_s, ceil(kept - 1e-9));
 }
 
 static bool refuse_without_interval(const Resolver *resolver)

@@ -44,7 +44,8 @@ static bool resolve_top_level(Resolver *resolver, Table *table)
         resolver_warn(resolver, "table %s has partition_by = none, so partitions has no effect",
                       table->name);
     }
-    top->partitions = (int32_t)resolver_derive(resolver, KEY_PARTITIONS, 0);
+    top->partitions = (int32_t)resolver_derive(resolver, KEY_PARTITIONS,
+                                               resolver_whole(resolver, KEY_PARTITIONS));
     if (top->strategy == PARTITION_NONE || top->partitions == 0) {
         *top = (PartitionLevel){PARTITION_NONE, top->column, 0};
         return true;

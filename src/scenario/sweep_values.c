@@ -1,6 +1,6 @@
 #include "scenario/sweep_values.h"
 
-#include "base/number.h"
+#include "base/date.h"
 
 #include <math.h>
 #include <string.h>
@@ -15,7 +15,8 @@ typedef struct {
     double last;
     double step;
     double count;
-    bool is_factor; /* 0.5x..2x */
+    int32_t step_months; /* of a date */
+    bool is_factor;      /* 0.5x..2x */
 } Range;
 
 static bool too_many(Error *error)
@@ -67,7 +68,7 @@ static bool check_commas(const char *text, Error *error)
 static bool read_step(Arena *arena, const Key *key, const char *text, Range *range, Error *error)
 {
     Key unbounded = *key;
-    unbounded.type = key->type == TYPE_DATE ? TYPE_DURATION : key->type;
+    unbounded.type = key->type == TYPE_DATE ? TYPE_PERIOD : key->type;
     unbounded.minimum = 0;
     unbounded.maximum = INFINITY;
     KeyValue step;
@@ -80,6 +81,13 @@ static bool read_step(Arena *arena, const Key *key, const char *text, Range *ran
     }
     range->step = copysign(range->step, range->last - range->first);
     range->count = floor((range->last - range->first) / range->step + 1e-9) + 1;
+    if (key->type == TYPE_DATE && step.months > 0 && range->step > 0) {
+        range->step_months = step.months;
+        const int64_t steps =
+            (date_month_number(range->last) - date_month_number(range->first)) / step.months;
+        const bool overshoots = date_add_months(range->first, steps * step.months) > range->last;
+        range->count = (double)steps + (overshoots ? 0 : 1);
+    }
     return true;
 }
 
@@ -153,6 +161,9 @@ static double value_at(const Key *key, const Range *range, int32_t index)
     if (index == 0 || (range->spacing != SPACING_STEP && index == range->count - 1)) {
         return index == 0 ? range->first : range->last;
     }
+    if (range->step_months > 0) {
+        return date_add_months(range->first, (int64_t)index * range->step_months);
+    }
     const double share = index / (range->count - 1);
     double value = range->first + index * range->step;
     if (range->spacing == SPACING_LOG) {
@@ -161,7 +172,9 @@ static double value_at(const Key *key, const Range *range, int32_t index)
         value = range->first + share * (range->last - range->first);
     }
     if (key->type == TYPE_INTEGER || key->type == TYPE_DATE) {
-        const double grain = fmax(1, key->multiple_of);
+        const bool in_days = key->type == TYPE_DATE && range->spacing != SPACING_STEP &&
+                             fmod(range->first, SECONDS_PER_DAY) == 0;
+        const double grain = in_days ? SECONDS_PER_DAY : fmax(1, key->multiple_of);
         return round(value / grain) * grain;
     }
     const int32_t log_digits = range->count > MANY_POINTS ? MORE_LOG_DIGITS : LOG_DIGITS;
@@ -219,6 +232,9 @@ static bool add_item(Arena *arena, const Key *key, const char *item, Words versi
     const bool is_range = strstr(item, "..") != NULL;
     if (key->type == TYPE_VERSION && (is_range || same_ignoring_case(item, "all"))) {
         return add_versions(arena, item, versions, values, error);
+    }
+    if (is_range && key->type == TYPE_SEED) {
+        return add_range(arena, &(Key){.type = TYPE_INTEGER, .maximum = 1e15}, item, values, error);
     }
     if (is_range && key_is_numeric(key)) {
         return add_range(arena, key, item, values, error);
