@@ -278,8 +278,6 @@ void capacity_free(Capacity *capacity)
     for (int32_t i = 0; i < PROBER_COUNT; i++) {
         prober_free(&capacity->probers[i]);
     }
-    if (capacity->scenario != NULL) {
-        scenario_free(capacity->scenario);
-    }
+    scenario_free(capacity->scenario);
     arena_free(&capacity->arena);
 }

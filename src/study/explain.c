@@ -34,6 +34,13 @@ static double gain_of(const Explanation *explanation, const Scenario *scenario,
     return (keeps_up ? offered_tps(scenario) : after) / before;
 }
 
+static void add_key_predicates(Scenario *scenario)
+{
+    for (int32_t i = 0; i < scenario->client_script_count; i++) {
+        script_add_key_predicates(&scenario->arena, scenario->tables, &scenario->scripts[i]);
+    }
+}
+
 /* A remedy that the scenario does not admit is dropped. */
 static bool try_remedy(void *context, int32_t index, Error *error)
 {
@@ -41,15 +48,16 @@ static bool try_remedy(void *context, int32_t index, Error *error)
     Remedy *remedy = &trials->remedies[index];
     Scenario *scenario =
         scenario_resolve(trials->file, remedy->settings, remedy->setting_count, error);
+    if (scenario != NULL && remedy->adds_key_predicates) {
+        add_key_predicates(scenario);
+    }
     const bool ran = scenario != NULL && simulate(scenario, &remedy->result, error);
     if (ran) {
         remedy->trouble = trouble_of(scenario, &remedy->result);
         remedy->cures = remedy->trouble < trials->explanation->trouble;
         remedy->gain = gain_of(trials->explanation, scenario, &remedy->result);
     }
-    if (scenario != NULL) {
-        scenario_free(scenario);
-    }
+    scenario_free(scenario);
     return ran || error->kind == ERROR_INPUT || error->kind == ERROR_UNSUPPORTED;
 }
 
@@ -180,8 +188,6 @@ void explanation_free(Explanation *explanation)
     }
     result_free(&explanation->together.result);
     result_free(&explanation->result);
-    if (explanation->scenario != NULL) {
-        scenario_free(explanation->scenario);
-    }
+    scenario_free(explanation->scenario);
     arena_free(&explanation->arena);
 }

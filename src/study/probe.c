@@ -91,9 +91,7 @@ static bool run_probe(Prober *prober, Probe *probe, Error *error)
         probe->refusal = arena_string(&prober->arena, error->message);
         probe->margin = REFUSED_MARGIN;
     }
-    if (scenario != NULL) {
-        scenario_free(scenario);
-    }
+    scenario_free(scenario);
     return ok;
 }
 

@@ -166,6 +166,29 @@ static void propose_no_default_partition(Proposals *proposals, const Table *tabl
     }
 }
 
+static void propose_key_predicates(Proposals *proposals)
+{
+    Error unlikely = {0};
+    Scenario *copy = scenario_resolve(proposals->file, NULL, 0, &unlikely);
+    Words names = {0};
+    for (int32_t i = 0; copy != NULL && i < copy->client_script_count; i++) {
+        if (script_add_key_predicates(&copy->arena, copy->tables, &copy->scripts[i]) > 0) {
+            words_add(proposals->arena, &names, proposals->scenario->scripts[i].name);
+        }
+    }
+    scenario_free(copy);
+    if (names.count > 0) {
+        Text list = {0};
+        words_join(names, ", ", &list);
+        proposals_add(proposals, "a predicate on the key",
+                      "Simulated as an equality that leaves one partition; the application has to "
+                      "know its value.",
+                      "Add a predicate on the partition key to %s", text_string(&list))
+            ->adds_key_predicates = true;
+        text_free(&list);
+    }
+}
+
 void propose_schema_remedies(Proposals *proposals)
 {
     for (int32_t i = 0; i < proposals->scenario->table_count; i++) {
@@ -176,4 +199,5 @@ void propose_schema_remedies(Proposals *proposals)
             propose_no_default_partition(proposals, table);
         }
     }
+    propose_key_predicates(proposals);
 }

@@ -46,9 +46,7 @@ static OpenPoint open_point(const Sweep *sweep, int32_t index, Error *error)
 
 static void close_point(OpenPoint *point)
 {
-    if (point->scenario != NULL) {
-        scenario_free(point->scenario);
-    }
+    scenario_free(point->scenario);
     free(point->settings);
 }
 
