@@ -214,9 +214,8 @@ static bool evaluate_argument(const Evaluator *evaluator, const Expression *expr
                               int32_t position, Scalar *value)
 {
     const Expression *argument = expression->arguments[position];
-    return argument->operation == OPERATION_CONSTANT
-               ? give(value, argument->constant)
-               : expression_evaluate(evaluator, argument, value);
+    return argument->operation == OPERATION_CONSTANT ? give(value, argument->constant)
+                                                     : pgbench_evaluate(evaluator, argument, value);
 }
 
 static bool evaluate_strict(const Evaluator *evaluator, const Expression *expression,
@@ -308,7 +307,7 @@ static bool evaluate_is(const Evaluator *evaluator, const Expression *expression
                 scalar_boolean(result->kind == wanted.kind && result->integer == wanted.integer));
 }
 
-bool expression_evaluate(const Evaluator *evaluator, const Expression *expression, Scalar *result)
+bool pgbench_evaluate(const Evaluator *evaluator, const Expression *expression, Scalar *result)
 {
     switch (expression->operation) {
     case OPERATION_CONSTANT:

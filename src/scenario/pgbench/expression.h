@@ -86,7 +86,7 @@ typedef struct {
     Error *error; /* gets no place: the caller knows the line */
 } Evaluator;
 
-bool expression_evaluate(const Evaluator *evaluator, const Expression *expression, Scalar *result);
+bool pgbench_evaluate(const Evaluator *evaluator, const Expression *expression, Scalar *result);
 
 static inline Scalar scalar_integer(int64_t value)
 {

@@ -362,7 +362,7 @@ static const Expression *parse_binding(Parser *parser, Binding weakest)
     return left;
 }
 
-const Expression *expression_parse(Builder *builder, const char *text)
+const Expression *pgbench_parse(Builder *builder, const char *text)
 {
     Parser parser = {.builder = builder, .at = skip_spaces(text)};
     const Expression *expression = parse_binding(&parser, BINDS_OR);

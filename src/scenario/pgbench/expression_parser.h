@@ -4,6 +4,6 @@
 #include "scenario/pgbench/builder.h"
 
 /* The whole text must be one expression. Never NULL: the builder tells of a failure. */
-const Expression *expression_parse(Builder *builder, const char *text);
+const Expression *pgbench_parse(Builder *builder, const char *text);
 
 #endif

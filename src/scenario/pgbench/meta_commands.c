@@ -18,7 +18,7 @@ static void compile_set(Compiler *compiler, const char *arguments)
         builder_fail(builder, "write \\set NAME EXPRESSION, as in \\set id random(1, 1000)");
         return;
     }
-    const Expression *expression = expression_parse(builder, arguments + length);
+    const Expression *expression = pgbench_parse(builder, arguments + length);
     builder_emit(builder, (Instruction){.kind = INSTRUCTION_SET,
                                         .target = variable_write(builder, arguments, length),
                                         .expression = expression});
@@ -69,14 +69,14 @@ static void compile_sleep(Compiler *compiler, const char *arguments)
     }
     const char *amount = arena_substring(&builder->scratch, arguments, length);
     builder_emit(builder, (Instruction){.kind = INSTRUCTION_SLEEP,
-                                        .expression = expression_parse(builder, amount),
+                                        .expression = pgbench_parse(builder, amount),
                                         .unit_ns = unit_ns});
 }
 
 static int32_t emit_test(Builder *builder, const char *condition)
 {
     return builder_emit(builder, (Instruction){.kind = INSTRUCTION_JUMP_UNLESS,
-                                               .expression = expression_parse(builder, condition)});
+                                               .expression = pgbench_parse(builder, condition)});
 }
 
 static void compile_if(Compiler *compiler, const char *condition)

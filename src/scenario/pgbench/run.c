@@ -65,7 +65,7 @@ bool instruction_assign(const Instruction *instruction, const Evaluator *evaluat
         value = scalar_of(derivation_apply(
             instruction->derivation, operand_value(&instruction->left, evaluator->variables),
             operand_value(&instruction->right, evaluator->variables)));
-    } else if (!expression_evaluate(evaluator, instruction->expression, &value)) {
+    } else if (!pgbench_evaluate(evaluator, instruction->expression, &value)) {
         return false;
     }
     evaluator->variables[instruction->target] = value;
@@ -174,7 +174,7 @@ StepKind script_run_next(ScriptRun *run, ScriptStep *step, Error *error)
             draw_free_variable(run, &script->free_variables[instruction->target]);
             break;
         case INSTRUCTION_SLEEP:
-            if (expression_evaluate(&evaluator, instruction->expression, &value)) {
+            if (pgbench_evaluate(&evaluator, instruction->expression, &value)) {
                 return give_sleep(value, instruction->unit_ns, step);
             }
             succeeded = false;
@@ -182,7 +182,7 @@ StepKind script_run_next(ScriptRun *run, ScriptStep *step, Error *error)
         case INSTRUCTION_JUMP:
         case INSTRUCTION_JUMP_UNLESS:
             succeeded = instruction->kind == INSTRUCTION_JUMP ||
-                        expression_evaluate(&evaluator, instruction->expression, &value);
+                        pgbench_evaluate(&evaluator, instruction->expression, &value);
             if (scalar_number(value) == 0) {
                 run->next = &script->program->instructions[instruction->target];
             }
