@@ -1,0 +1,210 @@
+#include "base/number.h"
+#include "base/path.h"
+#include "cli/console.h"
+#include "cli/load.h"
+#include "cli/server_options.h"
+#include "live/emit.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MAX_SCENARIOS = 10000, MAX_ROUNDS = 1000, MAX_LOADS = 100 };
+
+static const Option OPTIONS[] = {
+    SERVER_OPTIONS,
+    {"out", "FILE", "write the measurement file after each point, and resume from it", false},
+    {"fresh", NULL, "measure again the points that --out has already", false},
+    {"compare", NULL, "print predicted beside measured", false},
+    {"rounds", "N", "runs of each point, of which the fastest is kept (default 4)", false},
+    {"load", "SHARE", "run each point again at a rate of this share of its tps, such as 80%", true},
+    {"counts-only", NULL, "take only lock counts and memory, which needs no pgbench", false},
+    {"lock-capacity", NULL, "also fill the lock table of a throwaway cluster", false},
+    {"emit", "DIR", "write the SQL and the scripts to DIR, and run nothing", false},
+    {NULL, NULL, NULL, false},
+};
+
+typedef struct {
+    Arena arena;
+    MeasureRequest request;
+    ScenarioFile **files;
+} Job;
+
+static bool read_loads(Arena *arena, const Arguments *arguments, ScenarioToMeasure *scenario,
+                       Error *error)
+{
+    const Words texts = arguments_values(arguments, "load");
+    double *loads = ARENA_NEW(arena, double, texts.count + 1);
+    for (int32_t i = 0; i < texts.count; i++) {
+        if (i == MAX_LOADS || !parse_fraction(texts.items[i], &loads[i], error) || loads[i] <= 0 ||
+            loads[i] > 2) {
+            return error_set(error, ERROR_INPUT,
+                             "--load %s: write a share above 0 and up to 200%%, such as 0.8 or 80%%",
+                             texts.items[i]);
+        }
+    }
+    scenario->loads = loads;
+    scenario->load_count = texts.count;
+    return true;
+}
+
+static bool read_request(Job *job, const Arguments *arguments, Error *error)
+{
+    MeasureRequest *request = &job->request;
+    const char *out = arguments_value(arguments, "out");
+    const bool names_folder = out != NULL && (path_is_folder(out) || ends_with(out, "/"));
+    request->out_path = names_folder ? path_join(&job->arena, out, "measured.csv") : out;
+    request->settings = arguments_settings(arguments, &request->setting_count);
+    request->fresh = arguments_flag(arguments, "fresh");
+    request->counts_only = arguments_flag(arguments, "counts-only");
+    request->lock_capacity = arguments_flag(arguments, "lock-capacity");
+    request->tell = tell_console;
+    ScenarioToMeasure each = {0};
+    if (!arguments_integer(arguments, "rounds", 1, MAX_ROUNDS, &request->rounds, error) ||
+        !read_loads(&job->arena, arguments, &each, error)) {
+        return false;
+    }
+    if (each.load_count > 0 && request->counts_only) {
+        return error_set(error, ERROR_INPUT, "--load needs timed runs, which --counts-only leaves out");
+    }
+    const int32_t count = arguments_operand_count(arguments);
+    ScenarioToMeasure *scenarios = ARENA_NEW(&job->arena, ScenarioToMeasure, count);
+    job->files = ARENA_NEW(&job->arena, ScenarioFile *, count);
+    request->scenarios = scenarios;
+    for (int32_t i = 0; i < count; i++) {
+        each.path = arguments_operand(arguments, i);
+        each.file = job->files[i] = load_scenario_file(arguments, each.path, error);
+        if (each.file == NULL) {
+            return false;
+        }
+        scenarios[request->scenario_count++] = each;
+    }
+    return true;
+}
+
+static bool suits_a_terminal(const MeasurementFile *file, const char *column)
+{
+    static const char *const SHOWN[] = {"status", "tps", "latency_ms", "p99_ms", "locks", "locks_sixth",
+                                        "fastpath_locks", "lock_table_capacity", "backend_mb"};
+    for (int32_t i = 0; i < LENGTH_OF(SHOWN); i++) {
+        if (strcmp(column, SHOWN[i]) == 0) {
+            return true;
+        }
+    }
+    const bool names_the_point = strchr(column, '.') != NULL || strcmp(column, "scenario") == 0;
+    for (int32_t i = 1; names_the_point && i < file->row_count; i++) {
+        if (strcmp(measurement_text(file, &file->rows[i], column),
+                   measurement_text(file, &file->rows[0], column)) != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void format_as_sheet(const MeasurementFile *file, OutputFormat format, Text *text)
+{
+    Sheet sheet = {0};
+    for (int32_t i = 0; i < file->columns.count; i++) {
+        if (format == FORMAT_JSON || suits_a_terminal(file, file->columns.items[i])) {
+            sheet_column(&sheet, file->columns.items[i]);
+        }
+    }
+    for (const Measurement *row = file->rows; row < file->rows + file->row_count; row++) {
+        for (int32_t i = 0; i < sheet.column_count; i++) {
+            const char *column = sheet.headings[i];
+            const double number = measurement_number(file, row, column);
+            if (isnan(number) || strchr(column, '.') != NULL) {
+                const char *cell = measurement_text(file, row, column);
+                sheet_text(&sheet, cell[0] == '\0' ? NULL : cell);
+            } else if (strstr(column, "lock") != NULL) {
+                sheet_count(&sheet, number);
+            } else {
+                sheet_number(&sheet, number);
+            }
+        }
+    }
+    sheet_format(&sheet, format, text);
+    sheet_free(&sheet);
+}
+
+/* Without --out, standard output is the measurement file. */
+static bool print_rows(const Job *job, const Arguments *arguments, const MeasuredRows *rows,
+                       bool compares, Error *error)
+{
+    const char *out_path = job->request.out_path;
+    const bool chose_format = arguments_value(arguments, "format") != NULL;
+    const OutputFormat format =
+        chose_format || compares || out_path != NULL ? arguments_format(arguments) : FORMAT_CSV;
+    Text text = {0};
+    if (format == FORMAT_CSV && !compares) {
+        measured_rows_format(rows, &text);
+        return console_output_and_free(&text, error);
+    }
+    MeasurementFile *file = measured_rows_as_file(rows, out_path != NULL ? out_path : "measured", error);
+    if (file != NULL) {
+        format_as_sheet(file, format, &text);
+    }
+    measurement_file_free(file);
+    return file != NULL && console_output_and_free(&text, error);
+}
+
+static bool measure_and_print(const Job *job, const Arguments *arguments, Error *error)
+{
+    MeasuredRows rows = {0};
+    bool done = measure(&job->request, &rows, error);
+    if (done) {
+        done = print_rows(job, arguments, &rows, arguments_flag(arguments, "compare"), error);
+    } else if (rows.count > 0 && job->request.out_path == NULL) {
+        Error second;
+        (void)print_rows(job, arguments, &rows, false, &second);
+    } else if (rows.count > 0 && path_exists(job->request.out_path)) {
+        console_note("%s keeps the rows so far; the same command resumes", job->request.out_path);
+    }
+    measured_rows_free(&rows);
+    return done;
+}
+
+static bool emit(const Job *job, const char *folder, Error *error)
+{
+    const MeasureRequest *request = &job->request;
+    if (request->server.dsn != NULL || request->server.pg_bins.count > 0 || request->out_path != NULL) {
+        return error_set(error, ERROR_INPUT, "--emit runs nothing: leave out --pg-bin, --dsn and --out");
+    }
+    if (!emit_points(request, folder, error)) {
+        return false;
+    }
+    console_note("wrote %s; run.sh builds the tables and runs pgbench", folder);
+    return true;
+}
+
+static ExitStatus run(const Arguments *arguments, Error *error)
+{
+    Job job = {0};
+    job.request.server = server_choice_take(&job.arena, arguments);
+    const char *folder = arguments_value(arguments, "emit");
+    const bool done = read_request(&job, arguments, error) &&
+                      (folder != NULL ? emit(&job, folder, error) : measure_and_print(&job, arguments, error));
+    for (int32_t i = 0; i < job.request.scenario_count; i++) {
+        scenario_file_free(job.files[i]);
+    }
+    arena_free(&job.arena);
+    return done ? EXIT_DONE : EXIT_FAULT;
+}
+
+const Command measure_command = {
+    .name = "measure",
+    .operands = "SCENARIO...",
+    .min_operands = 1,
+    .max_operands = MAX_SCENARIOS,
+    .summary = "run a scenario on a real PostgreSQL server",
+    .description =
+        "Builds the scenario's tables, runs every point of its sweep with pgbench, and writes a "
+        "measurement file for `validate` and `calibrate`: to --out, or else to standard output.\n"
+        "The server is a throwaway cluster (--pg-bin, once for each version) or one that you name "
+        "(--dsn), where it works in a scratch database or schema. Either is removed afterwards. "
+        "What cannot be applied gets a warning, and each row has the keys of what did run.",
+    .example = "partsim measure daily.ini --pg-bin /usr/lib/postgresql/15/bin --compare\n"
+               "partsim measure daily.ini --dsn 'host=staging dbname=app' --out measured.csv",
+    .common_options = TAKES_SET | TAKES_FORMAT | TAKES_SEED | TAKES_JOBS,
+    .options = OPTIONS,
+    .run = run,
+};
