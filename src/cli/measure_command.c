@@ -37,9 +37,10 @@ static bool read_loads(Arena *arena, const Arguments *arguments, ScenarioToMeasu
     for (int32_t i = 0; i < texts.count; i++) {
         if (i == MAX_LOADS || !parse_fraction(texts.items[i], &loads[i], error) || loads[i] <= 0 ||
             loads[i] > 2) {
-            return error_set(error, ERROR_INPUT,
-                             "--load %s: write a share above 0 and up to 200%%, such as 0.8 or 80%%",
-                             texts.items[i]);
+            return error_set(
+                error, ERROR_INPUT,
+                "--load %s: write a share above 0 and up to 200%%, such as 0.8 or 80%%",
+                texts.items[i]);
         }
     }
     scenario->loads = loads;
@@ -64,7 +65,8 @@ static bool read_request(Job *job, const Arguments *arguments, Error *error)
         return false;
     }
     if (each.load_count > 0 && request->counts_only) {
-        return error_set(error, ERROR_INPUT, "--load needs timed runs, which --counts-only leaves out");
+        return error_set(error, ERROR_INPUT,
+                         "--load needs timed runs, which --counts-only leaves out");
     }
     const int32_t count = arguments_operand_count(arguments);
     ScenarioToMeasure *scenarios = ARENA_NEW(&job->arena, ScenarioToMeasure, count);
@@ -83,8 +85,10 @@ static bool read_request(Job *job, const Arguments *arguments, Error *error)
 
 static bool suits_a_terminal(const MeasurementFile *file, const char *column)
 {
-    static const char *const SHOWN[] = {"status", "tps", "latency_ms", "p99_ms", "locks", "locks_sixth",
-                                        "fastpath_locks", "lock_table_capacity", "backend_mb"};
+    static const char *const SHOWN[] = {
+        "status",    "tps",         "latency_ms",     "p99_ms",
+        "locks",     "locks_sixth", "fastpath_locks", "lock_table_capacity",
+        "backend_mb"};
     for (int32_t i = 0; i < LENGTH_OF(SHOWN); i++) {
         if (strcmp(column, SHOWN[i]) == 0) {
             return true;
@@ -139,7 +143,8 @@ static bool print_rows(const Job *job, const Arguments *arguments, const Measure
         measured_rows_format(rows, &text);
         return console_output_and_free(&text, error);
     }
-    MeasurementFile *file = measured_rows_as_file(rows, out_path != NULL ? out_path : "measured", error);
+    MeasurementFile *file =
+        measured_rows_as_file(rows, out_path != NULL ? out_path : "measured", error);
     if (file != NULL) {
         format_as_sheet(file, format, &text);
     }
@@ -166,8 +171,10 @@ static bool measure_and_print(const Job *job, const Arguments *arguments, Error 
 static bool emit(const Job *job, const char *folder, Error *error)
 {
     const MeasureRequest *request = &job->request;
-    if (request->server.dsn != NULL || request->server.pg_bins.count > 0 || request->out_path != NULL) {
-        return error_set(error, ERROR_INPUT, "--emit runs nothing: leave out --pg-bin, --dsn and --out");
+    if (request->server.dsn != NULL || request->server.pg_bins.count > 0 ||
+        request->out_path != NULL) {
+        return error_set(error, ERROR_INPUT,
+                         "--emit runs nothing: leave out --pg-bin, --dsn and --out");
     }
     if (!emit_points(request, folder, error)) {
         return false;
@@ -181,8 +188,9 @@ static ExitStatus run(const Arguments *arguments, Error *error)
     Job job = {0};
     job.request.server = server_choice_take(&job.arena, arguments);
     const char *folder = arguments_value(arguments, "emit");
-    const bool done = read_request(&job, arguments, error) &&
-                      (folder != NULL ? emit(&job, folder, error) : measure_and_print(&job, arguments, error));
+    const bool done =
+        read_request(&job, arguments, error) &&
+        (folder != NULL ? emit(&job, folder, error) : measure_and_print(&job, arguments, error));
     for (int32_t i = 0; i < job.request.scenario_count; i++) {
         scenario_file_free(job.files[i]);
     }

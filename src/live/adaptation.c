@@ -51,7 +51,8 @@ static void adapt_group(Adaptation *adaptation, const Scenario *scenario, const 
 {
     Arena *arena = adaptation->arena;
     if (group->pool_size > 0) {
-        const int32_t clients = group->pool_size < group->clients ? group->pool_size : group->clients;
+        const int32_t clients =
+            group->pool_size < group->clients ? group->pool_size : group->clients;
         const char *key = group_key(arena, group, "pool_size");
         adaptation_note(adaptation, "%s is not applied: pgbench has no pool, and runs %d clients",
                         key, clients);

@@ -33,7 +33,8 @@ static bool add_folder(DesignedSet *set, const char *name, const Setting *settin
     const char *folder = data_path(arena, arena_printf(arena, "models/calibration/%s", name));
     const Words names = folder_list(arena, folder, ".ini");
     if (names.count == 0) {
-        return error_set(error, ERROR_SYSTEM, "%s lacks its scenarios; is partsim installed?", folder);
+        return error_set(error, ERROR_SYSTEM, "%s lacks its scenarios; is partsim installed?",
+                         folder);
     }
     for (int32_t i = 0; i < names.count; i++) {
         const char *path = path_join(arena, folder, names.items[i]);
@@ -58,7 +59,8 @@ static bool load_set(DesignedSet *set, const Setting *settings, int32_t setting_
 {
     Setting *crowded = ARENA_NEW(&set->arena, Setting, setting_count + 2);
     const Origin origin = {"calibrate", 0};
-    crowded[0] = (Setting){"server.cores", arena_printf(&set->arena, "%d", cpus_available()), origin};
+    crowded[0] =
+        (Setting){"server.cores", arena_printf(&set->arena, "%d", cpus_available()), origin};
     crowded[1] = (Setting){"sweep.client.clients", client_counts(&set->arena), origin};
     for (int32_t i = 0; i < setting_count; i++) {
         crowded[i + 2] = settings[i];

@@ -124,7 +124,8 @@ static bool run_script(Probe *probe, const Script *script, Figures *figures, Scr
         }
     }
     const Lap lap = script_lap(probe->session.layout->scenario, script);
-    const bool is_needless = probe->most.locks > lap.leaves && lap.runs * pace->busy_s > QUICK_LAP_S;
+    const bool is_needless =
+        probe->most.locks > lap.leaves && lap.runs * pace->busy_s > QUICK_LAP_S;
     pace->lap_runs = is_needless ? 0 : lap.runs;
     script_run_free(run);
     return going;
@@ -154,8 +155,8 @@ static bool read_process_file(const Probe *probe, const char *name, Text *text)
 static bool backend_is_visible(const Probe *probe)
 {
     const PGconn *connection = probe->session.connection;
-    const char *names = arena_printf(probe->session.layout->arena, " %s %s ", PQuser(connection),
-                                     PQdb(connection));
+    const char *names =
+        arena_printf(probe->session.layout->arena, " %s %s ", PQuser(connection), PQdb(connection));
     Text title = {0};
     const bool visible = connection_is_local(connection) &&
                          read_process_file(probe, "cmdline", &title) &&

@@ -32,7 +32,8 @@ static bool write_and_free(const Layout *layout, const char *folder, const char 
 
 static void append_shell_word(Text *text, const char *word)
 {
-    static const char PLAIN[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_=@.+";
+    static const char PLAIN[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_=@.+";
     const bool is_plain = word[strspn(word, PLAIN)] == '\0';
     text_append(text, is_plain ? "" : "'");
     for (; *word != '\0'; word++) {
@@ -78,8 +79,9 @@ static bool emit_settings(const Layout *layout, const char *folder, Error *error
 
 static double run_length_s(const Scenario *scenario)
 {
-    return ceil(scenario->run.duration_ns > 0 ? scenario->run.duration_ns / NS_PER_S
-                                              : fmax(DEFAULT_DURATION_S, events_window_s(scenario)));
+    return ceil(scenario->run.duration_ns > 0
+                    ? scenario->run.duration_ns / NS_PER_S
+                    : fmax(DEFAULT_DURATION_S, events_window_s(scenario)));
 }
 
 static bool emit_group(const Layout *layout, int32_t position, const char *folder, Text *run,
@@ -137,8 +139,9 @@ static bool emit_run(const Layout *layout, const char *folder, Error *error)
                       ": \"${1:?usage: run.sh DSN_OF_AN_EMPTY_DATABASE}\"\n"
                       "cd \"$(dirname \"$0\")\"\n"
                       "export PGCLIENTENCODING=UTF8 PGTZ=UTC PGOPTIONS=");
-    append_shell_word(&run, server_option(layout->arena, arena_printf(layout->arena, "search_path=%s",
-                                                                      scenario_search_path(layout))));
+    append_shell_word(&run,
+                      server_option(layout->arena, arena_printf(layout->arena, "search_path=%s",
+                                                                scenario_search_path(layout))));
     text_append(&run, "\npsql --no-psqlrc --quiet --set=ON_ERROR_STOP=1 --file=tables.sql "
                       "--dbname=\"$1\"\njobs=\n");
     bool written = true;
@@ -206,7 +209,8 @@ bool emit_points(const MeasureRequest *request, const char *folder, Error *error
             going = interrupt_check(error) &&
                     emit_point(request, scenario->file, j, place, &told, &arena, error);
             const bool is_left_out = !going && error->kind == ERROR_UNSUPPORTED && total > 1;
-            text_printf(&index, "%s  %s%s\n", name, point_label(&arena, scenario->path, scenario->file, j),
+            text_printf(&index, "%s  %s%s\n", name,
+                        point_label(&arena, scenario->path, scenario->file, j),
                         is_left_out ? "  (left out: the version cannot run it)" : "");
             if (is_left_out) {
                 request->tell(error->message, true);
@@ -215,8 +219,9 @@ bool emit_points(const MeasureRequest *request, const char *folder, Error *error
             }
         }
     }
-    going = going && (total == 1 || (folder_make(folder, error) &&
-                                     file_write_text(path_join(&arena, folder, "points.txt"), &index, error)));
+    going = going && (total == 1 ||
+                      (folder_make(folder, error) &&
+                       file_write_text(path_join(&arena, folder, "points.txt"), &index, error)));
     text_free(&index);
     arena_free(&arena);
     return going;

@@ -110,9 +110,9 @@ static bool prepare(EventRun *run, const Script *script, int32_t repeat)
     layout.arena = &arena;
     bool prepared = true;
     for (int32_t i = 0; prepared && i < script->statement_count; i++) {
-        prepared = connection_run(run->session.connection,
-                                  statement_preparation_sql(&layout, &script->statements[i], repeat),
-                                  &run->error);
+        prepared = connection_run(
+            run->session.connection,
+            statement_preparation_sql(&layout, &script->statements[i], repeat), &run->error);
     }
     arena_free(&arena);
     return prepared;

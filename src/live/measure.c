@@ -51,8 +51,9 @@ static bool open_servers(Campaign *campaign, Error *error)
                          "--lock-capacity fills the lock table, so it needs --pg-bin");
     }
     campaign->servers = ARENA_NEW(&campaign->arena, RealServer, choice->pg_bins.count + 1);
-    bool opened = choice->dsn == NULL ||
-                  real_server_from_dsn(&campaign->servers[campaign->server_count++], choice->dsn, error);
+    bool opened =
+        choice->dsn == NULL ||
+        real_server_from_dsn(&campaign->servers[campaign->server_count++], choice->dsn, error);
     for (int32_t i = 0; opened && i < choice->pg_bins.count; i++) {
         opened = real_server_from_binaries(&campaign->servers[campaign->server_count++],
                                            choice->pg_bins.items[i], error);
@@ -65,14 +66,16 @@ static const char *fingerprint(Arena *arena, const PlannedPoint *point, int32_t 
 {
     const NumberText load = format_number(row == 0 ? 0 : point->scenario->loads[row - 1]);
     const uint64_t identity = hash_text(point->identity, load.text);
-    return arena_printf(arena, "%0*llx-%08llx", IDENTITY_DIGITS, (unsigned long long)(identity >> 16),
+    return arena_printf(arena, "%0*llx-%08llx", IDENTITY_DIGITS,
+                        (unsigned long long)(identity >> 16),
                         (unsigned long long)(point->content >> 32));
 }
 
 static MeasuredRow *find_row(const Campaign *campaign, const char *wanted, size_t length)
 {
     for (int32_t i = 0; i < campaign->rows->count; i++) {
-        if (strncmp(measured_row_cell(&campaign->rows->items[i], FINGERPRINT), wanted, length) == 0) {
+        if (strncmp(measured_row_cell(&campaign->rows->items[i], FINGERPRINT), wanted, length) ==
+            0) {
             return &campaign->rows->items[i];
         }
     }
@@ -178,10 +181,10 @@ static bool run_point(Campaign *campaign, Workbench *bench, const PlannedPoint *
         outcome.status = STATUS_UNSUPPORTED;
         adaptation_note(&outcome.adaptation, "%s", point->unsupported);
     }
-    bool going = (point->unsupported != NULL ||
-                  measure_point(bench, campaign->request, &campaign->method, scenario->file, &outcome,
-                                error)) &&
-                 record(campaign, point, 0, &outcome, error);
+    bool going =
+        (point->unsupported != NULL || measure_point(bench, campaign->request, &campaign->method,
+                                                     scenario->file, &outcome, error)) &&
+        record(campaign, point, 0, &outcome, error);
     const double tps = outcome.figures.tps;
     for (int32_t i = 0; going && tps > 0 && i < scenario->load_count; i++) {
         outcome = blank_outcome(&arena, point);
@@ -244,13 +247,15 @@ static bool resume(Campaign *campaign, Error *error)
         }
     }
     if (left < plan->count) {
-        request->tell(arena_printf(&campaign->arena,
-                                   "%s has %d of the %d points already; --fresh measures them again",
-                                   request->out_path, plan->count - left, plan->count),
-                      false);
+        request->tell(
+            arena_printf(&campaign->arena,
+                         "%s has %d of the %d points already; --fresh measures them again",
+                         request->out_path, plan->count - left, plan->count),
+            false);
     }
     plan->count = left;
-    return left == 0 || request->out_path == NULL || can_be_written(&campaign->arena, request->out_path, error);
+    return left == 0 || request->out_path == NULL ||
+           can_be_written(&campaign->arena, request->out_path, error);
 }
 
 static bool run_points(Campaign *campaign, Error *error)

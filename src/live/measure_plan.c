@@ -123,7 +123,8 @@ static bool describe_point(Planner *planner, const Scenario *scenario, PlannedPo
         tables_can_be_built(&layout, error) && wanted_settings(&arena, scenario, &wanted, error);
     *tables = is_fine ? hash_words(tables_sql(&layout)) : 0;
     point->changes_tables = scenario_changes_tables(scenario);
-    point->content = hash_text(point->content, arena_printf(&arena, "%llx", (unsigned long long)*tables));
+    point->content =
+        hash_text(point->content, arena_printf(&arena, "%llx", (unsigned long long)*tables));
     for (int32_t i = 0; i < scenario->resolved_count; i++) {
         const Setting *setting = &scenario->resolved[i];
         /* Paths differ with the working folder, and a default may differ in another release. */
@@ -143,9 +144,9 @@ static bool check_point(Planner *planner, PlannedPoint *point, uint64_t *tables,
 {
     const MeasureRequest *request = planner->request;
     const ScenarioFile *file = point->scenario->file;
-    point->content = hash_text(0, arena_printf(planner->arena, "%d %d %d %g", request->counts_only,
-                                               request->lock_capacity, request->rounds,
-                                               request->round_s));
+    point->content =
+        hash_text(0, arena_printf(planner->arena, "%d %d %d %g", request->counts_only,
+                                  request->lock_capacity, request->rounds, request->round_s));
     Scenario *scenario = scenario_resolve(file, point->settings, point->setting_count, error);
     const bool is_fine = scenario != NULL && mechanisms_support(scenario, error) &&
                          describe_point(planner, scenario, point, tables, error);
@@ -164,7 +165,8 @@ static bool add_point(Planner *planner, PlannedPoint point, Error *error)
 {
     MeasurePlan *plan = planner->plan;
     const RealServer *server = &planner->servers[point.server];
-    point.identity = hash_text(hash_text(hash_text(0, point.cell), server->identity), server->build);
+    point.identity =
+        hash_text(hash_text(hash_text(0, point.cell), server->identity), server->build);
     point.identity = hash_settings(point.identity, point.settings, point.setting_count);
     for (int32_t i = 0; i < plan->count; i++) {
         if (plan->points[i].identity == point.identity) {
@@ -237,8 +239,9 @@ static void warn_of_other_version(Planner *planner, const ScenarioFile *file)
     Scenario *scenario = scenario_resolve(file, NULL, 0, &unusable);
     if (scenario != NULL && scenario_setting(scenario, VERSION_KEY)->origin.file != NULL &&
         !has_version(planner, scenario->server.version)) {
-        warn(planner, arena_printf(planner->arena, "server.version = %s is not applied: the server is %s",
-                                   scenario->server.version, planner->servers[0].build));
+        warn(planner,
+             arena_printf(planner->arena, "server.version = %s is not applied: the server is %s",
+                          scenario->server.version, planner->servers[0].build));
     }
     scenario_free(scenario);
 }
@@ -263,7 +266,8 @@ static bool add_scenario(Planner *planner, const ScenarioToMeasure *scenario, Er
             adaptation_set(&settings, NULL, VERSION_KEY, version_name(arena, version));
             const PlannedPoint point = {.scenario = scenario,
                                         .cell = cell,
-                                        .label = point_label(arena, scenario->path, scenario->file, i),
+                                        .label =
+                                            point_label(arena, scenario->path, scenario->file, i),
                                         .server = server,
                                         .settings = settings.settings,
                                         .setting_count = settings.setting_count};

@@ -12,10 +12,10 @@ typedef struct {
     int32_t server;
     Setting *settings; /* --set, the sweep's values and the server's version */
     int32_t setting_count;
-    const char *unsupported; /* why the version cannot run it; NULL if it can */
-    uint64_t identity;       /* a later measurement with the same one replaces it */
-    uint64_t content;        /* changes with the scenario's text and the method */
-    int32_t position;        /* in the output */
+    const char *unsupported;   /* why the version cannot run it; NULL if it can */
+    uint64_t identity;         /* a later measurement with the same one replaces it */
+    uint64_t content;          /* changes with the scenario's text and the method */
+    int32_t position;          /* in the output */
     int32_t first_with_tables; /* the position of the first point that has the same tables */
     bool changes_tables;
 } PlannedPoint;

@@ -93,12 +93,14 @@ static bool run_workload(const Layout *layout, const Dsn *dsn, const MeasureRequ
     const Scenario *scenario = layout->scenario;
     ScriptPace *paces = ARENA_NEW(layout->arena, ScriptPace, scenario->client_script_count + 1);
     if (method.rounds == 0) {
-        method.rounds = scenario->run.replications > 0 ? scenario->run.replications : DEFAULT_ROUNDS;
+        method.rounds =
+            scenario->run.replications > 0 ? scenario->run.replications : DEFAULT_ROUNDS;
     }
     if (take_counts(layout, dsn, &outcome->figures, paces, error) &&
-        (request->counts_only ||
-         take_timings(layout, dsn, &method, paces, &outcome->adaptation, &outcome->figures, error))) {
-        outcome->status = is_overloaded(scenario, &outcome->figures) ? STATUS_OVERLOADED : STATUS_OK;
+        (request->counts_only || take_timings(layout, dsn, &method, paces, &outcome->adaptation,
+                                              &outcome->figures, error))) {
+        outcome->status =
+            is_overloaded(scenario, &outcome->figures) ? STATUS_OVERLOADED : STATUS_OK;
         return true;
     }
     if (error->kind != ERROR_SYSTEM || !is_workload_failure(error->message)) {

@@ -52,8 +52,9 @@ void measured_row_set_figures(MeasuredRows *rows, MeasuredRow *row, const Figure
     for (int32_t i = 0; i < names.count; i++) {
         const double value = figure_value(figures, i);
         if (isfinite(value)) {
-            const NumberText number = value == floor(value) ? format_number(value)
-                                                            : format_significant(value, FIGURE_DIGITS);
+            const NumberText number = value == floor(value)
+                                          ? format_number(value)
+                                          : format_significant(value, FIGURE_DIGITS);
             measured_row_set(rows, row, names.items[i], number.text);
         }
     }
@@ -133,7 +134,8 @@ static int compare_order(const void *a, const void *b)
 void measured_rows_format(const MeasuredRows *rows, Text *text)
 {
     Arena arena = {0};
-    MeasuredRows sorted = {.items = ARENA_NEW(&arena, MeasuredRow, rows->count), .count = rows->count};
+    MeasuredRows sorted = {.items = ARENA_NEW(&arena, MeasuredRow, rows->count),
+                           .count = rows->count};
     for (int32_t i = 0; i < rows->count; i++) {
         sorted.items[i] = rows->items[i];
     }

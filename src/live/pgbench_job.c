@@ -108,8 +108,8 @@ bool pgbench_job_write(const PgbenchJob *job, const char *folder, Error *error)
     bool written = folder_make(folder, error);
     for (int32_t i = 0; written && i < job->file_names.count; i++) {
         const char *text = job->file_texts.items[i];
-        written =
-            file_write(path_join(&arena, folder, job->file_names.items[i]), text, strlen(text), error);
+        written = file_write(path_join(&arena, folder, job->file_names.items[i]), text,
+                             strlen(text), error);
     }
     arena_free(&arena);
     return written;

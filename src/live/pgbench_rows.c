@@ -36,9 +36,9 @@ bool is_pgbench_file(const char *path)
 {
     Text text = {0};
     Error unreadable;
-    const bool is_one = file_read_text(path, MAX_LOG_BYTES, &text, &unreadable) &&
-                        (pgbench_text_is_log(text_string(&text)) ||
-                         pgbench_text_has_summary(text_string(&text)));
+    const bool is_one =
+        file_read_text(path, MAX_LOG_BYTES, &text, &unreadable) &&
+        (pgbench_text_is_log(text_string(&text)) || pgbench_text_has_summary(text_string(&text)));
     text_free(&text);
     return is_one;
 }
@@ -57,7 +57,8 @@ static LoggedRun *run_of(Converter *converter, const char *path)
 {
     const size_t without_one = before_number(path, strlen(path));
     const bool has_thread = before_number(path, without_one) < without_one;
-    const char *name = arena_substring(&converter->arena, path, has_thread ? without_one : strlen(path));
+    const char *name =
+        arena_substring(&converter->arena, path, has_thread ? without_one : strlen(path));
     for (int32_t i = 0; i < converter->run_count; i++) {
         if (strcmp(converter->runs[i].name, name) == 0) {
             return &converter->runs[i];
@@ -76,7 +77,8 @@ static bool read_file(Converter *converter, const char *path, Error *error)
         file_read_text(path, MAX_LOG_BYTES, &text, error) &&
         (pgbench_text_is_log(text_string(&text))
              ? pgbench_log_parse(text_string(&text), path, &run_of(converter, path)->log, error)
-             : pgbench_summaries_parse(&converter->arena, text_string(&text), path, &summaries, error));
+             : pgbench_summaries_parse(&converter->arena, text_string(&text), path, &summaries,
+                                       error));
     text_free(&text);
     for (int32_t i = 0; read && i < summaries.count; i++) {
         int32_t count = converter->summary_paths.count;
@@ -96,7 +98,8 @@ static void set_group_number(const Converter *converter, Adaptation *keys, const
     }
 }
 
-static void set_accounts(const Converter *converter, const PgbenchSummary *summary, Adaptation *keys)
+static void set_accounts(const Converter *converter, const PgbenchSummary *summary,
+                         Adaptation *keys)
 {
     for (int32_t i = 0; i < converter->scenario->table_count; i++) {
         const Table *table = &converter->scenario->tables[i];
@@ -118,12 +121,14 @@ static bool take_summary(const Converter *converter, const PgbenchSummary *summa
     const Scenario *scenario = converter->scenario;
     const ClientGroup *group = scenario->groups;
     if (summary->aborted || !(summary->tps > 0)) {
-        return error_at(error, ERROR_INPUT, origin, "this run was aborted, so its tps means nothing");
+        return error_at(error, ERROR_INPUT, origin,
+                        "this run was aborted, so its tps means nothing");
     }
     if (!isnan(summary->schedule_lag_ms) && group->rate_per_s == 0) {
-        return error_at(error, ERROR_INPUT, origin,
-                        "this run had -R, whose value pgbench does not print; give it with --set %s=N",
-                        group_key(keys->arena, group, "rate"));
+        return error_at(
+            error, ERROR_INPUT, origin,
+            "this run had -R, whose value pgbench does not print; give it with --set %s=N",
+            group_key(keys->arena, group, "rate"));
     }
     if (isnan(summary->schedule_lag_ms) && group->rate_per_s > 0) {
         set_group_number(converter, keys, "rate", 0);
@@ -131,7 +136,8 @@ static bool take_summary(const Converter *converter, const PgbenchSummary *summa
     set_group_number(converter, keys, "clients", summary->clients);
     set_group_number(converter, keys, "threads", summary->threads);
     if (summary->protocol != NULL) {
-        adaptation_set(keys, scenario, group_key(keys->arena, group, "protocol"), summary->protocol);
+        adaptation_set(keys, scenario, group_key(keys->arena, group, "protocol"),
+                       summary->protocol);
     }
     if (summary->reconnects) {
         adaptation_set(keys, scenario, group_key(keys->arena, group, "connect"), "on");
@@ -140,7 +146,8 @@ static bool take_summary(const Converter *converter, const PgbenchSummary *summa
         adaptation_set(keys, scenario, "server.version", summary->server_version);
     }
     set_accounts(converter, summary, keys);
-    const bool counts_connecting = group->connect_per_transaction && summary->tps_with_connecting > 0;
+    const bool counts_connecting =
+        group->connect_per_transaction && summary->tps_with_connecting > 0;
     figures->tps = counts_connecting ? summary->tps_with_connecting : summary->tps;
     figures->latency_ms = summary->latency_ms;
     figures->latency_sd_ms = summary->latency_sd_ms;
@@ -169,7 +176,8 @@ static double logged_share(const TransactionLog *log)
 static bool take_log(const Converter *converter, const LoggedRun *run, Adaptation *keys,
                      Figures *figures, Error *error)
 {
-    const LogWindow window = {.warm_up_share = converter->scenario->event_count > 0 ? 0 : WARM_UP_SHARE,
+    const LogWindow window = {.warm_up_share =
+                                  converter->scenario->event_count > 0 ? 0 : WARM_UP_SHARE,
                               .has_rate = converter->scenario->groups->rate_per_s > 0,
                               .sampling_rate = logged_share(&run->log)};
     *figures = transaction_log_figures(&run->log, &window);
@@ -185,10 +193,10 @@ static bool add_row(Converter *converter, int32_t summary, int32_t run, Error *e
     Figures figures = figures_unknown();
     Figures stated = figures_unknown();
     if ((run >= 0 && !take_log(converter, &converter->runs[run], &keys, &figures, error)) ||
-        (summary >= 0 &&
-         !take_summary(converter, &converter->summaries[summary],
-                       (Origin){converter->summary_paths.items[summary], converter->summaries[summary].line},
-                       &keys, &stated, error))) {
+        (summary >= 0 && !take_summary(converter, &converter->summaries[summary],
+                                       (Origin){converter->summary_paths.items[summary],
+                                                converter->summaries[summary].line},
+                                       &keys, &stated, error))) {
         return false;
     }
     figures_merge(&figures, &stated);

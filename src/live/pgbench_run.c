@@ -44,7 +44,8 @@ bool pgbench_find(Arena *arena, const char *chosen, Words bin_folders, Pgbench *
         const Words versions = folder_list(arena, DEBIAN_FOLDER, "");
         consider(arena, "pgbench", pgbench);
         for (int32_t i = 0; i < versions.count; i++) {
-            consider(arena, arena_printf(arena, "%s/%s/bin/pgbench", DEBIAN_FOLDER, versions.items[i]),
+            consider(arena,
+                     arena_printf(arena, "%s/%s/bin/pgbench", DEBIAN_FOLDER, versions.items[i]),
                      pgbench);
         }
     }

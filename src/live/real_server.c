@@ -21,7 +21,8 @@ bool real_server_from_binaries(RealServer *server, const char *bin_folder, Error
     }
     server->version = version_number(printed);
     const char *number = printed + strcspn(printed, "0123456789");
-    server->build = arena_printf(&server->arena, "PostgreSQL %.*s", (int)strcspn(number, " "), number);
+    server->build =
+        arena_printf(&server->arena, "PostgreSQL %.*s", (int)strcspn(number, " "), number);
     server->identity = path_absolute(&server->arena, bin_folder);
     return true;
 }
@@ -121,7 +122,8 @@ static void keep_servers_value(const RealServer *server, const Scenario *scenari
     }
     const bool is_modelled = starts_with(wanted->key, "server.");
     if (is_modelled || wanted->is_stated) {
-        adaptation_note(adaptation, "%s is not applied: the server has %s, and a session cannot change it",
+        adaptation_note(adaptation,
+                        "%s is not applied: the server has %s, and a session cannot change it",
                         wanted->key, shown);
     }
     if (is_modelled) {

@@ -32,7 +32,8 @@ static const char *number_in_row(const Layout *layout, const Table *table, int32
     if (column != table->top.column && definition->distinct > 0) {
         position = arena_printf(arena, "n %% %.0f", domain.count);
     } else if (domain.count != rows) {
-        position = arena_printf(arena, "floor(n::float8 * %.0f / %.0f)::bigint", domain.count, rows);
+        position =
+            arena_printf(arena, "floor(n::float8 * %.0f / %.0f)::bigint", domain.count, rows);
     }
     if (domain.step != 1) {
         position = arena_printf(arena, "%s(%s * %s::float8)", domain.step > 1 ? "floor" : "",
@@ -62,10 +63,11 @@ static const char *row_values(const Layout *layout, const Table *table)
 static void add_load(const Layout *layout, RowLoads *loads, const char *target, const char *values,
                      double first_row, double last_row, const char *filter)
 {
-    words_add(layout->arena, &loads->statements,
-              arena_printf(layout->arena,
-                           "insert into %s select %s from generate_series(%.0f::bigint, %.0f) n%s;\n",
-                           target, values, first_row, last_row, filter));
+    words_add(
+        layout->arena, &loads->statements,
+        arena_printf(layout->arena,
+                     "insert into %s select %s from generate_series(%.0f::bigint, %.0f) n%s;\n",
+                     target, values, first_row, last_row, filter));
 }
 
 /* Rows go through the parent, a share of the partitions at a time, which the filter picks with
@@ -78,11 +80,11 @@ static void load_hashed(const Layout *layout, const Table *table, RowLoads *load
     const char *key = number_in_row(layout, table, table->top.column);
     loads->leaves_each = leaves / passes;
     for (int32_t pass = 0; pass < passes; pass++) {
-        const char *filter = arena_printf(
-            layout->arena,
-            " where (hashint8extended((%s)::bigint, 8816678312871386365)::numeric + "
-            "23752253665144318179) %% 18446744073709551616 %% %d %% %d = %d",
-            key, table->top.partitions, passes, pass);
+        const char *filter =
+            arena_printf(layout->arena,
+                         " where (hashint8extended((%s)::bigint, 8816678312871386365)::numeric + "
+                         "23752253665144318179) %% 18446744073709551616 %% %d %% %d = %d",
+                         key, table->top.partitions, passes, pass);
         add_load(layout, loads, sql_table_name(layout, table), values, 0, floor(table->rows) - 1,
                  passes > 1 ? filter : "");
     }
@@ -151,17 +153,18 @@ static const char *partition_of_new_row(const Layout *layout, const Table *table
     const char *key = sql_column_name(layout, table, table->top.column);
     const Calendar *calendar = &table->calendar;
     if (!calendar->is_set) {
-        const char *from_first = table->first_key == 0
-                                     ? arena_printf(arena, "new.%s", key)
-                                     : arena_printf(arena, "(new.%s - %.0f)", key, table->first_key);
+        const char *from_first =
+            table->first_key == 0 ? arena_printf(arena, "new.%s", key)
+                                  : arena_printf(arena, "(new.%s - %.0f)", key, table->first_key);
         return arena_printf(arena, "%s / %.0f", from_first, table->keys_per_partition);
     }
     if (calendar->interval_months == 0) {
         return arena_printf(arena, "floor((extract(epoch from new.%s) - %.0f) / %s)::int", key,
                             table->first_key, format_number(calendar->interval_s).text);
     }
-    const char *age = arena_printf(arena, "age(new.%s, %s)", key,
-                                   sql_constant(layout, table, table->top.column, table->first_key));
+    const char *age =
+        arena_printf(arena, "age(new.%s, %s)", key,
+                     sql_constant(layout, table, table->top.column, table->first_key));
     return arena_printf(arena, "(extract(year from %s) * 12 + extract(month from %s))::int / %d",
                         age, age, calendar->interval_months);
 }
@@ -179,6 +182,7 @@ void routing_trigger_sql(const Layout *layout, const Table *table, Text *sql)
         partition_of_new_row(layout, table));
     text_printf(sql, "create function %s() returns trigger language plpgsql as %s;\n", function,
                 sql_quoted_string(arena, body));
-    text_printf(sql, "create trigger route before insert on %s for each row execute procedure %s();\n",
+    text_printf(sql,
+                "create trigger route before insert on %s for each row execute procedure %s();\n",
                 sql_table_name(layout, table), function);
 }

@@ -57,8 +57,8 @@ static bool try_schema(Arena *arena, PGconn *connection, Scratch *scratch, Error
 {
     Error database = *error;
     scratch->is_schema = true;
-    if (connection_run_regardless(connection, arena_printf(arena, "create schema %s", scratch->name),
-                                  error)) {
+    if (connection_run_regardless(connection,
+                                  arena_printf(arena, "create schema %s", scratch->name), error)) {
         return true;
     }
     const Error schema = *error;

@@ -32,7 +32,8 @@ static double initial_scale(const Script *script)
     return scale;
 }
 
-void script_file_definitions(const Layout *layout, const Script *script, int32_t lap_runs, Words *definitions)
+void script_file_definitions(const Layout *layout, const Script *script, int32_t lap_runs,
+                             Words *definitions)
 {
     const double scale = initial_scale(script);
     if (scale >= 1) {

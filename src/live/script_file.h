@@ -9,6 +9,7 @@
 const char *script_file_text(const Layout *layout, const Script *script, int32_t lap_runs,
                              double think_time_ns);
 /* What pgbench's -D must define for that file, as name=value. */
-void script_file_definitions(const Layout *layout, const Script *script, int32_t lap_runs, Words *definitions);
+void script_file_definitions(const Layout *layout, const Script *script, int32_t lap_runs,
+                             Words *definitions);
 
 #endif

@@ -67,8 +67,8 @@ static bool is_ours_to_set(const char *name)
 {
     static const char *const ENDINGS[] = {"_command", "_file", "_directory", "_directories",
                                           "_path"};
-    static const char *const NAMES[] = {"listen_addresses", "port", "role",
-                                        "session_authorization", "application_name"};
+    static const char *const NAMES[] = {"listen_addresses", "port", "role", "session_authorization",
+                                        "application_name"};
     bool found = starts_with(name, "unix_socket_");
     for (int32_t i = 0; i < LENGTH_OF(ENDINGS); i++) {
         found = found || ends_with(name, ENDINGS[i]);
@@ -90,9 +90,9 @@ bool wanted_settings(Arena *arena, const Scenario *scenario, WantedSettings *wan
         const Setting *passed = &scenario->passed_settings[i];
         const char *name = arena_lower(arena, passed->key);
         if (is_ours_to_set(name)) {
-            return error_at(error, ERROR_INPUT, passed->origin,
-                            "settings.%s: a scenario cannot set commands, paths, addresses or roles",
-                            name);
+            return error_at(
+                error, ERROR_INPUT, passed->origin,
+                "settings.%s: a scenario cannot set commands, paths, addresses or roles", name);
         }
         want(&collector, "settings", name, passed->value);
     }

@@ -135,8 +135,8 @@ bool session_execute(Session *session, const Statement *statement, const Binding
                           : send_with_parameters(session, &layout, statement, sql, values, error);
     if (!done && error->kind == ERROR_SYSTEM) {
         const Error cause = *error;
-        error_record(error, ERROR_SYSTEM, statement->origin, "script %s: %s", bindings->script->name,
-                     cause.message);
+        error_record(error, ERROR_SYSTEM, statement->origin, "script %s: %s",
+                     bindings->script->name, cause.message);
     }
     arena_free(&arena);
     return done;

@@ -118,7 +118,8 @@ const char *sql_column_type(const Table *table, int32_t column)
         break;
     }
     const Domain values = table_column_domain(table, column);
-    const bool is_wide = strcmp(table->columns[column].name, "id") == 0 || column_is_key(table, column) ||
+    const bool is_wide = strcmp(table->columns[column].name, "id") == 0 ||
+                         column_is_key(table, column) ||
                          values.first + values.step * values.count > INT32_MAX;
     return is_wide ? "bigint" : "int";
 }

@@ -10,6 +10,7 @@ enum { LOCKS_PER_TRANSACTION = 300, SLOTS_PER_GROUP = 16, MOST_GROUPS = 1024 };
 typedef struct {
     const Layout *layout;
     const Table *table;
+    const char *unused_column;
     Words transactions;
     Text open;     /* the statements of the next one */
     int32_t locks; /* that they take, roughly */
@@ -202,6 +203,28 @@ static const char *leaf_name(const Layout *layout, const Table *table, int32_t l
                : sql_partition_name(layout, table, leaf);
 }
 
+static bool is_mentioned(const Scenario *scenario, const char *name)
+{
+    for (int32_t i = 0; i < scenario->script_count; i++) {
+        if (strcasestr(scenario->scripts[i].source, name) != NULL) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* What an index is on so that no statement scans it, and no UPDATE changes it. */
+static const char *unused_index_column(const Layout *layout, const Table *table)
+{
+    for (int32_t i = table->column_count - 1; i >= 0; i--) {
+        if (!is_mentioned(layout->scenario, table->columns[i].name)) {
+            return sql_column_name(layout, table, i);
+        }
+    }
+    return arena_printf(layout->arena, "(%s is null)",
+                        sql_column_name(layout, table, table->top.column));
+}
+
 static void create_indexes(Builder *builder, const char *relation)
 {
     const Table *table = builder->table;
@@ -212,7 +235,8 @@ static void create_indexes(Builder *builder, const char *relation)
                     index->unique && keeps_unique ? "unique " : "", relation);
         for (int32_t j = 0; j < index->column_count; j++) {
             text_printf(&builder->open, "%s%s", j == 0 ? "" : ", ",
-                        sql_column_name(builder->layout, table, index->columns[j]));
+                        index->unused ? builder->unused_column
+                                      : sql_column_name(builder->layout, table, index->columns[j]));
         }
         text_append(&builder->open, ");\n");
     }
@@ -264,7 +288,8 @@ static int32_t fast_path_groups(const Scenario *scenario)
     return groups;
 }
 
-/* Uses up OIDs, on large objects that it removes again, until the next table lands on the stride. */
+/* Uses up OIDs, on large objects that it removes again, until the next table lands on the stride.
+ */
 static void keep_stride(Builder *builder, const char *leaf)
 {
     const int32_t groups = fast_path_groups(builder->layout->scenario);
@@ -334,6 +359,7 @@ static void build_table(Builder *builder)
 {
     const Layout *layout = builder->layout;
     const Table *table = builder->table;
+    builder->unused_column = unused_index_column(layout, table);
     create_parent(builder);
     if (table->top.strategy != PARTITION_NONE) {
         create_partitions(builder);

@@ -174,7 +174,8 @@ static Words program_arguments(Throwaway *throwaway, const char *program)
 
 static bool run_initdb(Throwaway *throwaway, Error *error)
 {
-    const char *const options[] = {"-N", "-A", "trust", "-U", SUPERUSER, "-E", "UTF8", "--locale=C"};
+    const char *const options[] = {"-N",      "-A", "trust", "-U",
+                                   SUPERUSER, "-E", "UTF8",  "--locale=C"};
     Words arguments = program_arguments(throwaway, "initdb");
     for (int32_t i = 0; i < LENGTH_OF(options); i++) {
         words_add(&throwaway->arena, &arguments, options[i]);

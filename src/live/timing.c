@@ -22,8 +22,8 @@ typedef struct {
     const ClientGroup *group;
     const char *folder;
     PgbenchJob job;
-    double period_s;        /* between one client's transactions */
-    double lap_s;           /* for all its clients */
+    double period_s;         /* between one client's transactions */
+    double lap_s;            /* for all its clients */
     double lap_transactions; /* of each client */
     double rarest_share;
     Process *process;
@@ -136,7 +136,8 @@ static double wanted_length_s(const Timer *timer)
     const double round_s = timer->method->round_s;
     const double rare_s = RARE_RUNS / first->rarest_share * first->period_s / first->group->clients;
     const bool needs_samples = timer->has_rate || timer->group_count > 1;
-    return needs_samples ? MOST_STRETCH * round_s : fmin(fmax(round_s, rare_s), MOST_STRETCH * round_s);
+    return needs_samples ? MOST_STRETCH * round_s
+                         : fmin(fmax(round_s, rare_s), MOST_STRETCH * round_s);
 }
 
 static RoundPlan plan_round(const Timer *timer, double stretch)
@@ -152,7 +153,8 @@ static RoundPlan plan_round(const Timer *timer, double stretch)
     }
     RoundPlan plan = {.seconds = ceil(length_s + lap_s - WARM_UP_SHARE * fmin(lap_s, length_s))};
     plan.window.has_rate = timer->has_rate;
-    plan.window.sampling_rate = tps * plan.seconds > MOST_LOGGED ? MOST_LOGGED / tps / plan.seconds : 0;
+    plan.window.sampling_rate =
+        tps * plan.seconds > MOST_LOGGED ? MOST_LOGGED / tps / plan.seconds : 0;
     plan.window.warm_up_share = scenario->event_count > 0 ? 0 : WARM_UP_SHARE;
     if (timer->group_count > 1) {
         plan.window.warm_up_share = fmax(plan.window.warm_up_share, lap_s / plan.seconds);
@@ -170,7 +172,8 @@ static RoundPlan plan_round(const Timer *timer, double stretch)
     /* pgbench's clock has whole seconds; a count can be shorter, and surely outlasts the lap. */
     if (!timer->has_rate && (scenario->run.duration_ns == 0 || length_s < 1)) {
         const double count = length_s / first->period_s;
-        plan.transactions = fmin(INT32_MAX, ceil(fmax(least, fmax(count, cold + count * (1 - WARM_UP_SHARE)))));
+        plan.transactions =
+            fmin(INT32_MAX, ceil(fmax(least, fmax(count, cold + count * (1 - WARM_UP_SHARE)))));
         plan.window.until_first_client_ends = stretch == 1;
     }
     return plan;
@@ -185,15 +188,17 @@ static bool start_group(const Timer *timer, GroupRun *run, const RoundPlan *plan
         words_add(arena, &options, run->job.options.items[i]);
     }
     words_add(arena, &options,
-              plan->transactions > 0 ? arena_printf(arena, "--transactions=%.0f", plan->transactions)
-                                     : arena_printf(arena, "--time=%.0f", plan->seconds));
+              plan->transactions > 0
+                  ? arena_printf(arena, "--transactions=%.0f", plan->transactions)
+                  : arena_printf(arena, "--time=%.0f", plan->seconds));
     if (plan->window.sampling_rate > 0) {
         words_add(arena, &options,
                   arena_printf(arena, "--sampling-rate=%s",
                                format_number(plan->window.sampling_rate).text));
     }
     if (timer->method->pgbench.version >= SEEDED_VERSION) {
-        const uint64_t stream = (uint64_t)round * (uint64_t)timer->group_count + (uint64_t)(run - timer->groups);
+        const uint64_t stream =
+            (uint64_t)round * (uint64_t)timer->group_count + (uint64_t)(run - timer->groups);
         const uint64_t seed = (timer->layout->scenario->run.seed * 1000003 + stream) % INT32_MAX;
         words_add(arena, &options, arena_printf(arena, "--random-seed=%d", (int32_t)seed));
     }
@@ -274,8 +279,13 @@ bool take_timings(const Layout *layout, const Dsn *dsn, const TimingMethod *meth
                   const ScriptPace *paces, Adaptation *adaptation, Figures *figures, Error *error)
 {
     const Scenario *scenario = layout->scenario;
-    Timer timer = {layout, dsn, method, adaptation,
-                   ARENA_NEW(layout->arena, GroupRun, scenario->group_count), scenario->group_count, false};
+    Timer timer = {layout,
+                   dsn,
+                   method,
+                   adaptation,
+                   ARENA_NEW(layout->arena, GroupRun, scenario->group_count),
+                   scenario->group_count,
+                   false};
     if (!prepare_groups(&timer, paces, error)) {
         return false;
     }

@@ -1,0 +1,18 @@
+/* A real table as a scenario's [table] section. */
+#ifndef PARTSIM_LIVE_IMPORT_TABLE_SECTION_H
+#define PARTSIM_LIVE_IMPORT_TABLE_SECTION_H
+
+#include "live/import/source.h"
+
+typedef struct {
+    const SourceTable *table;
+    const char *name;
+    const char *text;
+    const char *key; /* the column that stands for its partition key */
+    bool is_partitioned;
+    bool is_used; /* by an imported statement */
+} TableSection;
+
+TableSection table_section(Arena *arena, const SourceTable *table, const char *name, double now_s);
+
+#endif
