@@ -210,7 +210,7 @@ bool emit_points(const MeasureRequest *request, const char *folder, Error *error
                     emit_point(request, scenario->file, j, place, &told, &arena, error);
             const bool is_left_out = !going && error->kind == ERROR_UNSUPPORTED && total > 1;
             text_printf(&index, "%s  %s%s\n", name,
-                        point_label(&arena, scenario->path, scenario->file, j),
+                        sweep_point_title(&arena, scenario->path, scenario->file, j),
                         is_left_out ? "  (left out: the version cannot run it)" : "");
             if (is_left_out) {
                 request->tell(error->message, true);

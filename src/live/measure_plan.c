@@ -95,7 +95,8 @@ Adaptation point_settings(Arena *arena, const ScenarioFile *file, int32_t point,
     return all;
 }
 
-const char *point_label(Arena *arena, const char *path, const ScenarioFile *file, int32_t point)
+const char *sweep_point_title(Arena *arena, const char *path, const ScenarioFile *file,
+                              int32_t point)
 {
     int32_t count = 0;
     const Setting *values = axis_values(arena, file, point, &count);
@@ -264,13 +265,13 @@ static bool add_scenario(Planner *planner, const ScenarioToMeasure *scenario, Er
                 continue;
             }
             adaptation_set(&settings, NULL, VERSION_KEY, version_name(arena, version));
-            const PlannedPoint point = {.scenario = scenario,
-                                        .cell = cell,
-                                        .label =
-                                            point_label(arena, scenario->path, scenario->file, i),
-                                        .server = server,
-                                        .settings = settings.settings,
-                                        .setting_count = settings.setting_count};
+            const PlannedPoint point = {
+                .scenario = scenario,
+                .cell = cell,
+                .label = sweep_point_title(arena, scenario->path, scenario->file, i),
+                .server = server,
+                .settings = settings.settings,
+                .setting_count = settings.setting_count};
             if (!add_point(planner, point, error)) {
                 return false;
             }

@@ -34,7 +34,8 @@ bool measure_plan(Arena *arena, const MeasureRequest *request, const RealServer 
 Adaptation point_settings(Arena *arena, const ScenarioFile *file, int32_t point,
                           const Setting *settings, int32_t setting_count);
 /* "t.partitions=64 server.version=16", after the scenario's name. */
-const char *point_label(Arena *arena, const char *path, const ScenarioFile *file, int32_t point);
+const char *sweep_point_title(Arena *arena, const char *path, const ScenarioFile *file,
+                              int32_t point);
 
 /* FNV-1a; start with 0. */
 uint64_t hash_text(uint64_t hash, const char *text);

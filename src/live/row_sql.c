@@ -23,7 +23,7 @@ static const char *number_in_row(const Layout *layout, const Table *table, int32
     Arena *arena = layout->arena;
     const Column *definition = &table->columns[column];
     if (strcmp(definition->name, "i1") == 0 && definition->distinct == 0 &&
-        !column_is_key(table, column) && !is_indexed(table, column)) {
+        !decides_partition(table, column) && !is_indexed(table, column)) {
         return "0";
     }
     const Domain domain = table_column_domain(table, column);
@@ -132,7 +132,7 @@ RowLoads row_loads(const Layout *layout, const Table *table)
 void row_defaults_sql(const Layout *layout, const Table *table, Text *sql)
 {
     for (int32_t i = 0; i < table->column_count; i++) {
-        if (!column_is_key(table, i) && strcmp(table->columns[i].name, "id") != 0) {
+        if (!decides_partition(table, i) && strcmp(table->columns[i].name, "id") != 0) {
             continue;
         }
         const Domain domain = table_column_domain(table, i);

@@ -91,7 +91,7 @@ const char *sql_subpartition_name(const Layout *layout, const Table *table, int3
                            arena_printf(layout->arena, "p%d_%d", partition, subpartition));
 }
 
-bool column_is_key(const Table *table, int32_t column)
+bool decides_partition(const Table *table, int32_t column)
 {
     return column == table->top.column ||
            (table->sub.strategy != PARTITION_NONE && column == table->sub.column);
@@ -119,7 +119,7 @@ const char *sql_column_type(const Table *table, int32_t column)
     }
     const Domain values = table_column_domain(table, column);
     const bool is_wide = strcmp(table->columns[column].name, "id") == 0 ||
-                         column_is_key(table, column) ||
+                         decides_partition(table, column) ||
                          values.first + values.step * values.count > INT32_MAX;
     return is_wide ? "bigint" : "int";
 }

@@ -28,7 +28,7 @@ const char *sql_partition_name(const Layout *layout, const Table *table, int32_t
 const char *sql_subpartition_name(const Layout *layout, const Table *table, int32_t partition,
                                   int32_t subpartition);
 
-bool column_is_key(const Table *table, int32_t column);
+bool decides_partition(const Table *table, int32_t column);
 ColumnType column_value_type(const Table *table, int32_t column);
 const char *sql_column_type(const Table *table, int32_t column);
 /* A key as a constant of its column's type. */

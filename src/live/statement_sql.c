@@ -84,7 +84,7 @@ static bool rewrite_partition(Rewriter *rewriter, const SqlPiece *piece)
         }
         const int32_t partitions[] = {
             [MACRO_OLDEST] = 0,
-            [MACRO_NEWEST] = table_filled_partitions(table) - 1,
+            [MACRO_NEWEST] = table->top.partitions - 1,
             [MACRO_NEXT] = NEXT_PARTITION,
             [MACRO_DEFAULT] = DEFAULT_PARTITION,
             [MACRO_NUMBERED] = piece->number,
