@@ -16,7 +16,7 @@ enum { LEAST_EXACT_BATCH = 20 };
 /* Transactions spent on what is nice to have: seeing slow rhythms, and a settled latency. */
 static const double RHYTHM_BUDGET = 2e5;
 static const double LATENCY_BUDGET = 1e6;
-static const double PRECISION_BUDGET = 2e7; /* at 1% */
+static const double PRECISION_BUDGET = 1e7; /* at 1% */
 static const double LATENCY_PRECISION_FACTOR = 5;
 /* Backend time that holds several flushes of statistics. */
 static const double LEAST_BACKEND_NS = 2e9;
@@ -174,9 +174,11 @@ static bool run_to_precision(Replication *replication)
                                  : measured_transactions(replication) / budget_factor;
         const bool at_limit =
             2 * (simulation->steps - steps_before) > options->max_events - simulation->steps;
+        /* Failures are quick, and would crowd out what is being measured. */
+        const bool full = simulation->tally->outcomes[OUTCOME_LOCK_TABLE_FULL] > 0;
         const bool rate_known = is_known(&replication->rate, precision);
         const bool latency_known = has_settled_latency(replication, precision);
-        if (at_limit || spent > PRECISION_BUDGET ||
+        if (at_limit || spent > (full ? RHYTHM_BUDGET : PRECISION_BUDGET) ||
             (rate_known && has_seen_rhythms(replication) &&
              (latency_known || spent > LATENCY_BUDGET))) {
             simulation->tally->imprecise_rate |= !rate_known;

@@ -39,6 +39,10 @@ static bool estimate_load(Setup *setup, Demand *total, Error *error)
             const double tps =
                 analytic_group_tps(scenario, group, demand, cluster_prices(setup->cluster));
             setup->cycle_ns[i] = 1e9 * group->clients / tps;
+            const double timeout_ns = scenario->server.statement_timeout_ns;
+            if (timeout_ns > 0) {
+                setup->cycle_ns[i] = fmin(setup->cycle_ns[i], group->think_time_ns + timeout_ns);
+            }
             add_lock_traffic(total, demand, fmin(tps, offered_tps));
         }
     }

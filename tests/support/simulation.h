@@ -31,7 +31,9 @@ static inline Scenario *scenario_of(const char *source, const char *settings)
     Scenario *scenario = ok ? scenario_resolve(file, NULL, 0, &error) : NULL;
     scenario_file_free(file);
     arena_free(&arena);
-    assert_string_equal(error.message, "");
+    if (scenario == NULL) {
+        fail_msg("%s", error.message);
+    }
     return scenario;
 }
 

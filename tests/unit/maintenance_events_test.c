@@ -8,7 +8,7 @@
 /* The set-up of models/measured/ddl-stalls.csv. */
 static const char *const STALL =
     "[client]\nclients = 8\nrate = 1000\n"
-    "[table t]\npartitions = 2\nindexes = id\n"
+    "[table t]\npartitions = 2\nindexes = id\n[table u]\n"
     "[script lookup]\nsql = select * from t where id = 1\n"
     "[event reader]\nat = 2s\n"
     "sql = begin; select * from t where id = 1; select pg_sleep(3); commit\n"
@@ -154,8 +154,8 @@ static void opposite_lock_orders_deadlock_after_deadlock_timeout(void **state)
 #define CROSS(first, second)                                                                       \
     "sql=begin; lock table " first "; select pg_sleep(2); lock table " second "; commit|"
     simulate_into(&result, STALL,
-                  "table.a.rows=1|table.b.rows=1|server.deadlock_timeout=1500ms|"
-                  "reader." CROSS("a", "b") "command." CROSS("b", "a"));
+                  "server.deadlock_timeout=1500ms|"
+                  "reader." CROSS("u", ":newest(t)") "command." CROSS(":newest(t)", "u"));
     assert_near(result.events[0].deadlocks, 1, 0);
     assert_near(result.events[0].longest_ms, 3500, 0.01);
     assert_near(result.events[1].failures, 0, 0);
@@ -191,6 +191,16 @@ static void a_new_partition_makes_every_backend_rebuild(void **state)
     result_free(&result);
 }
 
+static void an_endless_event_is_refused_early(void **state)
+{
+    (void)state;
+    Result result;
+    Error error = {0};
+    assert_false(try_simulation(STALL, "run.duration=0|command.sql=select pg_sleep(1e8)", &result, &error));
+    assert_non_null(strstr(error.message, "run.max_events"));
+    result_free(&result);
+}
+
 static void concurrent_transactions_fill_the_lock_table(void **state)
 {
     (void)state;
@@ -219,6 +229,7 @@ int main(void)
         cmocka_unit_test(opposite_lock_orders_deadlock_after_deadlock_timeout),
         cmocka_unit_test(a_daily_event_is_a_window_that_keeps_overlaps),
         cmocka_unit_test(a_new_partition_makes_every_backend_rebuild),
+        cmocka_unit_test(an_endless_event_is_refused_early),
         cmocka_unit_test(concurrent_transactions_fill_the_lock_table),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
