@@ -32,7 +32,7 @@ png = "pngcairo size width*pixels, height*pixels font face fontscale 0.75*pixels
 tex = "cairolatex pdf input color colortext size width/72.0, height/72.0 font face fontscale 0.75 \
   linewidth 4 dashlength 2.5 \
   header sprintf('\\fontsize{%g}{%g}\\selectfont', font_size, font_size * 1.2)"
-txt = "dumb size 100, 28 mono noenhanced nofeed"
+txt = "dumb size 100, 28 mono noenhanced"
 
 # What a length in points comes to in each terminal.
 dot(points) = points / (format eq "svg" ? 0.56 * font_size : 6.0)

@@ -146,6 +146,22 @@ static void blank_creation_date(Text *pdf)
     }
 }
 
+/* gnuplot pads a drawing in characters with spaces, and starts it with a form feed. */
+static void trim_lines(Text *drawing)
+{
+    size_t length = 0;
+    for (size_t i = 0; i < drawing->length; i++) {
+        const char character = drawing->bytes[i];
+        while (character == '\n' && length > 0 && drawing->bytes[length - 1] == ' ') {
+            length--;
+        }
+        drawing->bytes[length] = character;
+        length += character != '\f';
+    }
+    drawing->bytes[length] = '\0';
+    drawing->length = length;
+}
+
 static bool read_drawing(Batch *batch, int32_t i, int32_t output, Text *bytes, Error *error)
 {
     const char *ending = outputs[output].ending;
@@ -158,6 +174,8 @@ static bool read_drawing(Batch *batch, int32_t i, int32_t output, Text *bytes, E
     }
     if (ends_with(path, ".pdf")) {
         blank_creation_date(bytes);
+    } else if (ends_with(path, ".txt")) {
+        trim_lines(bytes);
     }
     return true;
 }

@@ -166,11 +166,10 @@ static void draw_values(const Drawing *drawing, double rise_em)
     const int32_t rows = drawing->figure->y.category_count;
     const double em = drawing->layout->font_size;
     if (columns * 2.1 * em < box->right - box->left && rows * em < box->bottom - box->top) {
-        add_clause(
-            drawing,
-            "using 1:2:(strcol(5)):4 with labels font small "
-            "offset 0, %g tc rgb variable",
-            rise_em);
+        add_clause(drawing,
+                   "using 1:2:(strcol(5)):4 with labels font small "
+                   "offset 0, %g tc rgb variable",
+                   rise_em);
     }
 }
 

@@ -170,11 +170,11 @@ const char *plot_phases(const PlotPlan *plan, Figure *figure)
     }
     for (int32_t i = 0; i < bars.count; i++) {
         add_bar(figure, &bars.items[i], phases, as_shares);
-}
-for (int32_t panel = 0; panel < figure->panel_count; panel++) {
-Series *rest = figure->panels[panel]->series[phases.count];
-rest->label = is_visible(rest, as_shares ? 100 : totals.most) ? rest->label : NULL;
-}
+    }
+    for (int32_t panel = 0; panel < figure->panel_count; panel++) {
+        Series *rest = figure->panels[panel]->series[phases.count];
+        rest->label = is_visible(rest, as_shares ? 100 : totals.most) ? rest->label : NULL;
+    }
     figure->y = as_shares ? (Axis){"Share of latency (%); on top, all of it (ms)", .limit = 100}
                           : (Axis){.label = "Time per transaction (ms)"};
     return NULL;
