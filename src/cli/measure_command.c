@@ -4,6 +4,7 @@
 #include "cli/load.h"
 #include "cli/server_options.h"
 #include "live/emit.h"
+#include "report/validation_report.h"
 
 #include <math.h>
 #include <string.h>
@@ -27,7 +28,7 @@ typedef struct {
     Arena arena;
     MeasureRequest request;
     ScenarioFile **files;
-} Job;
+} Invocation;
 
 static bool read_loads(Arena *arena, const Arguments *arguments, ScenarioToMeasure *scenario,
                        Error *error)
@@ -48,12 +49,12 @@ static bool read_loads(Arena *arena, const Arguments *arguments, ScenarioToMeasu
     return true;
 }
 
-static bool read_request(Job *job, const Arguments *arguments, Error *error)
+static bool read_request(Invocation *invocation, const Arguments *arguments, Error *error)
 {
-    MeasureRequest *request = &job->request;
+    MeasureRequest *request = &invocation->request;
     const char *out = arguments_value(arguments, "out");
     const bool names_folder = out != NULL && (path_is_folder(out) || ends_with(out, "/"));
-    request->out_path = names_folder ? path_join(&job->arena, out, "measured.csv") : out;
+    request->out_path = names_folder ? path_join(&invocation->arena, out, "measured.csv") : out;
     request->settings = arguments_settings(arguments, &request->setting_count);
     request->fresh = arguments_flag(arguments, "fresh");
     request->counts_only = arguments_flag(arguments, "counts-only");
@@ -61,7 +62,7 @@ static bool read_request(Job *job, const Arguments *arguments, Error *error)
     request->tell = tell_console;
     ScenarioToMeasure each = {0};
     if (!arguments_integer(arguments, "rounds", 1, MAX_ROUNDS, &request->rounds, error) ||
-        !read_loads(&job->arena, arguments, &each, error)) {
+        !read_loads(&invocation->arena, arguments, &each, error)) {
         return false;
     }
     if (each.load_count > 0 && request->counts_only) {
@@ -69,12 +70,12 @@ static bool read_request(Job *job, const Arguments *arguments, Error *error)
                          "--load needs timed runs, which --counts-only leaves out");
     }
     const int32_t count = arguments_operand_count(arguments);
-    ScenarioToMeasure *scenarios = ARENA_NEW(&job->arena, ScenarioToMeasure, count);
-    job->files = ARENA_NEW(&job->arena, ScenarioFile *, count);
+    ScenarioToMeasure *scenarios = ARENA_NEW(&invocation->arena, ScenarioToMeasure, count);
+    invocation->files = ARENA_NEW(&invocation->arena, ScenarioFile *, count);
     request->scenarios = scenarios;
     for (int32_t i = 0; i < count; i++) {
         each.path = arguments_operand(arguments, i);
-        each.file = job->files[i] = load_scenario_file(arguments, each.path, error);
+        each.file = invocation->files[i] = load_scenario_file(arguments, each.path, error);
         if (each.file == NULL) {
             return false;
         }
@@ -130,11 +131,39 @@ static void format_as_sheet(const MeasurementFile *file, OutputFormat format, Te
     sheet_free(&sheet);
 }
 
-/* Without --out, standard output is the measurement file. */
-static bool print_rows(const Job *job, const Arguments *arguments, const MeasuredRows *rows,
-                       bool compares, Error *error)
+/* Takes over the file. */
+static bool compare(const Arguments *arguments, MeasurementFile *file, Error *error)
 {
-    const char *out_path = job->request.out_path;
+    Arena arena = {0};
+    int32_t count = 0;
+    const Setting *settings = arguments_settings(arguments, &count);
+    Setting *for_predicting = ARENA_NEW(&arena, Setting, count + 1);
+    ObservationFilter filter = {.settings = for_predicting};
+    /* The rows have the other settings already, as they were applied. */
+    for (int32_t i = 0; i < count; i++) {
+        if (key_is_for_predicting(settings[i].key)) {
+            for_predicting[filter.setting_count++] = settings[i];
+        }
+    }
+    Observations observations = {0};
+    Validation validation = {0};
+    Text text = {0};
+    const bool done = observations_add(&observations, file, &filter, error) &&
+                      validate(&observations, arguments_jobs(arguments), &validation, error);
+    if (done) {
+        validation_format_rows(&validation, arguments_format(arguments), &text);
+    }
+    arena_free(&validation.arena);
+    observations_free(&observations);
+    arena_free(&arena);
+    return done && console_output_and_free(&text, error);
+}
+
+/* Without --out, standard output is the measurement file. */
+static bool print_rows(const Invocation *invocation, const Arguments *arguments,
+                       const MeasuredRows *rows, bool compares, Error *error)
+{
+    const char *out_path = invocation->request.out_path;
     const bool chose_format = arguments_value(arguments, "format") != NULL;
     const OutputFormat format =
         chose_format || compares || out_path != NULL ? arguments_format(arguments) : FORMAT_CSV;
@@ -145,32 +174,39 @@ static bool print_rows(const Job *job, const Arguments *arguments, const Measure
     }
     MeasurementFile *file =
         measured_rows_as_file(rows, out_path != NULL ? out_path : "measured", error);
-    if (file != NULL) {
-        format_as_sheet(file, format, &text);
+    if (file == NULL) {
+        return false;
     }
+    if (compares) {
+        return compare(arguments, file, error);
+    }
+    format_as_sheet(file, format, &text);
     measurement_file_free(file);
-    return file != NULL && console_output_and_free(&text, error);
+    return console_output_and_free(&text, error);
 }
 
-static bool measure_and_print(const Job *job, const Arguments *arguments, Error *error)
+static bool measure_and_print(const Invocation *invocation, const Arguments *arguments,
+                              Error *error)
 {
     MeasuredRows rows = {0};
-    bool done = measure(&job->request, &rows, error);
+    bool done = measure(&invocation->request, &rows, error);
     if (done) {
-        done = print_rows(job, arguments, &rows, arguments_flag(arguments, "compare"), error);
-    } else if (rows.count > 0 && job->request.out_path == NULL) {
+        done =
+            print_rows(invocation, arguments, &rows, arguments_flag(arguments, "compare"), error);
+    } else if (rows.count > 0 && invocation->request.out_path == NULL) {
         Error second;
-        (void)print_rows(job, arguments, &rows, false, &second);
-    } else if (rows.count > 0 && path_exists(job->request.out_path)) {
-        console_note("%s keeps the rows so far; the same command resumes", job->request.out_path);
+        (void)print_rows(invocation, arguments, &rows, false, &second);
+    } else if (rows.count > 0 && path_exists(invocation->request.out_path)) {
+        console_note("%s keeps the rows so far; the same command resumes",
+                     invocation->request.out_path);
     }
     measured_rows_free(&rows);
     return done;
 }
 
-static bool emit(const Job *job, const char *folder, Error *error)
+static bool emit(const Invocation *invocation, const char *folder, Error *error)
 {
-    const MeasureRequest *request = &job->request;
+    const MeasureRequest *request = &invocation->request;
     if (request->server.dsn != NULL || request->server.pg_bins.count > 0 ||
         request->out_path != NULL) {
         return error_set(error, ERROR_INPUT,
@@ -185,16 +221,16 @@ static bool emit(const Job *job, const char *folder, Error *error)
 
 static ExitStatus run(const Arguments *arguments, Error *error)
 {
-    Job job = {0};
-    job.request.server = server_choice_take(&job.arena, arguments);
+    Invocation invocation = {0};
+    invocation.request.server = server_choice_take(&invocation.arena, arguments);
     const char *folder = arguments_value(arguments, "emit");
-    const bool done =
-        read_request(&job, arguments, error) &&
-        (folder != NULL ? emit(&job, folder, error) : measure_and_print(&job, arguments, error));
-    for (int32_t i = 0; i < job.request.scenario_count; i++) {
-        scenario_file_free(job.files[i]);
+    const bool done = read_request(&invocation, arguments, error) &&
+                      (folder != NULL ? emit(&invocation, folder, error)
+                                      : measure_and_print(&invocation, arguments, error));
+    for (int32_t i = 0; i < invocation.request.scenario_count; i++) {
+        scenario_file_free(invocation.files[i]);
     }
-    arena_free(&job.arena);
+    arena_free(&invocation.arena);
     return done ? EXIT_DONE : EXIT_FAULT;
 }
 

@@ -47,7 +47,7 @@ static bool emit_tables(const Layout *layout, const char *folder, Error *error)
 {
     const Words transactions = tables_sql(layout);
     Text sql = {0};
-    text_append(&sql, "set client_encoding = 'UTF8';\nset timezone = 'UTC';\n");
+    text_append(&sql, "set client_encoding = 'UTF8';\nset timezone = 'GMT';\n");
     for (int32_t i = 0; i < transactions.count; i++) {
         const bool stands_alone = starts_with(transactions.items[i], "vacuum");
         text_printf(&sql, stands_alone ? "%s" : "begin;\n%scommit;\n", transactions.items[i]);
@@ -138,7 +138,7 @@ static bool emit_run(const Layout *layout, const char *folder, Error *error)
                       "set -eu\n"
                       ": \"${1:?usage: run.sh DSN_OF_AN_EMPTY_DATABASE}\"\n"
                       "cd \"$(dirname \"$0\")\"\n"
-                      "export PGCLIENTENCODING=UTF8 PGTZ=UTC PGOPTIONS=");
+                      "export PGCLIENTENCODING=UTF8 PGTZ=GMT PGOPTIONS=");
     append_shell_word(&run,
                       server_option(layout->arena, arena_printf(layout->arena, "search_path=%s",
                                                                 scenario_search_path(layout))));

@@ -82,7 +82,7 @@ Adaptation point_settings(Arena *arena, const ScenarioFile *file, int32_t point,
 {
     Adaptation all = {.arena = arena};
     for (int32_t i = 0; i < setting_count; i++) {
-        if (strncasecmp(settings[i].key, "sweep.", strlen("sweep.")) != 0) {
+        if (!key_defines_sweep(settings[i].key)) {
             adaptation_set(&all, NULL, settings[i].key, settings[i].value);
         }
     }
@@ -130,7 +130,7 @@ static bool describe_point(Planner *planner, const Scenario *scenario, PlannedPo
         const Setting *setting = &scenario->resolved[i];
         /* Paths differ with the working folder, and a default may differ in another release. */
         if (setting->origin.file != NULL && !ends_with(setting->key, ".file") &&
-            !ends_with(setting->key, ".machine") && !starts_with(setting->key, "costs.")) {
+            !key_is_for_predicting(setting->key)) {
             point->content = hash_settings(point->content, setting, 1);
         }
     }

@@ -28,19 +28,22 @@ void measured_row_set(MeasuredRows *rows, MeasuredRow *row, const char *column, 
     }
 }
 
-/* These say how to predict or what to sweep, not what ran. */
-static bool describes_the_run(const char *key)
+bool key_is_for_predicting(const char *key)
 {
-    return strncasecmp(key, "sweep.", strlen("sweep.")) != 0 &&
-           strncasecmp(key, "costs.", strlen("costs.")) != 0 &&
-           !same_ignoring_case(key, "server.machine");
+    return strncasecmp(key, "costs.", strlen("costs.")) == 0 ||
+           same_ignoring_case(key, "server.machine");
+}
+
+bool key_defines_sweep(const char *key)
+{
+    return strncasecmp(key, "sweep.", strlen("sweep.")) == 0;
 }
 
 void measured_row_set_keys(MeasuredRows *rows, MeasuredRow *row, const Setting *settings,
                            int32_t setting_count)
 {
     for (int32_t i = 0; i < setting_count; i++) {
-        if (describes_the_run(settings[i].key)) {
+        if (!key_is_for_predicting(settings[i].key) && !key_defines_sweep(settings[i].key)) {
             measured_row_set(rows, row, settings[i].key, settings[i].value);
         }
     }

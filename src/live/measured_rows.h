@@ -35,6 +35,10 @@ void measured_rows_format(const MeasuredRows *rows, Text *text);
 MeasurementFile *measured_rows_as_file(const MeasuredRows *rows, const char *path, Error *error);
 void measured_rows_free(MeasuredRows *rows);
 
+/* Neither kind of --set says anything about a real run, and so neither becomes a column. */
+bool key_is_for_predicting(const char *key);
+bool key_defines_sweep(const char *key);
+
 /* How a measurement file at `path` (NULL: wherever) names a scenario file or a shipped scenario. */
 const char *scenario_cell(Arena *arena, const char *scenario, const char *path);
 

@@ -180,7 +180,7 @@ Dsn scratch_session(const Scratch *scratch, const Layout *layout, Words settings
     for (int32_t i = 0; i < settings.count; i++) {
         text_printf(&options, " %s", server_option(arena, settings.items[i]));
     }
-    text_printf(&options, " -c timezone=UTC %s",
+    text_printf(&options, " -c timezone=GMT %s",
                 server_option(arena, arena_printf(arena, "search_path=%s", path)));
     const Dsn dsn = dsn_with(arena, &scratch->dsn, "options", text_string(&options));
     text_free(&options);

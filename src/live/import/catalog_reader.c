@@ -291,7 +291,7 @@ static bool read_catalog(Source *source, PGconn *connection, Error *error)
                        error) &&
         run_query(source, connection, &(Query){SETTINGS, read_setting, 0, false}, error) &&
         connection_run(connection,
-                       "set local timezone = 'UTC'; set local datestyle = 'ISO'; "
+                       "set local timezone = 'GMT'; set local datestyle = 'ISO'; "
                        "set local lock_timeout = '10s'; set local statement_timeout = '5min'; "
                        "select set_config(name, 'off', true) from pg_settings where name = 'jit'",
                        error);
