@@ -1,0 +1,50 @@
+#include "base/path.h"
+#include "cli/arguments.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "report/bench_output.h"
+
+static bool write_folder(const Bench *bench, const char *folder, Error *error)
+{
+    Text written = {0};
+    const bool done = bench_write_folder(bench, folder, &written, error);
+    if (done) {
+        console_note("Wrote bench.csv and the figures bench-* to %s", folder);
+    }
+    text_free(&written);
+    return done;
+}
+
+static ExitStatus run(const Arguments *arguments, Error *error)
+{
+    const char *folder = arguments_value(arguments, "out");
+    Bench bench;
+    if ((folder != NULL && !folder_make(folder, error)) || !bench_run(&bench, error)) {
+        return EXIT_FAULT;
+    }
+    Text text = {0};
+    bench_format(&bench, arguments_format(arguments), &text);
+    const bool done = console_output_and_free(&text, error) &&
+                      (folder == NULL || write_folder(&bench, folder, error));
+    return done ? EXIT_DONE : EXIT_FAULT;
+}
+
+static const Option options[] = {
+    {.name = "out", .value_name = "DIR", .help = "also write bench.csv and the figures into DIR"},
+    {0},
+};
+
+const Command bench_command = {
+    .name = "bench",
+    .operands = "",
+    .summary = "time the data structures natively: list against array against hash",
+    .description =
+        "Times each variant of the structures that a simulated backend uses, from 1 to 100,000 "
+        "entries, walking every link. It also prints the cost of each unit of work that they "
+        "count. It takes a few seconds.\n"
+        "The times are this machine's CPU time, so they differ a little from run to run.",
+    .example = "partsim bench --out out",
+    .common_options = TAKES_FORMAT,
+    .options = options,
+    .run = run,
+};

@@ -1,0 +1,206 @@
+/* Maintenance commands take the locks that real servers were seen to hold, in a real order. */
+#include "base/csv.h"
+#include "base/path.h"
+#include "postgres/lock_modes.h"
+#include "postgres/maintenance.h"
+#include "postgres/mechanisms.h"
+#include "scenario/scenario_file.h"
+#include "support/check.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    Scenario *scenario;
+    Catalog catalog;
+    MaintenancePlan plan;
+} Planned;
+
+/* The command's only price is 1 ns for each partition and 1,000 for each scanned row. */
+static Planned plan(const char *version, const char *table, const char *sql)
+{
+    Error error = {0};
+    Text text = {0};
+    text_printf(&text,
+                "[server]\nversion = %s\n"
+                "[table t]\nkey = id\npartitions = 3\nrows_per_partition = 10\n%s\n"
+                "[script read]\nsql = select * from t\n"
+                "[event change]\nat = 1s\nsql = %s\n",
+                version, table, sql);
+    ScenarioFile *file =
+        scenario_file_parse(text_string(&text), "test.ini", postgres_vocabulary(), &error);
+    Planned planned = {.scenario = file != NULL ? scenario_resolve(file, NULL, 0, &error) : NULL};
+    if (planned.scenario == NULL) {
+        fail_msg("%s", error.message);
+        abort();
+    }
+    const Script *script = &planned.scenario->scripts[planned.scenario->events[0].script];
+    const Prices prices = {.of = {[COST_MAINTENANCE_PARTITION] = 1, [COST_SCAN_ROW] = 1000}};
+    catalog_init(&planned.catalog, planned.scenario);
+    planned.plan =
+        maintenance_plan(planned.scenario, &planned.catalog, &prices, script->statements);
+    scenario_file_free(file);
+    text_free(&text);
+    return planned;
+}
+
+static void planned_free(Planned *planned)
+{
+    maintenance_plan_free(&planned->plan);
+    catalog_free(&planned->catalog);
+    scenario_free(planned->scenario);
+}
+
+static void assert_modes(const Planned *planned, RelationId relation, const char *measured)
+{
+    LockMask taken = 0;
+    for (int32_t i = 0; i < planned->plan.step_count; i++) {
+        const MaintenanceStep *step = &planned->plan.steps[i];
+        if (step->action == MAINTENANCE_LOCK && step->relation == relation) {
+            taken |= lock_mode_bit(step->mode);
+        }
+    }
+    LockMask expected = 0;
+    for (const char *name = measured; strcmp(measured, "none") != 0 && *name != '\0';) {
+        const size_t length = strcspn(name, "+");
+        LockMode mode = 0;
+        while (mode < LOCK_MODE_COUNT &&
+               strncmp(lock_mode_pg_locks_name(mode), name, length) != 0) {
+            mode++;
+        }
+        expected |= lock_mode_bit(mode);
+        name += length + strspn(name + length, "+");
+    }
+    assert_int_equal(taken, expected);
+}
+
+static const char *sql_of(const char *command)
+{
+    static const char *const commands[][2] = {
+        {"create", "create table :next(t) partition of t for values from (30) to (40)"},
+        {"attach", "alter table t attach partition :next(t) for values from (30) to (40)"},
+        {"detach", "alter table t detach partition :oldest(t)"},
+        {"drop", "drop table :oldest(t)"},
+        {"truncate", "truncate :oldest(t)"},
+        {"analyze", "analyze t"},
+    };
+    for (int32_t i = 0; i < LENGTH_OF(commands); i++) {
+        if (strcmp(commands[i][0], command) == 0) {
+            return commands[i][1];
+        }
+    }
+    fail_msg("no SQL for %s", command);
+    return "";
+}
+
+static void lock_modes_equal_those_measured_on_real_servers(void **state)
+{
+    (void)state;
+    enum { VERSION, COMMAND, PARENT, PARTITION, DEFAULT };
+    Arena arena = {0};
+    Error error = {0};
+    CsvTable measured = {0};
+    assert_true(csv_read(&arena, data_path(&arena, "models/measured/ddl-locks.csv"), "command",
+                         &measured, &error));
+    assert_true(measured.row_count >= 54);
+    for (int32_t i = 0; i < measured.row_count; i++) {
+        const char **cells = measured.rows[i].cells;
+        const bool has_default = strcmp(cells[VERSION], "10") != 0;
+        const char *sql = sql_of(cells[COMMAND]);
+        Planned planned = plan(
+            cells[VERSION],
+            arena_printf(&arena, "partition_by = range\nindexes = none\ndefault_partition = %s",
+                         has_default ? "on" : "off"),
+            sql);
+        const CatalogTable *table = &planned.catalog.tables[0];
+        assert_modes(&planned, table->root, cells[PARENT]);
+        assert_modes(&planned,
+                     strstr(sql, ":next") != NULL ? table->next_partition : table->first_leaf,
+                     cells[PARTITION]);
+        if (has_default) {
+            assert_modes(&planned, catalog_leaf(table, table->leaf_count - 1), cells[DEFAULT]);
+        }
+        planned_free(&planned);
+    }
+    arena_free(&arena);
+}
+
+/* A lock is written as its mode and its relation's number; work as its nanoseconds. */
+static void assert_steps(const char *table, const char *sql, const char *expected)
+{
+    static const char *const modes[] = {"AS", "RS", "RX", "SUX", "S", "SRX", "X", "AX"};
+    static const char *const actions[] = {[MAINTENANCE_INVALIDATE] = "invalidate",
+                                          [MAINTENANCE_COMMIT] = "commit",
+                                          [MAINTENANCE_WAIT_FOR_LOCKERS] = "wait"};
+    Planned planned = plan("18", table, sql);
+    Text text = {0};
+    for (int32_t i = 0; i < planned.plan.step_count; i++) {
+        const MaintenanceStep *step = &planned.plan.steps[i];
+        text_append(&text, i > 0 ? " " : "");
+        if (step->action == MAINTENANCE_LOCK) {
+            text_printf(&text, "%s%d", modes[step->mode], step->relation);
+        } else if (step->action == MAINTENANCE_WORK) {
+            text_printf(&text, "%.0f", step->cpu_ns);
+        } else {
+            text_append(&text, actions[step->action]);
+        }
+    }
+    assert_string_equal(text_string(&text), expected);
+    text_free(&text);
+    planned_free(&planned);
+}
+
+#define RANGE "partition_by = range\nindexes = none\n"
+
+static void the_parent_is_locked_first_and_the_default_partition_in_its_turn(void **state)
+{
+    (void)state;
+    const char *table = RANGE "default_partition = on";
+    assert_steps(table, sql_of("drop"), "AX0 AX1 AX4 3 invalidate");
+    assert_steps(table, sql_of("attach"), "SUX0 AX4 AX5 3 invalidate");
+    assert_steps(table, sql_of("detach"), "AX0 AX4 AX1 3 invalidate");
+}
+
+static void a_concurrent_detach_waits_between_two_transactions(void **state)
+{
+    (void)state;
+    assert_steps(RANGE, "alter table t detach partition :oldest(t) concurrently",
+                 "SUX0 SUX1 3 invalidate commit wait SUX0 AX1 3 invalidate");
+}
+
+static void analyze_samples_the_tree_and_then_each_partition(void **state)
+{
+    (void)state;
+    assert_steps(RANGE, "analyze t",
+                 "SUX0 AS1 AS2 AS3 30003 invalidate "
+                 "commit SUX1 10000 commit SUX2 10000 commit SUX3 10000");
+}
+
+static void lock_table_reaches_descendants_unless_it_says_only(void **state)
+{
+    (void)state;
+    assert_steps(RANGE, "lock table t in share mode", "S0 S1 S2 S3");
+    assert_steps(RANGE, "lock table only t", "AX0");
+    assert_steps(RANGE "subpartition_by = hash\nsubpartition_key = i1\nsubpartitions = 2",
+                 "lock table :newest(t)", "AX3 AX8 AX9");
+}
+
+static void dropping_an_inheritance_child_locks_its_index_and_spares_the_parent(void **state)
+{
+    (void)state;
+    assert_steps("partition_by = inheritance\nindexes = id", sql_of("drop"),
+                 "AX2 AX3 0 invalidate");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(lock_modes_equal_those_measured_on_real_servers),
+        cmocka_unit_test(the_parent_is_locked_first_and_the_default_partition_in_its_turn),
+        cmocka_unit_test(a_concurrent_detach_waits_between_two_transactions),
+        cmocka_unit_test(analyze_samples_the_tree_and_then_each_partition),
+        cmocka_unit_test(lock_table_reaches_descendants_unless_it_says_only),
+        cmocka_unit_test(dropping_an_inheritance_child_locks_its_index_and_spares_the_parent),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
