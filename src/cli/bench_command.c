@@ -6,12 +6,10 @@
 
 static bool write_folder(const Bench *bench, const char *folder, Error *error)
 {
-    Text written = {0};
-    const bool done = bench_write_folder(bench, folder, &written, error);
+    const bool done = bench_write_folder(bench, folder, error);
     if (done) {
         console_note("Wrote bench.csv and the figures bench-* to %s", folder);
     }
-    text_free(&written);
     return done;
 }
 

@@ -107,29 +107,26 @@ static void draw(const Bench *bench, const BenchStructure *structure, Figure *fi
     }
 }
 
-static bool write_records(const Bench *bench, const char *folder, Text *written, Error *error)
+static bool write_records(const Bench *bench, const char *folder, Error *error)
 {
     Arena arena = {0};
     Text csv = {0};
     const char *path = path_join(&arena, folder, "bench.csv");
     format_records(bench, FORMAT_CSV, &csv);
     const bool done = folder_make(folder, error) && file_write_text(path, &csv, error);
-    if (done) {
-        text_printf(written, "%s\n", path);
-    }
     text_free(&csv);
     arena_free(&arena);
     return done;
 }
 
-bool bench_write_folder(const Bench *bench, const char *folder, Text *written, Error *error)
+bool bench_write_folder(const Bench *bench, const char *folder, Error *error)
 {
     Figure figures[BENCH_STRUCTURE_COUNT];
     for (int32_t i = 0; i < BENCH_STRUCTURE_COUNT; i++) {
         draw(bench, &bench->structures[i], &figures[i]);
     }
-    const bool done = write_records(bench, folder, written, error) &&
-                      figures_write(figures, BENCH_STRUCTURE_COUNT, folder, written, error);
+    const bool done = write_records(bench, folder, error) &&
+                      figures_write(figures, BENCH_STRUCTURE_COUNT, folder, NULL, error);
     for (int32_t i = 0; i < BENCH_STRUCTURE_COUNT; i++) {
         figure_free(&figures[i]);
     }

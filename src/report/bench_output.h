@@ -8,7 +8,7 @@
 /* People get a table per structure and one of unit costs. Programs get one row per timing, with the
  * columns structure, variant, entries and ns; a unit cost has the structure "unit_cost". */
 void bench_format(const Bench *bench, OutputFormat format, Text *text);
-/* bench.csv and the figures. Adds the paths to `written`, a line each. */
-bool bench_write_folder(const Bench *bench, const char *folder, Text *written, Error *error);
+/* bench.csv, and a figure bench-NAME for each structure. */
+bool bench_write_folder(const Bench *bench, const char *folder, Error *error);
 
 #endif
