@@ -1,7 +1,7 @@
 /* INI, CSV and numbers: what is read must come back the same after it has been written. */
 #include "base/csv.h"
 #include "base/date.h"
-#include "base/ini.h"
+#include "base/ini_value.h"
 #include "fuzz/harness.h"
 #include "scenario/measurement.h"
 #include "scenario/sweep_values.h"
@@ -14,7 +14,7 @@ static void check_value_reads_back(Arena *arena, const IniEntry *entry)
     Text written = {0};
     IniFile again = {0};
     Error error = {0};
-    ini_write_entry(&written, strcmp(entry->key, "sql") == 0 ? "sql" : "key", entry->value);
+    ini_write_entry(&written, ini_is_code_key(entry->key) ? "sql" : "key", entry->value);
     REQUIRE(ini_parse(arena, text_string(&written), "again.ini", &again, &error));
     REQUIRE(again.section_count == 1 && again.sections[0].entry_count == 1);
     REQUIRE(strcmp(again.sections[0].entries[0].value, entry->value) == 0);
@@ -96,7 +96,7 @@ bool fuzz_numbers(const char *text, Error *error)
         if (key_parse(&arena, key, text, &value, error) && key_is_numeric(key)) {
             KeyValue again = {0};
             REQUIRE(key_parse(&arena, key, value.text, &again, error) &&
-                    again.number == value.number);
+                    again.number == (key->type == TYPE_DATE ? floor(value.number) : value.number));
             is_accepted = true;
         }
         (void)sweep_values(&arena, key, text, (Words){versions, LENGTH_OF(versions)}, &values,

@@ -3,6 +3,9 @@
 
 #include <string.h>
 
+/* Subqueries can refer to each other in ways that take exponential time to follow. */
+enum { SPARE_STEPS = 500000, STEPS_PER_BYTE = 12 };
+
 /* The statement being gathered. */
 typedef struct {
     const char *start; /* NULL: none has begun */
@@ -152,6 +155,7 @@ bool script_compile(ScriptContext *context, Script *script, Error *error)
     Builder *builder = &compiler.builder;
     compiler.captures = strcasestr(script->source, "\\gset") != NULL ||
                         strcasestr(script->source, "\\aset") != NULL;
+    builder->steps_left = SPARE_STEPS + STEPS_PER_BYTE * (int64_t)strlen(script->source);
     compile_source(&compiler);
     check_all_closed(&compiler);
     builder_emit(builder, (Instruction){.kind = INSTRUCTION_END});

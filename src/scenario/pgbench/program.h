@@ -19,9 +19,12 @@ typedef enum {
 typedef enum {
     DERIVE_SUM,
     DERIVE_PRODUCT,
-    DERIVE_QUOTIENT, /* whole if both operands are */
+    DERIVE_QUOTIENT,
+    DERIVE_WHOLE_QUOTIENT, /* unless an operand turns out to have a fraction */
     DERIVE_REMAINDER,
     DERIVE_FLOOR, /* the greatest multiple of the right that is not above the left */
+    DERIVE_MONTHS_LATER,
+    DERIVE_MONTHS_FLOOR, /* the start of the run of that many months which holds the time */
     DERIVE_LEAST,
     DERIVE_GREATEST,
 } Derivation;

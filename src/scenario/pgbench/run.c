@@ -1,3 +1,4 @@
+#include "base/date.h"
 #include "scenario/pgbench/draw.h"
 #include "scenario/pgbench/program.h"
 
@@ -26,6 +27,12 @@ static Scalar scalar_of(double value)
     return is_whole(value) ? scalar_integer((int64_t)value) : scalar_double(value);
 }
 
+static double add_months(double time_s, double months)
+{
+    const double whole = fabs(months) < 1e6 ? trunc(months + copysign(1e-6, months)) : 0;
+    return date_add_months(time_s, (int64_t)whole) + round((months - whole) * SECONDS_PER_MONTH);
+}
+
 double derivation_apply(Derivation derivation, double left, double right)
 {
     switch (derivation) {
@@ -34,11 +41,17 @@ double derivation_apply(Derivation derivation, double left, double right)
     case DERIVE_PRODUCT:
         return left * right;
     case DERIVE_QUOTIENT:
+        return left / right;
+    case DERIVE_WHOLE_QUOTIENT:
         return is_whole(left) && is_whole(right) ? trunc(left / right) : left / right;
     case DERIVE_REMAINDER:
         return fmod(left, right);
     case DERIVE_FLOOR:
         return floor(left / right) * right;
+    case DERIVE_MONTHS_LATER:
+        return add_months(left, right);
+    case DERIVE_MONTHS_FLOOR:
+        return add_months(0, floor((double)date_month_number(left) / right) * right);
     case DERIVE_LEAST:
         return fmin(left, right);
     default:

@@ -1,9 +1,7 @@
 /* Sums and products stay linear in one variable where they can. The rest is computed by the
  * script, into a variable of its own, just before the statement. */
-#include "base/date.h"
+#include "base/number.h"
 #include "scenario/sql/value.h"
-
-#include <math.h>
 
 enum { DERIVATION_STEPS = 16 };
 
@@ -54,6 +52,8 @@ static Value merge(Value left, Value right)
                       left.slope * right.slope < 0;
     left.type = right.type > left.type ? right.type : left.type;
     left.reads_columns |= right.reads_columns;
+    left.has_fraction |= right.has_fraction;
+    left.counts_months = false;
     left.slope = left.slope != 0 ? left.slope : right.slope;
     if (left.principal == NO_VARIABLE) {
         left.principal = right.principal;
@@ -63,16 +63,28 @@ static Value merge(Value left, Value right)
     return value_no_sooner(left, right.operand.known_at);
 }
 
+static bool is_factor(Value value)
+{
+    return value_is_constant(value) && value.slope == 0;
+}
+
+/* Whether the ends of a series stay its ends. */
+static bool keeps_order(Derivation derivation, Value right)
+{
+    if (derivation == DERIVE_QUOTIENT || derivation == DERIVE_WHOLE_QUOTIENT) {
+        return is_factor(right) && right.operand.offset > 0;
+    }
+    return derivation != DERIVE_PRODUCT && derivation != DERIVE_REMAINDER;
+}
+
 Value value_derive(const Valuation *valuation, Derivation derivation, Value left, Value right)
 {
     Builder *builder = valuation->translator->builder;
     left = in_seconds(left);
     right = in_seconds(right);
     Value result = merge(left, right);
-    const bool keeps_order = derivation == DERIVE_SUM || derivation == DERIVE_FLOOR ||
-                             (derivation == DERIVE_QUOTIENT && value_is_constant(right) &&
-                              right.slope == 0 && right.operand.offset > 0);
-    result.is_opaque |= result.slope != 0 && !keeps_order;
+
+    result.is_opaque |= result.slope != 0 && !keeps_order(derivation, right);
     if (value_is_constant(left) && value_is_constant(right)) {
         result.operand.offset =
             derivation_apply(derivation, left.operand.offset, right.operand.offset);
@@ -102,6 +114,7 @@ Value value_floor(const Valuation *valuation, Value value, double unit)
 
 static Value add_numbers(const Valuation *valuation, Value left, Value right)
 {
+    const bool counts_months = right.counts_months && is_factor(left) && left.operand.offset == 0;
     const int32_t variable = right.operand.variable;
     if (left.operand.variable != NO_VARIABLE && variable != NO_VARIABLE &&
         left.operand.variable != variable) {
@@ -112,6 +125,7 @@ static Value add_numbers(const Valuation *valuation, Value left, Value right)
     sum.operand.scale += right.operand.scale;
     sum.operand.offset += right.operand.offset;
     sum.months += right.months;
+    sum.counts_months = counts_months;
     if (sum.operand.scale == 0) {
         sum.operand.variable = NO_VARIABLE;
         sum.principal = NO_VARIABLE;
@@ -123,15 +137,17 @@ static Value add_to_time(const Valuation *valuation, Value time, Value span)
 {
     const bool is_days = time.type == VALUE_DATE && span.type <= VALUE_NUMBER;
     span = is_days ? value_scale(span, SECONDS_PER_DAY) : span;
-    if (value_is_constant(time) && span.months != 0 && fabs(span.months) < 1e6 &&
-        span.months == floor(span.months)) {
-        time.operand.offset = date_add_months(time.operand.offset, (int64_t)span.months);
+    if (span.months != 0) {
+        time = value_derive(valuation, DERIVE_MONTHS_LATER, time,
+                            value_constant(VALUE_NUMBER, span.months));
         span.months = 0;
     }
-    Value sum = add_numbers(valuation, time, in_seconds(span));
-    if (time.operand.variable == NO_VARIABLE && sum.operand.variable == sum.principal) {
-        sum.unit_s = sum.operand.scale;
-        sum.origin_s = sum.operand.offset;
+    Value sum = span.counts_months ? value_derive(valuation, DERIVE_MONTHS_LATER, time,
+                                                  value_scale(span, 1 / SECONDS_PER_MONTH))
+                                   : add_numbers(valuation, time, span);
+    if (time.operand.variable == NO_VARIABLE && span.operand.variable == sum.principal) {
+        sum.unit_s = span.operand.scale;
+        sum.origin_s = time.operand.offset + span.operand.offset;
     }
     sum.type = is_days || time.type == VALUE_TIMESTAMPTZ ? time.type : VALUE_TIMESTAMP;
     /* With a time zone, the sum depends on the session's. */
@@ -155,11 +171,6 @@ Value value_add(const Valuation *valuation, Value left, Value right)
     return add_numbers(valuation, left, right);
 }
 
-static bool is_factor(Value value)
-{
-    return value_is_constant(value) && value.slope == 0;
-}
-
 Value value_multiply(const Valuation *valuation, Value left, Value right)
 {
     /* Scaling the interval, where there is a choice, keeps its months. */
@@ -168,5 +179,9 @@ Value value_multiply(const Valuation *valuation, Value left, Value right)
     if (!is_factor(factor)) {
         return value_derive(valuation, DERIVE_PRODUCT, left, right);
     }
-    return merge(value_scale(by_right ? left : right, in_seconds(factor).operand.offset), factor);
+    const Value scaled = by_right ? left : right;
+    Value product = merge(value_scale(scaled, in_seconds(factor).operand.offset), factor);
+    product.counts_months =
+        scaled.counts_months || (factor.months != 0 && factor.operand.offset == 0);
+    return product;
 }

@@ -146,6 +146,7 @@ Value value_read_as(const Valuation *valuation, Value value, ValueType type)
         const double unit_s = *text == '\0' ? 1 : time_unit_s(text);
         is_read = *text == '\0' || (type == VALUE_INTERVAL && unit_s > 0);
         value = value_scale(value, is_read ? unit_s : 1);
+        value.counts_months = unit_s >= SECONDS_PER_MONTH;
     } else if (type == VALUE_INTERVAL) {
         is_read = read_interval(scratch, text, &value);
     } else if (type >= VALUE_DATE) {

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-static bool is_time_key(const Table *table, int32_t column)
+bool is_time_key(const Table *table, int32_t column)
 {
     return table->calendar.is_set && column == table->top.column;
 }

@@ -140,6 +140,19 @@ static void report_syntax(Translator *translator, const Error *cause, size_t off
     }
 }
 
+/* A new partition's bounds follow from its table, so they may be left out. NULL on failure. */
+static json_t *parse_with_bounds(Translator *translator)
+{
+    const SqlPiece first = sql_scan(translator->statement.sql);
+    if (!sql_piece_is(&first, "create") && !sql_piece_is(&first, "alter")) {
+        return NULL;
+    }
+    Error ignored = {0};
+    size_t offset = 0;
+    return tree_parse(arena_printf(&translator->scratch, "%s for values in (0)", translator->text),
+                      &offset, &ignored);
+}
+
 bool translator_parse(Translator *translator)
 {
     Rewriter rewriter = {.translator = translator};
@@ -154,6 +167,9 @@ bool translator_parse(Translator *translator)
     Error cause = {0};
     size_t offset = 0;
     translator->tree = tree_parse(translator->text, &offset, &cause);
+    if (translator->tree == NULL && translator->text[offset] == '\0') {
+        translator->tree = parse_with_bounds(translator);
+    }
     if (translator->tree == NULL) {
         report_syntax(translator, &cause, offset);
     }

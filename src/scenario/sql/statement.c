@@ -5,14 +5,13 @@
 
 #include <string.h>
 
-/* Subqueries can refer to each other in ways that take exponential time to follow. */
-enum { MAX_STEPS = 8000000, MAX_DEPTH = 1500, UNPRICED_ROWS = 1000 };
+enum { MAX_DEPTH = 1500, UNPRICED_ROWS = 1000 };
 
 bool translator_spend(Translator *translator, int32_t steps)
 {
     Builder *builder = translator->builder;
-    builder->steps += steps;
-    if (builder->steps > MAX_STEPS || translator->depth > MAX_DEPTH) {
+    builder->steps_left -= steps;
+    if (builder->steps_left < 0 || translator->depth > MAX_DEPTH) {
         builder_fail(builder, "the script's SQL is too intricate to model");
     }
     return !builder->has_failed;

@@ -70,8 +70,10 @@ static Value value_of_constant(const Valuation *valuation, const json_t *node)
                                                 : integer_in_text(valuation->translator, constant));
     }
     if (node_get(constant, "fval") != NULL) {
-        return value_constant(VALUE_NUMBER,
-                              strtod(node_text(node_get(constant, "fval"), "fval"), NULL));
+        const char *digits = node_text(node_get(constant, "fval"), "fval");
+        Value value = value_constant(VALUE_NUMBER, strtod(digits, NULL));
+        value.has_fraction = strpbrk(digits, ".eE") != NULL;
+        return value;
     }
     if (node_get(constant, "boolval") != NULL) {
         return value_constant(VALUE_BOOLEAN, node_field(constant, "boolval", "boolval") != NULL);
@@ -137,7 +139,8 @@ static ValueType type_named(const char *name)
 static Value value_of_cast(const Valuation *valuation, const json_t *node)
 {
     const json_t *type_name = node_field(node, "TypeCast", "typeName");
-    const ValueType type = type_named(node_name(node_get(type_name, "names"), 0));
+    const char *name = node_name(node_get(type_name, "names"), 0);
+    const ValueType type = type_named(name);
     Value value = value_of(valuation, node_field(node, "TypeCast", "arg"));
     if (type == VALUE_UNTYPED || type == VALUE_TEXT) {
         return value;
@@ -152,6 +155,12 @@ static Value value_of_cast(const Valuation *valuation, const json_t *node)
     if (type == VALUE_DATE && has_time_of_day) {
         value = value_floor(valuation, value, SECONDS_PER_DAY);
     }
+    const bool is_integer = name_is_among(name, "int2 int4 int8");
+    if (is_integer && value.has_fraction) {
+        value.operand.offset += 0.5;
+        value = value_floor(valuation, value, 1);
+    }
+    value.has_fraction = !is_integer;
     value.type = type;
     return value;
 }
@@ -199,7 +208,9 @@ static Value value_of_operator(const Valuation *valuation, const json_t *node)
     if (*name == '*') {
         return value_multiply(valuation, left, right);
     }
-    return value_derive(valuation, *name == '/' ? DERIVE_QUOTIENT : DERIVE_REMAINDER, left, right);
+    const bool is_exact = left.has_fraction || right.has_fraction || left.type == VALUE_INTERVAL;
+    const Derivation division = is_exact ? DERIVE_QUOTIENT : DERIVE_WHOLE_QUOTIENT;
+    return value_derive(valuation, *name == '/' ? division : DERIVE_REMAINDER, left, right);
 }
 
 static Value value_of_extreme(const Valuation *valuation, const json_t *node)
@@ -228,6 +239,21 @@ static Value value_of_keyword(const Valuation *valuation, const json_t *node)
     return strstr(keyword, "TIMESTAMP") != NULL ? now : value_opaque(valuation, node);
 }
 
+static Value value_of_sublink(const Valuation *valuation, const json_t *node)
+{
+    const json_t *sublink = node_get(node, "SubLink");
+    Query *query = sublink_query(valuation->translator, sublink);
+    if (query != NULL && !query->is_correlated &&
+        node_says(sublink, "subLinkType", "EXPR_SUBLINK")) {
+        Value value = value_of_output(valuation, query, 0);
+        if (!value.is_opaque && value.slope == 0) {
+            value.operand.known_at = KNOWN_AT_RUN;
+            return value;
+        }
+    }
+    return value_opaque(valuation, node);
+}
+
 static const struct {
     const char *type;
     Value (*evaluate)(const Valuation *valuation, const json_t *node);
@@ -236,6 +262,7 @@ static const struct {
     {"ColumnRef", value_of_column},   {"TypeCast", value_of_cast},
     {"A_Expr", value_of_operator},    {"FuncCall", value_of_call},
     {"MinMaxExpr", value_of_extreme}, {"SQLValueFunction", value_of_keyword},
+    {"SubLink", value_of_sublink},
 };
 
 Value value_of(const Valuation *valuation, const json_t *node)

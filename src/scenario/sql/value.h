@@ -22,9 +22,11 @@ typedef struct {
     ValueType type;
     bool is_opaque; /* only operand.known_at holds */
     bool reads_columns;
-    int32_t slope;     /* 1 or -1 if it rises or falls along a generate_series; else 0 */
-    int32_t principal; /* the free variable that it chiefly depends on, or NO_VARIABLE */
-    double unit_s;     /* with origin_s: as in Meeting, for the principal */
+    bool has_fraction;  /* its SQL type is no integer */
+    bool counts_months; /* an interval whose seconds stand for months of mean length */
+    int32_t slope;      /* 1 or -1 if it rises or falls along a generate_series; else 0 */
+    int32_t principal;  /* the free variable that it chiefly depends on, or NO_VARIABLE */
+    double unit_s;      /* with origin_s: as in Meeting, for the principal */
     double origin_s;
 } Value;
 
@@ -45,6 +47,9 @@ Value value_of_call(const Valuation *valuation, const json_t *node);
 /* How many rows a call of a set-returning function gives, on average. */
 double rows_of_call(Translator *translator, Query *scope, const json_t *node);
 
+/* outputs.c */
+Value value_of_output(const Valuation *valuation, Query *query, int32_t position);
+
 /* arithmetic.c */
 Value value_constant(ValueType type, double number);
 Value value_of_variable(const Builder *builder, int32_t variable);
@@ -64,6 +69,7 @@ Value value_read_as(const Valuation *valuation, Value value, ValueType type);
 double time_unit_s(const char *unit);
 
 /* operand.c */
+bool is_time_key(const Table *table, int32_t column);
 Valuation valuation_at(Translator *translator, Query *scope, Place place);
 /* In the units of the column's keys. A value that the model cannot compute is drawn. */
 Operand operand_at(const Valuation *valuation, Value value, Place place, Claim claim);

@@ -1,5 +1,6 @@
 /* The values of the functions that keys are commonly made with. */
-#include "base/date.h"
+#include "base/number.h"
+#include "base/words.h"
 #include "scenario/sql/functions.h"
 #include "scenario/sql/value.h"
 
@@ -28,22 +29,20 @@ static Value call_now(const Valuation *valuation, const json_t *node)
 
 static Value call_date_trunc(const Valuation *valuation, const json_t *node)
 {
-    const double unit_s = time_unit_s(node_string(argument_node(node, 0)));
+    const double unit_s = time_unit_s(
+        arena_lower(&valuation->translator->scratch, node_string(argument_node(node, 0))));
     Value time = argument(valuation, node, 1, VALUE_TIMESTAMP);
     if (time.type != VALUE_TIMESTAMP) {
         time = value_no_sooner(time, KNOWN_AT_START);
         time.type = VALUE_TIMESTAMPTZ;
     }
-    if (unit_s >= SECONDS_PER_MONTH && value_is_constant(time)) {
-        const double months = round(unit_s / SECONDS_PER_MONTH);
-        const double month =
-            floor((double)date_month_number(time.operand.offset) / months) * months;
-        time.operand.offset = date_add_months(0, (int64_t)month);
-        return time;
+    if (unit_s >= SECONDS_PER_MONTH) {
+        return value_derive(valuation, DERIVE_MONTHS_FLOOR, time,
+                            value_constant(VALUE_NUMBER, round(unit_s / SECONDS_PER_MONTH)));
     }
     /* Weeks begin on Monday, and 1970 began on a Thursday. */
     const double shift_s = unit_s == 7 * SECONDS_PER_DAY ? 3 * SECONDS_PER_DAY : 0;
-    time.is_opaque |= unit_s == 0 || unit_s >= SECONDS_PER_MONTH;
+    time.is_opaque |= unit_s == 0;
     time.operand.offset += shift_s;
     time = value_floor(valuation, time, unit_s);
     time.operand.offset -= shift_s;
@@ -55,6 +54,16 @@ static Value call_date(const Valuation *valuation, const json_t *node)
     Value date = value_floor(valuation, argument(valuation, node, 0, VALUE_DATE), SECONDS_PER_DAY);
     date.type = VALUE_DATE;
     return date;
+}
+
+static Value call_make_date(const Valuation *valuation, const json_t *node)
+{
+    Value months = value_scale(argument(valuation, node, 0, VALUE_NUMBER), 12);
+    months = value_add(valuation, months, argument(valuation, node, 1, VALUE_NUMBER));
+    months.operand.offset -= 1970 * 12 + 1;
+    Value eve = value_derive(valuation, DERIVE_MONTHS_LATER, value_constant(VALUE_DATE, 0), months);
+    eve.operand.offset -= SECONDS_PER_DAY;
+    return value_add(valuation, eve, argument(valuation, node, 2, VALUE_NUMBER));
 }
 
 static Value call_to_timestamp(const Valuation *valuation, const json_t *node)
@@ -139,6 +148,7 @@ static const struct {
     {"now transaction_timestamp statement_timestamp clock_timestamp", call_now},
     {"date_trunc", call_date_trunc},
     {"date", call_date},
+    {"make_date", call_make_date},
     {"to_timestamp", call_to_timestamp},
     {"timezone", call_timezone},
     {"extract date_part", call_extract},

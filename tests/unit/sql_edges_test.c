@@ -1,0 +1,210 @@
+/* Maintenance, and SQL at the edge of the model: assumed with a warning, or refused. */
+#include "support/workload_cases.h"
+
+static void maintenance_names_its_table_and_partition(void **state)
+{
+    (void)state;
+    const Case cases[] = {
+        {"create table t_new partition of t for values from (1000) to (1100)", "create t:next[]"},
+        {"create table :next(t) (check (id > 5)) inherits (t)", "create t:next[]"},
+        {"create table :next(t) partition of t", "create t:next[]"},
+        {"alter table t attach partition :next(t);", "attach t:next[]"},
+        {"alter table t attach partition staged for values from (1) to (2)", "attach t:next[]"},
+        {"alter table t detach partition :oldest(t)", "detach t:0[]"},
+        {"alter table t detach partition :partition(t, 3) concurrently",
+         "detach concurrently t:3[]"},
+        {"alter table :oldest(t) no inherit t", "detach t:0[]"},
+        {"drop table if exists :oldest(t), :oldest(u)", "drop t:0[]; +drop u:0[]"},
+        {"truncate t, :newest(u)", "truncate t[]; +truncate u:3[]"},
+        {"analyze t (id)", "analyze t[]"},
+        {"begin; lock only t; rollback", "begin; lock t:only[]; rollback"},
+        {"drop table t", "!only a partition can be dropped"},
+        {"alter table t detach partition t_old", "!name the partition as :oldest(t)"},
+        {"alter table t detach partition :oldest(u)", "!belongs to another table"},
+        {"create table x partition of plain default", "!plain is not partitioned"},
+        {"begin; alter table t detach partition :oldest(t) concurrently; commit",
+         "!inside a transaction block"},
+    };
+    check_cases(cases, LENGTH_OF(cases));
+}
+
+static void lock_table_knows_all_eight_modes(void **state)
+{
+    (void)state;
+    static const char *const modes[LOCK_MODE_COUNT] = {
+        "access share", "row share",           "row exclusive", "share update exclusive",
+        "share",        "share row exclusive", "exclusive",     "access exclusive"};
+    Text source = {0};
+    for (int32_t mode = 0; mode < LOCK_MODE_COUNT; mode++) {
+        text_printf(&source, "lock table t in %s mode;", modes[mode]);
+    }
+    Workload *workload = compiled(text_string(&source), (Distribution){0});
+    for (int32_t mode = 0; mode < LOCK_MODE_COUNT; mode++) {
+        assert_int_equal(workload->script.statements[mode].lock_mode, mode);
+    }
+    workload_free(workload);
+    text_free(&source);
+}
+
+static void every_assumption_is_stated(void **state)
+{
+    (void)state;
+    const WarnedCase cases[] = {
+        {"\nselect audit(1)", "select", "test.sql:2: audit() is unknown"},
+        {"select 1 from t where id = pick()", "read t[id=@row:1]", "and to prune nothing"},
+        {"select 1 from t where id = abs(:x)", "read t[id=1]", "cannot be computed"},
+        {"select 1 from t where id + 0 = 1", "read t[id?]", "key t.id is assumed to prune nothing"},
+        {"select 1 from t where id < 5 or id > 900", "read t[id?]", "prune nothing"},
+        {"select 1 from t where i1 = 5 or id = 9", "read t[id?]", "prune nothing"},
+        {"select 1 from events where created_at::date = current_date", "read events[created_at?]",
+         "prune nothing"},
+        {"select 1 from t where note like 'a%'", "read t[note?]", "LIKE"},
+        {"select rank() over (order by id) from t limit 1", "read t[]", "window function rank()"},
+        {"with recursive r(n) as (select id from t union select n + 1 from r) select * from r",
+         "read t[]", "recursive"},
+        {"with c as (select * from t) select 1 from c where id = 4", "read t[id=4]", "inlined"},
+        {"select 1 from t where id = any($1)", "read t[id=1]", "one value"},
+        {"select * from t limit $1", "read t[limit 100]", "LIMIT is not known"},
+        {"select 1 from t where id between $1 and $2", "read t[id>=1 id<=1]", "neither end"},
+        {"select 1 from t where id between :a and :a + :n", "read t[id>=1 id<=2]", ":n is not set"},
+        {"select 1 from t where seen > now()", "read t[seen>@start:1]",
+         "not the key of a table with an `interval`"},
+        {"select 1 from events where created_at > now() - interval $1",
+         "read events[created_at>@start:2026-01-30 11:59:59]", "any time"},
+        {"select 1 from t join unnest(array[4, 5]) k on id = k", "read t[id=@run:1,@run:1]",
+         "2 drawn values"},
+        {"select 1 from t, u where other = 1", "read t[other=1] read u[]", "several tables"},
+        {"select count(*) from generate_series(1, 1000000)", "select", "1000000 rows"},
+        {"insert into t select g % 7 from generate_series(1, 50) g",
+         "insert t[id>=@row:0 id<=@row:999 rows 50]", "spread over all"},
+        {"insert into events values (1)",
+         "insert events[created_at=@start:2026-01-30 12:00:00 tenant=@row:1 rows 1]",
+         "no column list"},
+        {"\\set d 2\nselect 1 from events where created_at > now() - interval ':d days'",
+         "read events[created_at>@start:2026-01-28 12:00:00]", "inside quotes"},
+        {"\\set s random(1, 3)\nselect pg_sleep(:s)", "select", "mean of 2"},
+        {"set plan_cache_mode = force_generic_plan", "trivial", "SET plan_cache_mode"},
+        {"begin isolation level serializable; end", "begin; commit", "SERIALIZABLE"},
+        {"begin; savepoint a; end", "begin; trivial; commit", "savepoint"},
+        {"lock table t", "lock t[]", "needs BEGIN"},
+        {"create table staged (like t)", "trivial", "without PARTITION OF"},
+    };
+    check_warned_cases(cases, LENGTH_OF(cases));
+}
+
+static void equal_text_is_one_key(void **state)
+{
+    (void)state;
+    Workload *workload =
+        compiled("select 1 from orders where region in ('eu', 'us', 'eu')", (Distribution){0});
+    const Operand *keys = workload->script.statements[0].uses[0].predicates[0].operands;
+    assert_true(keys[0].offset == keys[2].offset && keys[0].offset != keys[1].offset);
+    assert_between(keys[0].offset, 0, 299);
+    assert_int_equal(workload->context.warning_count, 2);
+    workload_free(workload);
+}
+
+static void what_cannot_be_modelled_is_refused_with_its_line(void **state)
+{
+    (void)state;
+    const Case cases[] = {
+        {"select 1;\n\nvacuum t", "!test.sql:3: vacuum is outside the model"},
+        {"select 1;\nselect é,\n  1 frm t", "!test.sql:3: syntax error at or near \"t\""},
+        {"update t set i1 = 1\nupdate t set i1 = 2", "!is a semicolon missing"},
+        {"select 1 from t order :by", "!syntax error at :by"},
+        {"select 1 from t_:n", "!cannot be part of a name"},
+        {"select $0", "!parameters run from $1"},
+        {"select id", "!write :id"},
+        {"select '\xff'", "!not UTF-8"},
+        {"call archive()", "!put the statements that it runs"},
+        {"execute lookup(1)", "!protocol = prepared"},
+        {"copy t from stdin", "!generate_series"},
+        {"create index on t (i2)", "!create index is outside"},
+        {"alter table t add column x int", "!only ATTACH, DETACH"},
+        {"merge into t using u on true when matched then delete", "!MERGE"},
+        {"select * into x from t", "!SELECT INTO"},
+        {"select * from t natural join u", "!NATURAL"},
+        {"select * from t tablesample system (1)", "!TABLESAMPLE"},
+        {"delete from t where current of c", "!cursors"},
+        {"insert into t (id, i1) values (1)", "!names 2 columns but gives 1"},
+        {"select pg_sleep(:s)", "!pg_sleep needs a number"},
+        {"begin; commit and chain", "!AND CHAIN"},
+    };
+    check_cases(cases, LENGTH_OF(cases));
+}
+
+/* head, `count` times each of opening and closing with the core between them. */
+static void check_repeated(const char *head, const char *opening, const char *core,
+                           const char *closing, int32_t count, const char *expected)
+{
+    Text source = {0};
+    text_append(&source, head);
+    for (int32_t i = 0; i < count; i++) {
+        text_append(&source, opening);
+    }
+    text_append(&source, core);
+    for (int32_t i = 0; i < count; i++) {
+        text_append(&source, closing);
+    }
+    check_cases(&(Case){text_string(&source), expected}, 1);
+    text_free(&source);
+}
+
+static void deep_and_long_input_is_refused_before_a_stack_overflows(void **state)
+{
+    (void)state;
+    check_repeated("select ", "(", "1", ")", 100000, "!nested too deeply");
+    check_repeated("select ", "1+", "1", "", 400000, "!nested too deeply");
+    check_repeated("select ", "not ", "true", "", 100000, "!nested too deeply");
+    check_repeated("select ", "case when 1=1 and 1=1 then ", "1", " end", 10000,
+                   "!nested too deeply");
+    check_repeated("", "select 1, 2 union ", "select 1, 2", "", 50000, "!nested too deeply");
+    check_repeated("select 1 from t ", "join t on true and true ", "", "", 40000,
+                   "!nested too deeply");
+    check_repeated("select 1", " between 1 and 2 is null", "", "", 40000, "!nested too deeply");
+    check_repeated("select 1 from t", ", t", "", "", 300, "!at most 256 tables");
+    check_repeated("", "--------\n", "", "", 200000, "!at most 1048576 bytes");
+    check_repeated("", "\\sleep 0\n", "", "", 10001, "!at most 10000 commands");
+    check_repeated("", "\\if 1\n", "", "\\endif\n", 201, "!nested more than 200");
+    check_repeated("\\set x ", "(", "1", ")", 100000, "!nested more than 200");
+    check_repeated("\\set x ", "1+", "1", "", 100000, "!nested more than 200");
+    check_repeated("\\set x ", "-", "1", "", 100000, "!nested more than 200");
+}
+
+static void input_well_above_real_use_is_accepted(void **state)
+{
+    (void)state;
+    check_repeated("select 1 from t where id = ", "(", "1", ")", 190, "read t[id=1]");
+    check_repeated("select 1 from t where id = ", "1+", "1", "", 450, "read t[id=451]");
+    check_repeated("select 1 where ", "1 = 2 or ", "true", "", 3000, "select");
+    check_repeated("insert into plain values ", "(1, 2), ", "(1, 2)", "", 4999,
+                   "insert plain[rows 5000]");
+}
+
+static void ctes_that_double_at_each_step_do_not_take_for_ever(void **state)
+{
+    (void)state;
+    Text source = {0};
+    text_append(&source, "with c0 as (select * from t)");
+    for (int32_t i = 1; i <= 60; i++) {
+        text_printf(&source, ", c%d as (select * from c%d a, c%d b)", i, i - 1, i - 1);
+    }
+    text_append(&source, " select id from c60");
+    check_cases(&(Case){text_string(&source), "!too intricate"}, 1);
+    text_free(&source);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(maintenance_names_its_table_and_partition),
+        cmocka_unit_test(lock_table_knows_all_eight_modes),
+        cmocka_unit_test(every_assumption_is_stated),
+        cmocka_unit_test(equal_text_is_one_key),
+        cmocka_unit_test(what_cannot_be_modelled_is_refused_with_its_line),
+        cmocka_unit_test(deep_and_long_input_is_refused_before_a_stack_overflows),
+        cmocka_unit_test(input_well_above_real_use_is_accepted),
+        cmocka_unit_test(ctes_that_double_at_each_step_do_not_take_for_ever),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
