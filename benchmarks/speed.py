@@ -18,7 +18,8 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 TOP = HERE.parent
 REFERENCE = TOP / "models/measured/scenarios"
-COUNT = HERE / "count.ini"
+COUNT = TOP / "scenarios/many-core/count.ini"
+MANY_CORES = ["server.machine=epyc", "client.protocol=prepared"]
 VERSIONS = sorted((path.stem for path in (TOP / "models/postgres").glob("*.ini")), key=float)
 LARGE_LOCK_TABLE = "server.max_locks_per_transaction=1000000"
 
@@ -186,7 +187,7 @@ class Benchmarks:
             "sweep.client.clients=1, 2, 4, 8, 16, 32, 64, 96, 128, 160, 192, 224, 288",
             "sweep.t.partitions=1, 3, 10, 30, 100, 300, 1000, 2000, 5000, 10000",
         ]
-        two, one = (self.best(COUNT, LARGE_LOCK_TABLE, *axes, jobs=jobs) for jobs in (2, 1))
+        two, one = (self.best(COUNT, *MANY_CORES, LARGE_LOCK_TABLE, *axes, jobs=jobs) for jobs in (2, 1))
         if two.output != one.output or len(two.rows()) != 130:
             raise RuntimeError("the grid is not the same 130 rows with one job and with two")
         work = "`count.ini` on a 13 × 10 grid with two jobs, beside 130 runs of 15 s"
@@ -196,8 +197,8 @@ class Benchmarks:
 
     def contended(self) -> Iterator[Finding]:
         settings = ["t.partitions=1000", "client.clients=224", "run.precision=2%"]
-        run = self.best(COUNT, *settings)
-        exact = self.simulate(COUNT, *settings, "run.exact=on")
+        run = self.best(COUNT, *MANY_CORES, *settings)
+        exact = self.simulate(COUNT, *MANY_CORES, *settings, "run.exact=on")
         work = "`count.ini` to 2%, 1,000 partitions, 224 clients, beside 15 s"
         yield Finding(work, f"{run.seconds * 1e3:.0f} ms", 15 / run.seconds, "× faster", 15)
         yield Finding(
@@ -213,7 +214,7 @@ class Benchmarks:
 
         def run_with(sizes: dict[str, int]) -> Run:
             settings = [f"{key}={size}{'s' * (key == 'run.duration')}" for key, size in sizes.items()]
-            return self.best(COUNT, LARGE_LOCK_TABLE, *settings)
+            return self.best(COUNT, *MANY_CORES, LARGE_LOCK_TABLE, *settings)
 
         small = run_with(usual)
         for key, size in usual.items():
