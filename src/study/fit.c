@@ -58,7 +58,8 @@ static Family family_of(int32_t parameter)
     if (parameter >= WORK_COST_COUNT) {
         return FAMILY_WAITING;
     }
-    return postgres_vocabulary()->costs[parameter].kind == COST_KIND_BYTES ? FAMILY_MEMORY : FAMILY_WORK;
+    return postgres_vocabulary()->costs[parameter].kind == COST_KIND_BYTES ? FAMILY_MEMORY
+                                                                           : FAMILY_WORK;
 }
 
 static double spread_of(int32_t parameter)
@@ -66,8 +67,9 @@ static double spread_of(int32_t parameter)
     if (parameter >= PARAMETER_SPEED) {
         return parameter == PARAMETER_SPEED ? SPEED_SPREAD : VERSION_SPREAD;
     }
-    /* The hardware and the kernel differ more between machines than PostgreSQL's own code does. */
-    const bool of_the_system = parameter >= COST_CACHE_SHARE || parameter == COST_FILE_REOPEN ||
+    /* The hardware and the kernel differ more between machines than PostgreSQL does, and our
+     * structures are tidier in memory than its own. */
+    const bool of_the_system = parameter >= COST_FOLLOW_LINK || parameter == COST_FILE_REOPEN ||
                                parameter == COST_FILE_SIZE || parameter == COST_ROUND_TRIP;
     return of_the_system ? WAITING_SPREAD : WORK_SPREAD;
 }
@@ -103,13 +105,14 @@ void fit_candidate(const Fit *fit, Candidate *candidate)
     Machine *machine = &candidate->machine;
     *machine = *fit->prior;
     for (int32_t cost = 0; cost < COST_COUNT; cost++) {
-        const double speed = names[cost].kind == COST_KIND_CPU ? fit->exponents[PARAMETER_SPEED] : 0;
+        const double speed =
+            names[cost].kind == COST_KIND_CPU ? fit->exponents[PARAMETER_SPEED] : 0;
         machine->costs[cost] *= factor_of(fit->exponents[cost] + speed);
         machine->fitted[cost] = fit->decided[cost];
     }
     for (int32_t i = 0; i < fit->version_count; i++) {
-        candidate->factors[i] =
-            (VersionFactor){fit->versions[i], factor_of(fit->exponents[PARAMETER_FIRST_VERSION + i])};
+        candidate->factors[i] = (VersionFactor){
+            fit->versions[i], factor_of(fit->exponents[PARAMETER_FIRST_VERSION + i])};
     }
     machine->version_factors = candidate->factors;
     machine->version_factor_count = fit->version_count;
@@ -136,10 +139,12 @@ static bool moves_row(const Stage *stage, int32_t parameter, const FitRow *row)
 
 static bool has_known_slope(const Stage *stage, int32_t parameter)
 {
-    return stage->target == TARGET_TPS && parameter < COST_COUNT && cost_only_adds_cpu((Cost)parameter);
+    return stage->target == TARGET_TPS && parameter < COST_COUNT &&
+           cost_only_adds_cpu((Cost)parameter);
 }
 
-static void differentiate(const Stage *stage, int32_t column, const double *residuals, double *jacobian)
+static void differentiate(const Stage *stage, int32_t column, const double *residuals,
+                          double *jacobian)
 {
     const int32_t parameter = stage->free[column];
     Fit stepped = *stage->fit;
@@ -150,7 +155,8 @@ static void differentiate(const Stage *stage, int32_t column, const double *resi
         const FitRow *row = stage->rows[i];
         jacobian[i * stage->free_count + column] =
             moves_row(stage, parameter, row)
-                ? (fit_row_residual(row, stage->target, &candidate.machine) - residuals[i]) / DERIVATIVE_STEP
+                ? (fit_row_residual(row, stage->target, &candidate.machine) - residuals[i]) /
+                      DERIVATIVE_STEP
                 : 0;
     }
 }
@@ -193,13 +199,12 @@ static bool is_chosen(const RowList *list, int32_t position, Target target, RowC
     if ((list->left_out != NULL && list->left_out[position]) || isnan(row->measured[target])) {
         return false;
     }
-    return choice == ROWS_ALL ||
-           (row->observation->steady != (choice == ROWS_ERRATIC) &&
-            (choice != ROWS_STEADY_ALONE || row->demand.backends == 1));
+    return choice == ROWS_ALL || (row->observation->steady != (choice == ROWS_ERRATIC) &&
+                                  (choice != ROWS_STEADY_ALONE || row->demand.backends == 1));
 }
 
-static bool run_stage(Fit *fit, const RowList *list, Target target, RowChoice choice, uint32_t families,
-                      Error *error)
+static bool run_stage(Fit *fit, const RowList *list, Target target, RowChoice choice,
+                      uint32_t families, Error *error)
 {
     Stage stage = {.fit = fit, .target = target, .rows = NEW(const FitRow *, list->count)};
     double values[PARAMETER_COUNT];
@@ -210,15 +215,18 @@ static bool run_stage(Fit *fit, const RowList *list, Target target, RowChoice ch
             stage.rows[stage.row_count++] = &list->rows[i];
         }
     }
-    for (int32_t parameter = 0; parameter < PARAMETER_FIRST_VERSION + fit->version_count; parameter++) {
+    for (int32_t parameter = 0; parameter < PARAMETER_FIRST_VERSION + fit->version_count;
+         parameter++) {
         if ((family_of(parameter) & families) != 0) {
             values[stage.free_count] = fit->exponents[parameter];
             spreads[stage.free_count] = spread_of(parameter);
             stage.free[stage.free_count++] = parameter;
         }
     }
-    const Problem problem = {stage.row_count, stage.free_count, evaluate, &stage, ROW_NOISE, spreads, MAX_ITERATIONS};
-    const bool solved = stage.row_count == 0 || least_squares_solve(&problem, values, decided, error);
+    const Problem problem = {stage.row_count, stage.free_count, evaluate,      &stage,
+                             ROW_NOISE,       spreads,          MAX_ITERATIONS};
+    const bool solved =
+        stage.row_count == 0 || least_squares_solve(&problem, values, decided, error);
     for (int32_t j = 0; solved && stage.row_count > 0 && j < stage.free_count; j++) {
         fit->exponents[stage.free[j]] = values[j];
         fit->decided[stage.free[j]] = decided[j];
@@ -227,8 +235,7 @@ static bool run_stage(Fit *fit, const RowList *list, Target target, RowChoice ch
     return solved;
 }
 
-bool fit_run(Fit *fit, const FitRow *rows, const bool *left_out, int32_t row_count,
-             Error *error)
+bool fit_run(Fit *fit, const FitRow *rows, const bool *left_out, int32_t row_count, Error *error)
 {
     const RowList list = {rows, left_out, row_count};
     bool has_erratic = false;
@@ -238,8 +245,8 @@ bool fit_run(Fit *fit, const FitRow *rows, const bool *left_out, int32_t row_cou
     /* Erratic rows teach the cost of trimming, and nothing else. */
     const uint32_t work = FAMILY_WORK | (has_erratic ? 0 : FAMILY_TRIMMING);
     return run_stage(fit, &list, TARGET_TPS, ROWS_STEADY_ALONE, work, error) &&
- run_stage(fit, &list, TARGET_TPS, ROWS_STEADY, FAMILY_WAITING, error) &&
-run_stage(fit, &list, TARGET_TPS, ROWS_STEADY, work | FAMILY_WAITING, error) &&
+           run_stage(fit, &list, TARGET_TPS, ROWS_STEADY, FAMILY_WAITING, error) &&
+           run_stage(fit, &list, TARGET_TPS, ROWS_STEADY, work | FAMILY_WAITING, error) &&
            run_stage(fit, &list, TARGET_TPS, ROWS_ERRATIC, FAMILY_TRIMMING, error) &&
            (left_out != NULL ||
             (run_stage(fit, &list, TARGET_FIRST_MS, ROWS_ALL, FAMILY_COLD, error) &&
