@@ -52,7 +52,7 @@ static void sample_trace(Sample *sample, const Trace *trace)
 
 static bool wants_more(const Sample *sample)
 {
-    return sample->runs < SAMPLED_RUNS && sample->locks < SAMPLED_LOCKS;
+    return sample->runs < 2 || (sample->runs < SAMPLED_RUNS && sample->locks < SAMPLED_LOCKS);
 }
 
 typedef struct {
