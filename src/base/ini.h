@@ -31,7 +31,12 @@ typedef struct {
     int32_t section_count;
 } IniFile;
 
-enum { MAX_INI_SECTIONS = 5000, MAX_INI_SECTION_KEYS = 2000, MAX_INI_ENTRIES = 100000 };
+enum {
+    MAX_INI_SECTIONS = 5000,
+    MAX_INI_SECTION_KEYS = 2000,
+    MAX_INI_ENTRIES = 100000,
+    MAX_INI_VALUE_BYTES = 2 << 20,
+};
 
 bool ini_read(Arena *arena, const char *path, IniFile *file, Error *error);
 bool ini_parse(Arena *arena, const char *text, const char *path, IniFile *file, Error *error);

@@ -344,7 +344,11 @@ static bool read_any(IniLines *lines, const char *start, IniEntry *entry, Text *
 bool ini_read_value(IniLines *lines, const char *start, IniEntry *entry, Error *error)
 {
     Text value = {0};
-    const bool done = read_any(lines, skip_spaces(start), entry, &value, error);
+    const bool done = read_any(lines, skip_spaces(start), entry, &value, error) &&
+                      (value.length <= MAX_INI_VALUE_BYTES ||
+                       error_at(error, ERROR_INPUT, entry->origin,
+                                "%s: the value is longer than the limit of %dMB", entry->key,
+                                MAX_INI_VALUE_BYTES >> 20));
     if (ini_is_code_key(entry->key)) {
         trim_end(&value);
     }

@@ -11,20 +11,33 @@
 #include <string.h>
 
 static const char *const RESULT_COLUMNS[] = {
-    "tps",         "tps_ci",          "tps_second_best", "locks",  "fastpath_locks",
-    "locks_sixth", "lock_table_peak", "backend_mb",      "errors", "lock_table_capacity",
+    "tps",
+    "tps_ci",
+    "tps_low",
+    "tps_high",
+    "tps_second_best",
+    "locks",
+    "fastpath_locks",
+    "locks_sixth",
+    "lock_table_peak",
+    "backend_mb",
+    "errors",
+    "lock_table_capacity",
 };
 static const char *const MISSING_MARKS[] = {"na", "n/a", "#n/a", "nan", "null", "-", "\u2013"};
 
-static bool is_key_column(const char *name)
-{
-    return strchr(name, '.') != NULL;
-}
-
+/* Also one script's result, such as lookup.tps. */
 static bool is_result_column(const char *name)
 {
     const Words names = {(const char **)RESULT_COLUMNS, LENGTH_OF(RESULT_COLUMNS)};
-    return !is_key_column(name) && (words_find(names, name) >= 0 || ends_with(name, "_ms"));
+    const char *dot = strrchr(name, '.');
+    return !starts_with(name, "settings.") && strstr(name, ".distinct.") == NULL &&
+           (words_find(names, dot != NULL ? dot + 1 : name) >= 0 || ends_with(name, "_ms"));
+}
+
+static bool is_key_column(const char *name)
+{
+    return strchr(name, '.') != NULL && !is_result_column(name);
 }
 
 static bool check_result(const char *column, const char **cell, Origin origin, Error *error)
@@ -105,7 +118,7 @@ static bool read_rows(MeasurementFile *file, const char *text, bool needs_scenar
         const char *name = table.columns.items[i];
         char *column = ini_key_form(&file->arena, name, strlen(name));
         /* A spreadsheet's "Latency ms" is latency_ms. */
-        for (char *at = column; *at != '\0' && !is_key_column(name); at++) {
+        for (char *at = column; *at != '\0' && strchr(name, '.') == NULL; at++) {
             if (*at == ' ' || *at == '-') {
                 *at = '_';
             }

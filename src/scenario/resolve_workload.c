@@ -124,11 +124,24 @@ static bool choose_scripts(Resolver *resolver, ClientGroup *group)
                                          "each of its scripts has weight 0; give one a weight");
 }
 
+static double round_trip_ns(Resolver *resolver, ClientHost host)
+{
+    if (host == HOST_REMOTE) {
+        return resolver_derive(resolver, KEY_ROUND_TRIP, REMOTE_ROUND_TRIP_NS);
+    }
+    /* A sweep over the host needs no such warning. */
+    if (resolver_derive(resolver, KEY_ROUND_TRIP, 0) > 0 && resolver->given[KEY_HOST]->from_file) {
+        resolver_warn(resolver, "round_trip has no effect with host = server; set host = remote");
+    }
+    return 0;
+}
+
 bool resolve_client(Resolver *resolver)
 {
     Scenario *scenario = resolver->scenario;
     const char *name = resolver->section->name;
-    const ClientHost host = (ClientHost)resolver_whole(resolver, KEY_HOST);
+    const ClientHost host = (ClientHost)resolver_derive_text(
+        resolver, KEY_HOST, resolver->given[KEY_ROUND_TRIP] != NULL ? "remote" : "server");
     ClientGroup *group = ARENA_PUSH(&scenario->arena, scenario->groups, scenario->group_count);
     *group = (ClientGroup){
         .name = arena_string(&scenario->arena, name != NULL ? name : "client"),
@@ -136,8 +149,7 @@ bool resolve_client(Resolver *resolver)
         .threads = resolver_whole(resolver, KEY_THREADS),
         .protocol = (Protocol)resolver_whole(resolver, KEY_PROTOCOL),
         .host = host,
-        .round_trip_ns = resolver_derive(resolver, KEY_ROUND_TRIP,
-                                         host == HOST_REMOTE ? REMOTE_ROUND_TRIP_NS : 0),
+        .round_trip_ns = round_trip_ns(resolver, host),
         .rate_per_s = resolver_number(resolver, KEY_RATE),
         .latency_limit_ns = resolver_number(resolver, KEY_LATENCY_LIMIT),
         .think_time_ns = resolver_number(resolver, KEY_THINK_TIME),

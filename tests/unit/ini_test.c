@@ -121,6 +121,29 @@ static void mistakes_name_their_line(void **state)
     }
 }
 
+static void files_past_a_limit_are_refused(void **state)
+{
+    static const struct {
+        const char *before;
+        const char *after;
+        int32_t count;
+    } CASES[] = {{"[s ", "]\n", MAX_INI_SECTIONS + 1},
+                 {"k", " = 1\n", MAX_INI_SECTION_KEYS + 1},
+                 {"a = ", ", ", MAX_INI_VALUE_BYTES / 8}};
+    Workspace *workspace = *state;
+    for (int32_t i = 0; i < LENGTH_OF(CASES); i++) {
+        Text text = {0};
+        for (int32_t j = 0; j < CASES[i].count; j++) {
+            text_printf(&text, "%s%d%s", CASES[i].before, j, CASES[i].after);
+        }
+        IniFile file;
+        assert_false(
+            ini_parse(&workspace->arena, text_string(&text), "f.ini", &file, &workspace->error));
+        text_free(&text);
+        assert_mentions(workspace->error.message, "than the limit of");
+    }
+}
+
 static void any_written_value_reads_back(void **state)
 {
     static const char ALPHABET[] = "a1 ;#\"'\\|,=:[]-\n";
@@ -154,6 +177,7 @@ int main(void)
         cmocka_unit_test(long_lines_are_not_cut),
         cmocka_unit_test(headers_take_names_and_comments),
         cmocka_unit_test(mistakes_name_their_line),
+        cmocka_unit_test(files_past_a_limit_are_refused),
         cmocka_unit_test(any_written_value_reads_back),
     };
     return cmocka_run_group_tests(tests, workspace_open, workspace_close);

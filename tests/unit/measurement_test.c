@@ -59,10 +59,13 @@ static void points_need_no_scenario(void **state)
 {
     Workspace *workspace = *state;
     MeasurementFile *file = measurement_file_load_points(
-        workspace_write(workspace, "p.csv", "Published, 2018\nt.partitions;tps;note\n300;5,5;x\n"),
+        workspace_write(workspace, "p.csv",
+                        "Published, 2018\nt.partitions;tps;note;q.tps\n300;5,5;x;4\n"),
         &workspace->error);
     assert_done(file != NULL, &workspace->error);
     assert_null(file->rows[0].scenario);
+    assert_int_equal(file->rows[0].setting_count, 1);
+    assert_near(measurement_number(file, &file->rows[0], "q.tps"), 4, 0);
     assert_near(measurement_number(file, &file->rows[0], "tps"), 5.5, 0);
     assert_string_equal(measurement_text(file, &file->rows[0], "note"), "x");
     measurement_file_free(file);

@@ -114,6 +114,20 @@ static void a_set_replaces_the_other_way_to_say_it(void **state)
     scenario_free(scenario);
 }
 
+static void a_round_trip_is_never_silently_ignored(void **state)
+{
+    (void)state;
+    Scenario *scenario = scenario_of(SMALL, "client.round_trip=1ms");
+    assert_int_equal(scenario->groups[0].host, HOST_REMOTE);
+    assert_near(scenario->groups[0].round_trip_ns, 1e6, 0);
+    scenario_free(scenario);
+    scenario = scenario_of(SMALL "[client]\nhost = server\n", "client.round_trip=1ms");
+    assert_near(scenario->groups[0].round_trip_ns, 0, 0);
+    assert_int_equal(scenario->warning_count, 1);
+    assert_mentions(scenario->warnings[0], "round_trip has no effect");
+    scenario_free(scenario);
+}
+
 static void clashing_names_need_the_full_form(void **state)
 {
     static const char CLASH[] =
@@ -241,6 +255,7 @@ int main(void)
         cmocka_unit_test(tables_and_workload_get_their_keys),
         cmocka_unit_test(defaults_are_told_from_what_was_written),
         cmocka_unit_test(a_set_replaces_the_other_way_to_say_it),
+        cmocka_unit_test(a_round_trip_is_never_silently_ignored),
         cmocka_unit_test(clashing_names_need_the_full_form),
         cmocka_unit_test(builtin_scripts_bring_pgbench_tables),
         cmocka_unit_test(quoted_names_keep_their_case),
