@@ -71,7 +71,7 @@ const Command explain_command = {
         "Shows where the time, the locks and the memory go, for the server and for each script. "
         "Then it simulates each remedy that applies, and ranks them by their gain.\n"
         "It explains one point: choose one of a sweep with --set. The formats other than table and "
-        "json hold only the remedies, with the options that reproduce each.",
+        "json hold only the remedies, with the settings that reproduce each.",
     .example = "partsim explain starter --set events.partitions=365",
     .common_options = TAKES_SET | TAKES_FORMAT | TAKES_JOBS | TAKES_SEED | TAKES_EXACT,
     .options = options,

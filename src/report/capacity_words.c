@@ -116,6 +116,13 @@ static void write_today(Writer *writer)
     end_sentence(writer);
 }
 
+static const char *period_words(const Writer *writer, double seconds)
+{
+    const double days = floor(seconds / SECONDS_PER_DAY);
+    return days >= 2 ? arena_printf(writer->arena, "%.0f days", days)
+                     : arena_string(writer->arena, format_duration(seconds * NS_PER_S).text);
+}
+
 static void write_dates(Writer *writer, const Calendar *calendar, Forecast forecast)
 {
     Text *text = &writer->sentence;
@@ -132,7 +139,7 @@ static void write_dates(Writer *writer, const Calendar *calendar, Forecast forec
         text_printf(text, "Give %s a start to see the date on which it passes the limit", table);
     } else {
         text_printf(text, "Its retention of %s keeps %s within the limit",
-                    format_duration(calendar->retention_s * NS_PER_S).text, table);
+                    period_words(writer, calendar->retention_s), table);
         if (!isnan(forecast.earliest_date_s)) {
             text_printf(text, ", but a real server may pass it from %s",
                         format_date(forecast.earliest_date_s).text);
@@ -148,11 +155,10 @@ static void write_retention(Writer *writer, Forecast forecast)
         text_append(text, "No retention is short enough to avoid it");
     } else {
         text_printf(text, "A retention of up to %s avoids it",
-                    format_duration(forecast.retention_s * NS_PER_S).text);
+                    period_words(writer, forecast.retention_s));
     }
     if (forecast.cautious_retention_s < forecast.retention_s) {
-        text_printf(text, " (%s, to be safe)",
-                    format_duration(forecast.cautious_retention_s * NS_PER_S).text);
+        text_printf(text, " (%s, to be safe)", period_words(writer, forecast.cautious_retention_s));
     }
     end_sentence(writer);
 }
@@ -164,7 +170,8 @@ static void write_dips(Writer *writer)
     const double high = capacity->limits[UPWARDS].edge.inside->position;
     for (int32_t i = 0; i < capacity->probe_count; i++) {
         const Probe *probe = capacity->probes[i];
-        if (!probe->meets && probe->position > low && probe->position < high) {
+        if (!probe->meets && !probe->is_preview && probe->position > low &&
+            probe->position < high) {
             text_printf(
                 &writer->sentence,
                 "Within the limit, %s also misses (%s): that is noise, or a dip in the curve",

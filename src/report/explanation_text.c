@@ -60,14 +60,10 @@ static void describe_verdict(const Explanation *explanation, Text *text)
     }
 }
 
-/* Quoted for a shell; names and values of settings hold no single quote. */
 static void describe_settings(const Remedy *remedy, Text *text)
 {
     for (int32_t i = 0; i < remedy->setting_count; i++) {
-        const Setting *setting = &remedy->settings[i];
-        const char *quote = strpbrk(setting->value, " ()\"") != NULL ? "'" : "";
-        text_printf(text, "%s--set %s=%s%s%s", i > 0 ? " " : "", setting->key, quote,
-                    setting->value, quote);
+        text_printf(text, "%s%s=%s", i > 0 ? "; " : "", remedy->settings[i].key, remedy->settings[i].value);
     }
 }
 
@@ -114,13 +110,16 @@ static void format_remedy(const Explanation *explanation, const Remedy *remedy, 
     Text line = {0};
     text_printf(&line, "%s: ", remedy->action);
     describe_outcome(explanation, remedy, &line);
-    text_printf(&line, ". %s", remedy->caveat != NULL ? remedy->caveat : "");
+
     if (isfinite(remedy->gain)) {
         text_printf(text, "%7sx ", rounded_to(remedy->gain, remedy->gain < 2 ? 3 : 2).text);
     } else {
         text_printf(text, "%8s ", "cure");
     }
     wrap_words(text, ACTION_COLUMN, text_string(&line));
+    if (remedy->caveat != NULL) {
+        wrap_words(text, ACTION_COLUMN + 2, remedy->caveat);
+    }
     text_free(&line);
 }
 
@@ -180,7 +179,7 @@ static void fill_sheet(const Explanation *explanation, Sheet *sheet)
 {
     static const char *const headings[] = {
         "remedy",     "kind",   "gain",   "gain_in",  "trouble", "status", "tps",
-        "latency_ms", "p99_ms", "max_ms", "total_mb", "options", "caveat",
+        "latency_ms", "p99_ms", "max_ms", "total_mb", "settings", "caveat",
     };
     for (int32_t i = 0; i < LENGTH_OF(headings); i++) {
         sheet_column(sheet, headings[i]);

@@ -3,13 +3,14 @@
 #include "base/number.h"
 #include "report/rounding.h"
 #include "report/wrap.h"
+#include "simulate/contention.h"
 #include "study/diagnosis.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { VALUE_COLUMN = 14, MAX_SHARES = 6, MAX_SCRIPTS = 4 };
+enum { VALUE_COLUMN = 14, MAX_SHARES = 5, MAX_SCRIPTS = 4 };
 #define LEAST_SHARE 0.01
 
 static void start_row(Text *text, const char *label)
@@ -97,14 +98,11 @@ static void format_bottleneck(const Result *result, Text *text)
 
 static void format_space(const Scenario *scenario, const Result *result, Text *text)
 {
-    int64_t backends = 0;
-    for (int32_t i = 0; i < scenario->group_count; i++) {
-        backends += group_backend_count(&scenario->groups[i]);
-    }
+    const int64_t backends = scenario_backends(scenario);
     const double memory_mb = scenario->server.memory_bytes / BYTES_PER_MB;
     start_row(text, "Memory");
     wrap_printf(text, VALUE_COLUMN,
-                "%s MB gained by each backend; %s MB%s%s in total for %s, with shared_buffers",
+                "%s MB gained by each backend; %s MB%s%s in all (backends: %s, and shared_buffers)",
                 rounded(result->backend_mb).text, rounded(result->total_mb).text,
                 memory_mb > 0 ? " of " : "", memory_mb > 0 ? rounded(memory_mb).text : "",
                 rounded_count((double)backends).text);
@@ -174,7 +172,7 @@ static void format_scripts(const Result *result, Text *text)
             const double other_load = load_of(&result->scripts[other]);
             heavier += other_load > load || (other_load == load && other < i) ? 1 : 0;
         }
-        if (heavier < MAX_SCRIPTS) {
+        if (heavier < MAX_SCRIPTS && result->scripts[i].plan != NULL) {
             format_script(&result->scripts[i], text);
         }
     }

@@ -2,6 +2,7 @@
 
 #include "simulate/simulate.h"
 #include "study/parallel.h"
+#include "study/preview.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -26,36 +27,62 @@ static bool has_limit(const Limit *limit)
     return limit->edge.outside != NULL;
 }
 
-/* A closed loop's throughput tells where to begin with a rate. */
-static bool choose_start(const Capacity *capacity, double *start, Error *error)
+/* Runs the scenario as it is. That tells whether its runs are long and, in a closed loop, where to
+ * begin with a rate. */
+static bool survey(Capacity *capacity, double *start, Error *error)
 {
     const Dial *dial = &capacity->dial;
-    double guess = dial->today;
-    if (isnan(guess) && dial->definition.id == KEY_RATE) {
-        Result result = {0};
-        const bool ran = simulate(capacity->scenario, &result, error);
-        guess = result.tps / 2;
-        result_free(&result);
-        if (!ran) {
-            return false;
+    Result unprobed = {0};
+    const bool has_value = !isnan(dial->today);
+    if (has_value) {
+        capacity->today = prober_at(&capacity->probers[UPWARDS], dial->today, error);
+    }
+    const bool ok =
+        has_value ? capacity->today != NULL : simulate(capacity->scenario, &unprobed, error);
+    if (ok) {
+        const Result *result = has_value ? &capacity->today->result : &unprobed;
+        for (int32_t i = 0; dial->kind != DIAL_CHOICE && i < PROBER_COUNT; i++) {
+            capacity->probers[i].preview_share = preview_share(capacity->scenario, result);
         }
-    } else if (isnan(guess) && dial->definition.id == KEY_POOL_SIZE) {
-        guess = capacity->scenario->server.hardware.cores;
     }
-    if (guess == dial->today && guess >= dial->lowest && guess <= dial->highest) {
-        *start = guess;
-    } else {
-        *start = dial_round(dial, guess > 0 ? guess : dial->lowest);
+    *start = dial->today;
+    if (!has_value && dial->definition.id == KEY_RATE) {
+        *start = unprobed.tps / 2;
+    } else if (!has_value && dial->definition.id == KEY_POOL_SIZE) {
+        *start = capacity->scenario->server.hardware.cores;
     }
-    return true;
+    if (!has_value || *start < dial->lowest || *start > dial->highest) {
+        *start = dial_round(dial, *start > 0 ? *start : dial->lowest);
+    }
+    result_free(&unprobed);
+    return ok;
+}
+
+/* Full runs settle a limit that previews have found. */
+static bool confirm_edge(Prober *prober, Direction direction, Edge *edge, Error *error)
+{
+    const double share = prober->preview_share;
+    if (share == 0 || edge->outside == NULL) {
+        return true;
+    }
+    Edge confirmed = {0};
+    prober->preview_share = 0;
+    const bool ok = search_edge(prober, edge->inside->position, direction, LIMIT_TOLERANCE,
+                                LIMIT_TOLERANCE, &confirmed, error);
+    prober->preview_share = share;
+    *edge = confirmed.inside != NULL ? confirmed : *edge;
+    return ok;
 }
 
 static bool find_edge(void *context, int32_t job, Error *error)
 {
     Capacity *capacity = context;
     const Direction direction = job == 0 ? UPWARDS : DOWNWARDS;
-    return search_edge(&capacity->probers[direction], capacity->foothold->position, direction, 2,
-                       LIMIT_TOLERANCE, &capacity->limits[direction].edge, error);
+    Prober *prober = &capacity->probers[direction];
+    Edge *edge = &capacity->limits[direction].edge;
+    return search_edge(prober, capacity->foothold->position, direction, 2, LIMIT_TOLERANCE, edge,
+                       error) &&
+           confirm_edge(prober, direction, edge, error);
 }
 
 static bool overflows_lock_table(const Probe *probe)
@@ -111,19 +138,23 @@ static int compare_probes(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+static void gather_probe(Capacity *capacity, const Probe *probe)
+{
+    for (int32_t i = 0; i < capacity->probe_count; i++) {
+        if (capacity->probes[i]->position == probe->position) {
+            capacity->probes[i] = probe->is_preview ? capacity->probes[i] : probe;
+            return;
+        }
+    }
+    *ARENA_PUSH(&capacity->arena, capacity->probes, capacity->probe_count) = probe;
+}
+
 static void gather_probes(Capacity *capacity)
 {
     for (const Prober *prober = capacity->probers; prober < capacity->probers + FIRST_RANGE_PROBER;
          prober++) {
         for (int32_t i = 0; i < prober->probe_count; i++) {
-            bool is_new = true;
-            for (int32_t k = 0; k < capacity->probe_count; k++) {
-                is_new = is_new && capacity->probes[k]->position != prober->probes[i]->position;
-            }
-            if (is_new) {
-                *ARENA_PUSH(&capacity->arena, capacity->probes, capacity->probe_count) =
-                    prober->probes[i];
-            }
+            gather_probe(capacity, prober->probes[i]);
         }
     }
     qsort(capacity->probes, (size_t)capacity->probe_count, sizeof(const Probe *), compare_probes);
@@ -181,14 +212,9 @@ static bool find_best(Capacity *capacity, Error *error)
     return capacity->best != NULL;
 }
 
-static bool find_limits(Capacity *capacity, int32_t threads, Error *error)
+static bool find_limits(Capacity *capacity, double start, int32_t threads, Error *error)
 {
-    Prober *prober = &capacity->probers[UPWARDS];
-    double start = 0;
-    if (!choose_start(capacity, &start, error)) {
-        return false;
-    }
-    capacity->foothold = search_foothold(prober, start, error);
+    capacity->foothold = search_foothold(&capacity->probers[UPWARDS], start, error);
     if (capacity->foothold == NULL) {
         return false;
     }
@@ -231,20 +257,6 @@ static bool find_choices(Capacity *capacity, int32_t threads, Error *error)
     return true;
 }
 
-static bool find_today(Capacity *capacity, Error *error)
-{
-    for (int32_t i = 0; i < capacity->probe_count; i++) {
-        if (capacity->probes[i]->position == capacity->dial.today) {
-            capacity->today = capacity->probes[i];
-        }
-    }
-    if (capacity->today == NULL && !isnan(capacity->dial.today)) {
-        capacity->today = prober_at(&capacity->probers[UPWARDS], capacity->dial.today, error);
-        return capacity->today != NULL;
-    }
-    return true;
-}
-
 bool capacity_find(const ScenarioFile *file, CapacityQuestion question, int32_t threads,
                    Capacity *capacity, Error *error)
 {
@@ -265,12 +277,15 @@ bool capacity_find(const ScenarioFile *file, CapacityQuestion question, int32_t 
             .deviation = NO_DEVIATION,
         };
     }
-    const bool found = capacity->dial.kind == DIAL_CHOICE ? find_choices(capacity, threads, error)
-                                                          : find_limits(capacity, threads, error);
+    double start = 0;
+    const bool found =
+        survey(capacity, &start, error) &&
+        (capacity->dial.kind == DIAL_CHOICE ? find_choices(capacity, threads, error)
+                                            : find_limits(capacity, start, threads, error));
     if (found && capacity->foothold->refusal != NULL) {
         return error_set(error, ERROR_INPUT, "%s", capacity->foothold->refusal);
     }
-    return found && find_today(capacity, error);
+    return found;
 }
 
 void capacity_free(Capacity *capacity)

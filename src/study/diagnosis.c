@@ -100,9 +100,3 @@ double offered_tps(const Scenario *scenario)
     }
     return sum;
 }
-
-int32_t group_backend_count(const ClientGroup *group)
-{
-    return group->pool_size > 0 && group->pool_size < group->clients ? group->pool_size
-                                                                     : group->clients;
-}

@@ -28,7 +28,7 @@ Yardstick yardstick_for(const Scenario *scenario, Trouble trouble);
 
 /* The sum of the groups' rates; NAN if a group has none. */
 double offered_tps(const Scenario *scenario);
-int32_t group_backend_count(const ClientGroup *group);
+
 /* The most locks that a script holds, on its sixth execution too. */
 double most_locks_held(const Result *result);
 

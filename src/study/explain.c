@@ -3,6 +3,7 @@
 #include "results/columns.h"
 #include "simulate/simulate.h"
 #include "study/parallel.h"
+#include "study/preview.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -17,14 +18,15 @@
 typedef struct {
     const ScenarioFile *file;
     const Explanation *explanation;
-    Remedy *remedies;
+    Remedy **remedies;
+    const Result *baseline;
+    double preview_share;
 } Trials;
 
-static double gain_of(const Explanation *explanation, const Scenario *scenario,
-                      const Result *result)
+static double gain_of(const Trials *trials, const Scenario *scenario, const Result *result)
 {
-    const Yardstick yardstick = explanation->yardstick;
-    const double before = result_number(&explanation->result, yardstick.column);
+    const Yardstick yardstick = trials->explanation->yardstick;
+    const double before = result_number(trials->baseline, yardstick.column);
     const double after = result_number(result, yardstick.column);
     if (yardstick.lower_is_better) {
         return before / after;
@@ -45,17 +47,22 @@ static void add_key_predicates(Scenario *scenario)
 static bool try_remedy(void *context, int32_t index, Error *error)
 {
     const Trials *trials = context;
-    Remedy *remedy = &trials->remedies[index];
+    Remedy *remedy = trials->remedies[index];
+    result_free(&remedy->result);
+    result_init(&remedy->result);
     Scenario *scenario =
         scenario_resolve(trials->file, remedy->settings, remedy->setting_count, error);
     if (scenario != NULL && remedy->adds_key_predicates) {
         add_key_predicates(scenario);
     }
+    if (scenario != NULL) {
+        preview_shorten(scenario, trials->preview_share);
+    }
     const bool ran = scenario != NULL && simulate(scenario, &remedy->result, error);
     if (ran) {
         remedy->trouble = trouble_of(scenario, &remedy->result);
         remedy->cures = remedy->trouble < trials->explanation->trouble;
-        remedy->gain = gain_of(trials->explanation, scenario, &remedy->result);
+        remedy->gain = gain_of(trials, scenario, &remedy->result);
     }
     scenario_free(scenario);
     return ran || error->kind == ERROR_INPUT || error->kind == ERROR_UNSUPPORTED;
@@ -63,7 +70,13 @@ static bool try_remedy(void *context, int32_t index, Error *error)
 
 static bool helps(const Explanation *explanation, const Remedy *remedy)
 {
-    return remedy->cures || (remedy->trouble == explanation->trouble && remedy->gain >= LEAST_GAIN);
+    const Result *before = &explanation->result;
+    const double noise =
+        explanation->yardstick.lower_is_better
+            ? 0
+            : hypot(before->tps_ci / before->tps, remedy->result.tps_ci / remedy->result.tps);
+    return remedy->cures ||
+           (remedy->trouble == explanation->trouble && remedy->gain >= fmax(LEAST_GAIN, 1 + noise));
 }
 
 static bool is_clearly_better(const Remedy *remedy, const Remedy *than)
@@ -145,7 +158,7 @@ static bool try_together(const ScenarioFile *file, Explanation *explanation, Err
             }
         }
     }
-    Trials trials = {file, explanation, together};
+    Trials trials = {file, explanation, &together, &explanation->result, 0};
     if (!try_remedy(&trials, 0, error)) {
         return false;
     }
@@ -153,6 +166,46 @@ static bool try_together(const ScenarioFile *file, Explanation *explanation, Err
         together->action = "All of these together";
     }
     return true;
+}
+
+/* Keeps the remedies that a preview does not rule out. The others are left with no gain. */
+static bool preview(Trials trials, int32_t threads, int32_t *count, Error *error)
+{
+    Remedy nothing = {0};
+    Remedy *baseline[] = {&nothing};
+    Trials first = trials;
+    first.remedies = baseline;
+    trials.baseline = &nothing.result;
+    const bool ok =
+        try_remedy(&first, 0, error) &&
+        parallel_run((Workers){threads, "previewing remedies"}, *count, try_remedy, &trials, error);
+    int32_t kept = 0;
+    for (int32_t i = 0; i < *count; i++) {
+        Remedy *remedy = trials.remedies[i];
+        if (remedy->cures || remedy->gain >= LEAST_GAIN) {
+            trials.remedies[kept++] = remedy;
+        }
+    }
+    *count = kept;
+    result_free(&nothing.result);
+    return ok;
+}
+
+static bool try_each(const ScenarioFile *file, int32_t threads, Explanation *explanation,
+                     Error *error)
+{
+    int32_t count = explanation->tried.count;
+    Trials trials = {file, explanation, ARENA_NEW(&explanation->arena, Remedy *, count),
+                     &explanation->result,
+                     preview_share(explanation->scenario, &explanation->result)};
+    for (int32_t i = 0; i < count; i++) {
+        trials.remedies[i] = &explanation->tried.items[i];
+    }
+    if (trials.preview_share > 0 && !preview(trials, threads, &count, error)) {
+        return false;
+    }
+    trials.preview_share = 0;
+    return parallel_run((Workers){threads, "trying remedies"}, count, try_remedy, &trials, error);
 }
 
 bool explain(const ScenarioFile *file, int32_t threads, Explanation *explanation, Error *error)
@@ -166,9 +219,7 @@ bool explain(const ScenarioFile *file, int32_t threads, Explanation *explanation
     explanation->yardstick = yardstick_for(scenario, explanation->trouble);
     explanation->tried =
         remedies_propose(&explanation->arena, file, scenario, &explanation->result);
-    Trials trials = {file, explanation, explanation->tried.items};
-    if (!parallel_run((Workers){threads, "trying remedies"}, explanation->tried.count, try_remedy,
-                      &trials, error)) {
+    if (!try_each(file, threads, explanation, error)) {
         return false;
     }
     rank(explanation);

@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "simulate/simulate.h"
 #include "study/diagnosis.h"
+#include "study/preview.h"
 
 #include <math.h>
 #include <string.h>
@@ -64,6 +65,7 @@ static Scenario *resolve(const Prober *prober, const Probe *probe, Error *error)
     if (scenario != NULL) {
         scenario->server.cpu_speed *= prober->deviation.speed;
         scenario->run.seed += prober->deviation.seed_offset;
+        preview_shorten(scenario, prober->preview_share);
     }
     return scenario;
 }
@@ -97,13 +99,16 @@ static bool run_probe(Prober *prober, Probe *probe, Error *error)
 
 const Probe *prober_at(Prober *prober, double position, Error *error)
 {
-    for (int32_t i = 0; i < prober->probe_count; i++) {
-        if (prober->probes[i]->position == position) {
+    const bool is_preview = prober->preview_share > 0;
+    for (int32_t i = prober->probe_count - 1; i >= 0; i--) {
+        if (prober->probes[i]->position == position &&
+            (is_preview || !prober->probes[i]->is_preview)) {
             return prober->probes[i];
         }
     }
     Probe *probe = ARENA_NEW(&prober->arena, Probe, 1);
     probe->position = position;
+    probe->is_preview = is_preview;
     probe->value = dial_text(&prober->arena, prober->dial, position);
     *ARENA_PUSH(&prober->arena, prober->probes, prober->probe_count) = probe;
     return interrupt_check(error) && run_probe(prober, probe, error) ? probe : NULL;

@@ -13,6 +13,7 @@ typedef struct {
     const char *refusal;       /* why the scenario does not admit the value; usually NULL */
     const Requirement *broken; /* the one that is missed by most; NULL if none, or if refused */
     bool meets;
+    bool is_preview;
     double margin; /* relative slack of the tightest requirement; below 0 if it is missed */
 } Probe;
 
@@ -25,18 +26,20 @@ typedef struct {
 
 #define NO_DEVIATION ((Deviation){.speed = 1, .memory = 1})
 
-/* One thread's probes. Fill the first four fields, and zero the rest. */
+/* One thread's probes. */
 typedef struct {
     const ScenarioFile *file;
     const Dial *dial;
     Requirements requirements;
     Deviation deviation;
+    double preview_share; /* while it is not 0, new probes are previews */
     Arena arena;
     Probe **probes;
     int32_t probe_count;
 } Prober;
 
-/* Each position is simulated once. The probe lives as long as the prober. NULL on failure. */
+/* Each position is simulated in full once. The probe lives as long as the prober. NULL on failure.
+ */
 const Probe *prober_at(Prober *prober, double position, Error *error);
 void prober_free(Prober *prober);
 

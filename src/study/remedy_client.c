@@ -3,6 +3,7 @@
 
 #include "base/number.h"
 #include "postgres/mechanisms.h"
+#include "postgres/model.h"
 
 #include <math.h>
 #include <string.h>
@@ -15,8 +16,7 @@ static void propose_pool(Proposals *proposals, const ClientGroup *group, int32_t
     const char *whose = names_group ? arena_printf(proposals->arena, " for %s", group->name) : "";
     Remedy *remedy = proposals_add(
         proposals, names_group ? arena_printf(proposals->arena, "pool%s", whose) : "pool",
-        "The pooler's own CPU time is not counted, and backends that wait for disk need a larger "
-        "pool.",
+        "Leaves out the pooler's own CPU time; backends that wait for disk need a larger pool.",
         "Use a transaction pool of %d connection%s%s", size, size == 1 ? "" : "s", whose);
     remedy_set(proposals->arena, remedy,
                proposals_key(proposals, "client", group->name, "pool_size"),
@@ -25,7 +25,7 @@ static void propose_pool(Proposals *proposals, const ClientGroup *group, int32_t
 
 static void propose_pools(Proposals *proposals, const ClientGroup *group)
 {
-    const int32_t backends = group_backend_count(group);
+    const int32_t backends = client_group_backends(group);
     const int32_t cores = proposals->scenario->server.hardware.cores;
     int32_t size = backends / 2 < 2 * cores ? backends / 2 : 2 * cores;
     for (int32_t tried = 0; tried < 3 && size >= 1; tried++, size /= 2) {

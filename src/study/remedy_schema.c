@@ -10,8 +10,7 @@
 enum { COARSER_BY = 4 };
 
 static const char coarser_caveat[] =
-    "Leaves out what small partitions gain: less to read from disk, quicker vacuum, and dropping "
-    "old rows in small steps.";
+    "Leaves out what small partitions gain in disk reads, vacuum and dropping old rows.";
 
 static bool use_names_column(const TableUse *use, int32_t column)
 {
@@ -82,8 +81,7 @@ static void propose_fewer_indexes(Proposals *proposals, int32_t position)
     }
     Remedy *remedy = proposals_add(
         proposals, arena_printf(arena, "unused indexes of %s", table->name),
-        "Leaves out queries that are not in the scenario: check idx_scan in pg_stat_user_indexes "
-        "first, on the standbys too.",
+        "Leaves out queries that the scenario lacks: check idx_scan first, on standbys too.",
         "Drop the %d index%s of %s that no script uses", dropped, dropped == 1 ? "" : "es",
         table->name);
     if (extra > 0) {
@@ -180,10 +178,10 @@ static void propose_key_predicates(Proposals *proposals)
     if (names.count > 0) {
         Text list = {0};
         words_join(names, ", ", &list);
-        proposals_add(proposals, "a predicate on the key",
-                      "Simulated as an equality that leaves one partition; the application has to "
-                      "know its value.",
-                      "Add a predicate on the partition key to %s", text_string(&list))
+        proposals_add(
+            proposals, "a predicate on the key",
+            "Simulated as an equality, so the query must be able to make do with one partition.",
+            "Add a predicate on the partition key to %s", text_string(&list))
             ->adds_key_predicates = true;
         text_free(&list);
     }

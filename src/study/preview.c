@@ -1,0 +1,43 @@
+#include "study/preview.h"
+
+#include <math.h>
+
+#define PREVIEW_TRANSACTIONS 40000.0
+#define LEAST_SAVING 3.0
+/* Rare, slow transactions need time rather than numbers. */
+#define DURATION_OVER_LONGEST 2.0
+
+static bool has_timed_events(const Scenario *scenario)
+{
+    for (int32_t i = 0; i < scenario->event_count; i++) {
+        const Event *event = &scenario->events[i];
+        if (!isnan(event->at_ns) ||
+            (event->every_ns > 0 && event->every_ns < scenario->run.duration_ns)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+double preview_share(const Scenario *scenario, const Result *result)
+{
+    const double duration_ns = scenario->run.duration_ns;
+    const double replications = fmax(result->replication_count, 1);
+    if (!(result->transactions > PREVIEW_TRANSACTIONS) ||
+        (duration_ns == 0 && scenario->event_count == 0)) {
+        return 0;
+    }
+    const double needed = fmax(PREVIEW_TRANSACTIONS / result->transactions,
+                               DURATION_OVER_LONGEST * result->max_ms * 1e6 / duration_ns);
+    const double share = has_timed_events(scenario) ? 1 : fmin(needed, 1);
+    const bool replicates = scenario->event_count > 0 || scenario->run.replications > 1;
+    return (replicates ? replications : 1) / share >= LEAST_SAVING ? share : 0;
+}
+
+void preview_shorten(Scenario *scenario, double share)
+{
+    if (share > 0) {
+        scenario->run.duration_ns *= share;
+        scenario->run.replications = 1;
+    }
+}

@@ -1,0 +1,14 @@
+/* A shorter run of a scenario whose own is long, to find out which full runs are worth making. */
+#ifndef PARTSIM_STUDY_PREVIEW_H
+#define PARTSIM_STUDY_PREVIEW_H
+
+#include "results/result.h"
+#include "scenario/scenario.h"
+
+/* The share of the duration that a preview takes, given a full run's result; 0 if that run is short
+ * enough to need no previews. */
+double preview_share(const Scenario *scenario, const Result *result);
+/* A share of 0 changes nothing. */
+void preview_shorten(Scenario *scenario, double share);
+
+#endif
