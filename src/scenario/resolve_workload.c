@@ -8,6 +8,7 @@
 #define REMOTE_ROUND_TRIP_NS (200 * NS_PER_US)
 /* More often than this, an event is a client. */
 #define SHORTEST_PERIOD_NS NS_PER_MS
+#define LEAST_RATE_PER_S 1e-6
 
 static bool take_source(Resolver *resolver, KeyId sql, KeyId file, Script *script)
 {
@@ -157,6 +158,9 @@ bool resolve_client(Resolver *resolver)
         .pool_size = resolver_whole(resolver, KEY_POOL_SIZE),
         .connect_per_transaction = resolver_flag(resolver, KEY_CONNECT),
     };
+    if (group->rate_per_s > 0 && group->rate_per_s < LEAST_RATE_PER_S) {
+        return resolver_refuse(resolver, KEY_RATE, "write 0, or at least %g", LEAST_RATE_PER_S);
+    }
     int64_t clients = 0;
     for (int32_t i = 0; i < scenario->group_count; i++) {
         clients += scenario->groups[i].clients;

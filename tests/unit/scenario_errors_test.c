@@ -91,6 +91,7 @@ static void settings_and_limits_are_checked(void **state)
         {"t.partitions=1M;t.extra_indexes=100", "more than the limit of 20000000"},
         {"t.interval=1s;t.retention=1 year", "more than the limit of 1000000"},
         {"a.clients=60k;b.clients=60k", "more clients than the limit"},
+        {"a.rate=1e-300", "a.rate: write 0, or at least"},
         {"sweep.run.seed=1, 1", "the value 1 is repeated"},
         {"sweep.t.rows=1..1e12", "limit of 100000 points"},
         {"sweep.t.rows=1..1000;sweep.a.clients=1..1000", "1000000 points, more than the limit"},
