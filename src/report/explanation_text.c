@@ -63,7 +63,8 @@ static void describe_verdict(const Explanation *explanation, Text *text)
 static void describe_settings(const Remedy *remedy, Text *text)
 {
     for (int32_t i = 0; i < remedy->setting_count; i++) {
-        text_printf(text, "%s%s=%s", i > 0 ? "; " : "", remedy->settings[i].key, remedy->settings[i].value);
+        text_printf(text, "%s%s=%s", i > 0 ? "; " : "", remedy->settings[i].key,
+                    remedy->settings[i].value);
     }
 }
 
@@ -178,7 +179,7 @@ static void add_row(const Explanation *explanation, const Remedy *remedy, Sheet 
 static void fill_sheet(const Explanation *explanation, Sheet *sheet)
 {
     static const char *const headings[] = {
-        "remedy",     "kind",   "gain",   "gain_in",  "trouble", "status", "tps",
+        "remedy",     "kind",   "gain",   "gain_in",  "trouble",  "status", "tps",
         "latency_ms", "p99_ms", "max_ms", "total_mb", "settings", "caveat",
     };
     for (int32_t i = 0; i < LENGTH_OF(headings); i++) {
