@@ -96,11 +96,16 @@ void lock_leaves(Backend *backend, const ScanPlan *scan, const LeafSet *leaves,
 void lock_all_inheritors(Backend *backend, const ScanPlan *scan)
 {
     const Catalog *catalog = &backend->model->catalog;
+    Counters search = {0};
     inheritor_set_clear(backend->inheritors);
     for (LeafWalk walk = leaf_walk(&scan->every_leaf); leaf_walk_next(&walk);) {
         const uint32_t oid = catalog_oid(catalog, catalog_leaf(scan->table, walk.leaf));
-        (void)inheritor_set_add(backend->inheritors, oid, &backend->counters);
+        (void)inheritor_set_add(backend->inheritors, oid, &search);
     }
+    /* A list of OIDs is allocated in one go, so its links are cheaper than a range table's. */
+    charge(backend, COST_FOLLOW_NEAR_LINK, (double)search.of[COUNTER_LINKS_FOLLOWED]);
+    search.of[COUNTER_LINKS_FOLLOWED] = 0;
+    backend_book(backend, backend->phase, &search);
     lock_leaves(backend, scan, &scan->every_leaf, 0);
     charge(backend, COST_FIND_CHILD, scan->every_leaf.size);
     backend_focus(backend, scan, &scan->every_leaf);

@@ -6,7 +6,8 @@
 
 enum {
     OPENED_TARGET_BYTES = 500,
-    PREPARED_TARGET_BYTES = 9000,
+    PREPARED_TARGET_BYTES = 4000,
+    ROUTED_LEAF_BYTES = 1000,
     TARGET_LINES = 6,
     PREPARED_TARGET_LINES = 30,
     INDEX_LINES = 25,
@@ -159,7 +160,7 @@ static void open_routed(void *context, int32_t first_leaf, int32_t leaf_count)
     open_indexes(routing->backend, routing->scan,
                  &(LeafSet){.runs = &run, .run_count = 1, .size = leaf_count});
     charge(routing->backend, COST_ROUTING_LEAF, leaf_count);
-    routing->backend->heap.executor_bytes += (double)leaf_count * PREPARED_TARGET_BYTES / 2;
+    routing->backend->heap.executor_bytes += (double)leaf_count * ROUTED_LEAF_BYTES;
 }
 
 static void route_by_bounds(Backend *backend, const ScanPlan *scan)
