@@ -9,6 +9,16 @@
 #include <math.h>
 #include <string.h>
 
+/* SQL is written as an indented block. */
+static bool same_but_for_spaces(const char *a, const char *b)
+{
+    for (a = skip_spaces(a), b = skip_spaces(b); *a != '\0' && *a == *b;) {
+        a = skip_spaces(a + 1);
+        b = skip_spaces(b + 1);
+    }
+    return *a == *b;
+}
+
 static void check_value_reads_back(Arena *arena, const IniEntry *entry)
 {
     Text written = {0};
@@ -17,7 +27,9 @@ static void check_value_reads_back(Arena *arena, const IniEntry *entry)
     ini_write_entry(&written, ini_is_code_key(entry->key) ? "sql" : "key", entry->value);
     REQUIRE(ini_parse(arena, text_string(&written), "again.ini", &again, &error));
     REQUIRE(again.section_count == 1 && again.sections[0].entry_count == 1);
-    REQUIRE(strcmp(again.sections[0].entries[0].value, entry->value) == 0);
+    const char *read = again.sections[0].entries[0].value;
+    REQUIRE(ini_is_code_key(entry->key) ? same_but_for_spaces(read, entry->value)
+                                        : strcmp(read, entry->value) == 0);
     text_free(&written);
 }
 

@@ -7,9 +7,14 @@
 #include <stdlib.h>
 
 static const Harness HARNESSES[] = {
-    {"csv", fuzz_csv},         {"ini", fuzz_ini},
-    {"numbers", fuzz_numbers}, {"requirement", fuzz_requirement},
-    {"results", fuzz_results}, {"scenario", fuzz_scenario},
+    {"csv", fuzz_csv},
+    {"ini", fuzz_ini},
+    {"numbers", fuzz_numbers},
+    {"pgbench_output", fuzz_pgbench_output},
+    {"requirement", fuzz_requirement},
+    {"results", fuzz_results},
+    {"scenario", fuzz_scenario},
+    {"schema", fuzz_schema},
     {"script", fuzz_script},
 };
 

@@ -26,6 +26,7 @@ bool fuzz_pgbench_output(const char *text, Error *error);
 bool fuzz_requirement(const char *text, Error *error);
 bool fuzz_results(const char *text, Error *error);
 bool fuzz_scenario(const char *text, Error *error);
+bool fuzz_schema(const char *text, Error *error);
 bool fuzz_script(const char *text, Error *error);
 
 #endif

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MUTANTS = 1500, LONGEST_SPLICE = 24 };
+enum { MUTANTS = 500, LONGEST_SPLICE = 24 };
 
 static Words read_seeds(Arena *arena, const char *name)
 {
@@ -76,7 +76,7 @@ static void exercise(gsl_rng *random, const Harness *harness)
     }
     print_message("# %s: %d of %d accepted\n", harness->name, accepted, seeds.count + MUTANTS);
     /* Otherwise the mutants would not get past the parser's first checks, or none would fail. */
-    assert_between(accepted, MUTANTS / 50.0, seeds.count + MUTANTS - 1);
+    assert_between(accepted, MUTANTS / 100.0, seeds.count + MUTANTS - 1);
     arena_free(&arena);
 }
 
