@@ -14,6 +14,7 @@ typedef struct {
     Contention contention;
     double work[LANE_COUNT];
     double delay_ns;
+    double locked_wait_ns; /* of that, with the locks held */
     double flushes;
     double thread_ns; /* on a client thread that other clients share */
     double threads;
@@ -27,6 +28,7 @@ static Network network_of(const Scenario *scenario, const ClientGroup *group, co
     Network network = {
         .contention = contention_make(scenario, demand, prices),
         .work = {cpu.server_ns, demand->shared_locks, demand->page_faults, demand->file_reopens},
+        .locked_wait_ns = demand->wait_ns,
         .flushes = demand->wal_flushes,
     };
     for (int32_t lane = LANE_CPU + 1; lane < LANE_COUNT; lane++) {
@@ -35,6 +37,7 @@ static Network network_of(const Scenario *scenario, const ClientGroup *group, co
         network.work[LANE_CPU] -= network.work[lane] * unit_ns;
     }
     network.work[LANE_CPU] = fmax(0, network.work[LANE_CPU]) + (remote ? 0 : cpu.client_ns);
+    network.work[LANE_CPU] += demand->shared_locks * network.contention.latch_transfer_ns;
     const double trip_ns = 2 * network.contention.wake_up_ns + (remote ? group->round_trip_ns : 0);
     network.delay_ns =
         demand->wait_ns + demand->round_trips * trip_ns + (remote ? cpu.client_ns : 0);
@@ -59,6 +62,15 @@ static double flush_wait_ns(const Network *network, double others_rate, double c
     return network->flushes * flush_ns * (1 + under_way * rest);
 }
 
+/* Those who are still taking their locks have half of them. */
+static LockLoad lock_load(const Network *network, const double *met, double others_rate)
+{
+    const double contenders = met[LANE_LOCKS] + 1;
+    const double holders = met[LANE_CPU] + met[LANE_FAULTS] + met[LANE_REOPENS] +
+                           others_rate * network->locked_wait_ns;
+    return (LockLoad){contenders, network->work[LANE_LOCKS] * (holders + contenders / 2)};
+}
+
 /* Schweitzer's approximation: a backend meets the mean queues, less its own part in them. */
 static double closed_rate(const Network *network, double population, double think_ns)
 {
@@ -72,7 +84,8 @@ static double closed_rate(const Network *network, double population, double thin
         double pace_ns[LANE_COUNT];
         const double locks_busy_cpus = locks.busy_cpus * met[LANE_LOCKS] / (met[LANE_LOCKS] + 1);
         if (network->work[LANE_LOCKS] > 0) {
-            locks = lock_station_pace(&network->contention.locks, met[LANE_LOCKS] + 1, locks);
+            locks = lock_station_pace(&network->contention.locks,
+                                      lock_load(network, met, others_rate), locks);
         }
         double total_ns = think_ns + network->delay_ns + met_on_thread * network->thread_ns;
         for (int32_t lane = 0; lane < LANE_COUNT; lane++) {

@@ -29,6 +29,7 @@ Contention contention_make(const Scenario *scenario, const Demand *demand, const
         .neighbour_slowdown = price[COST_NEIGHBOUR_SLOWDOWN],
         .sibling_slowdown =
             prices->hardware.threads_per_core > 1 ? price[COST_SIBLING_SLOWDOWN] : 0,
+        .latch_transfer_ns = foreign_share * price[COST_LATCH_TRANSFER],
         .fault_crowding = price[COST_FAULT_CROWDING],
         .reopen_transfer_ns = foreign_share * price[COST_REOPEN_TRANSFER],
         .reopen_serial_ns = price[COST_REOPEN_SERIAL],
@@ -77,10 +78,11 @@ double contention_paces(const Contention *contention, const double *jobs, LockPa
     const double slow = slowdown(contention, busy_cpus);
     const double faulting = at_least(jobs[LANE_FAULTS] - 1, 0) * running_share;
     const double reopening = at_least(jobs[LANE_REOPENS] - 1, 0) * running_share;
+    const double crowding = contention->fault_crowding * faulting;
     pace_ns[LANE_CPU] = stretch * slow;
     pace_ns[LANE_LOCKS] = locks.lock_ns;
-    pace_ns[LANE_FAULTS] = stretch * contention->unit_ns[LANE_FAULTS] * (1 + faulting) *
-                           (1 + contention->fault_crowding * faulting);
+    pace_ns[LANE_FAULTS] =
+        stretch * contention->unit_ns[LANE_FAULTS] * (1 + faulting) * (1 + crowding * crowding);
     pace_ns[LANE_REOPENS] =
         stretch * (slow * contention->unit_ns[LANE_REOPENS] + contention->reopen_transfer_ns +
                    contention->reopen_serial_ns * reopening);

@@ -21,6 +21,7 @@ typedef struct {
     double flush_ns;
     double neighbour_slowdown;
     double sibling_slowdown;
+    double latch_transfer_ns; /* CPU time that each shared lock adds */
     double fault_crowding;
     double reopen_transfer_ns;
     double reopen_serial_ns;

@@ -6,6 +6,7 @@
 /* Of an uncontended shared lock's price, the part spent latched: once to take it, once to free it.
  */
 static const double LATCHED_SHARE = 0.25;
+static const double PRICED_ENTRIES = 100000;
 static const double LEAST_HOLD_NS = 0.01;
 /* Sleepers are let go one by one, so the few who are awake meet less often than chance would have
  * it. The size of that effect is taken from the exact mode. */
@@ -67,18 +68,20 @@ LockStation lock_station_make(const Demand *demand, const Prices *prices, double
         .acquire_transfer_ns = foreign_share * prices->of[COST_LOCK_TRANSFER],
         .release_transfer_ns = foreign_share * prices->of[COST_RELEASE_TRANSFER],
         .crowding = prices->of[COST_LOCK_CROWDING],
+        .entry_ns = foreign_share * prices->of[COST_LOCK_TABLE_LOAD] / PRICED_ENTRIES,
         .wake_up_ns = prices->of[COST_LATCH_WAKE_UP],
     };
     classify_partitions(&station, demand);
     return station;
 }
 
-LockHolds lock_station_holds(const LockStation *station, double contenders)
+LockHolds lock_station_holds(const LockStation *station, LockLoad load)
 {
-    const double cpus = contenders < station->cpus ? contenders : station->cpus;
+    const double cpus = load.contenders < station->cpus ? load.contenders : station->cpus;
     const double growth = 1 + station->crowding * (cpus - 1);
     return (LockHolds){
-        .acquire_ns = station->own_hold_ns + growth * station->acquire_transfer_ns,
+        .acquire_ns = station->own_hold_ns + growth * station->acquire_transfer_ns +
+                      load.entries * station->entry_ns,
         .release_ns = station->own_hold_ns + growth * station->release_transfer_ns,
     };
 }
@@ -175,9 +178,10 @@ static double others_rate(const LatchLoad *loads, int32_t count, double awake_ns
     return rate;
 }
 
-LockPace lock_station_pace(const LockStation *station, double contenders, LockPace nearby)
+LockPace lock_station_pace(const LockStation *station, LockLoad load, LockPace nearby)
 {
-    const LockHolds holds = lock_station_holds(station, contenders);
+    const double contenders = load.contenders;
+    const LockHolds holds = lock_station_holds(station, load);
     const double awake_ns = holds.acquire_ns + holds.release_ns;
     LockPace pace = {.lock_ns = awake_ns};
     if (contenders > 1) {

@@ -21,6 +21,7 @@ typedef struct {
     double acquire_transfer_ns;
     double release_transfer_ns;
     double crowding;
+    double entry_ns; /* what each entry in the shared table adds to an acquire */
     double wake_up_ns;
     PartitionClass classes[MAX_PARTITION_CLASSES]; /* the busiest first */
     int32_t class_count;
@@ -29,13 +30,18 @@ typedef struct {
 /* `foreign_share` is the chance that another CPU wrote a cache line last. */
 LockStation lock_station_make(const Demand *demand, const Prices *prices, double foreign_share);
 
+typedef struct {
+    double contenders; /* backends that hold a latch or sleep on one */
+    double entries;    /* in the shared table */
+} LockLoad;
+
 /* How long a partition stays latched, per lock. */
 typedef struct {
     double acquire_ns;
     double release_ns;
 } LockHolds;
 
-LockHolds lock_station_holds(const LockStation *station, double contenders);
+LockHolds lock_station_holds(const LockStation *station, LockLoad load);
 
 typedef struct {
     double lock_ns;     /* to take and release one lock, sleeping included */
@@ -43,7 +49,7 @@ typedef struct {
     double others_rate; /* locks a nanosecond by the other contenders */
 } LockPace;
 
-/* `nearby` is the answer for a similar number of contenders, or zeroed: it only saves time. */
-LockPace lock_station_pace(const LockStation *station, double contenders, LockPace nearby);
+/* `nearby` is the answer for a similar load, or zeroed: it only saves time. */
+LockPace lock_station_pace(const LockStation *station, LockLoad load, LockPace nearby);
 
 #endif

@@ -70,8 +70,8 @@ static void hold_latch(void *owner)
 {
     Walk *walk = owner;
     Simulation *simulation = walk->client->simulation;
-    const LockHolds holds =
-        lock_station_holds(&simulation->setup->contention.locks, simulation->walks->contenders);
+    const LockLoad load = {simulation->walks->contenders, (double)simulation->lock_space.proclocks};
+    const LockHolds holds = lock_station_holds(&simulation->setup->contention.locks, load);
     const double hold_ns = walk->kind == WALK_ACQUIRING ? holds.acquire_ns : holds.release_ns;
     walk->step.fire = leave_latch;
     processor_run(&simulation->processor, LANE_LOCKS, walk->locks * hold_ns * walk->client->jitter,

@@ -11,6 +11,9 @@
 
 static_assert((int)LANE_COUNT == (int)PROCESSOR_LANES, "the processor has a lane for each station");
 
+/* A lock pace is worked out again once a hold has changed by this share. */
+static const double STALE_DRIFT = 0.03;
+
 double simulation_busy_cpu_ns(Simulation *simulation)
 {
     const double now_ns = simulation->clock.now_ns;
@@ -26,11 +29,16 @@ static LockPace lock_pace(Simulation *simulation, int32_t contenders)
         return (LockPace){.lock_ns = fmax(1, contenders / contention->cpus),
                           .busy_cpus = fmin(contenders, contention->cpus)};
     }
-    LockPace *pace = &simulation->lock_paces[contenders];
-    if (contenders > 0 && pace->lock_ns == 0) {
-        *pace = lock_station_pace(&contention->locks, contenders, pace[-1]);
+    KnownPace *known = &simulation->lock_paces[contenders];
+    const LockStation *station = &contention->locks;
+    const LockLoad load = {contenders, (double)simulation->lock_space.proclocks};
+    const double drift_ns = fabs(load.entries - known->entries) * station->entry_ns;
+    const double hold_ns = station->own_hold_ns + station->acquire_transfer_ns;
+    if (contenders > 0 && (known->pace.lock_ns == 0 || drift_ns > STALE_DRIFT * hold_ns)) {
+        const LockPace nearby = known->pace.lock_ns > 0 ? known->pace : known[-1].pace;
+        *known = (KnownPace){lock_station_pace(station, load, nearby), load.entries};
     }
-    return *pace;
+    return known->pace;
 }
 
 static void set_paces(void *owner, const int32_t *jobs, double *pace_ns)
@@ -125,7 +133,7 @@ Simulation *simulation_new(const Setup *setup, Error *error)
     group_commit_init(simulation);
     add_groups(simulation);
     const int32_t sessions = simulation->client_count + scenario->event_count;
-    simulation->lock_paces = NEW(LockPace, sessions + 1);
+    simulation->lock_paces = NEW(KnownPace, sessions + 1);
     simulation->relation_locks = relation_locks_new(simulation, sessions);
     simulation->events = event_schedule_new(simulation);
     if (scenario->run.exact && setup->contention.is_parallel) {

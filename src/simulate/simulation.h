@@ -114,12 +114,17 @@ typedef struct {
     WaitQueue next;
 } GroupCommit;
 
+typedef struct {
+    LockPace pace;
+    double entries; /* in the shared table, when it was worked out */
+} KnownPace;
+
 struct Simulation {
     const Scenario *scenario;
     const Setup *setup;
     Clock clock;
     Processor processor;
-    LockPace *lock_paces; /* by number of contenders, filled as needed */
+    KnownPace *lock_paces; /* by number of contenders */
     double busy_cpus;
     double busy_since_ns;
     double busy_cpu_ns;

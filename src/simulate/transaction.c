@@ -115,7 +115,12 @@ static bool work_on_server(Client *client)
     if (!client->group->shares_threads && !is_remote(client)) {
         work_ns += exchange->client_ns;
     }
-    work_ns += client->own_ns;
+    const double transfer_ns =
+        client->shared_locks * simulation->setup->contention.latch_transfer_ns;
+    if (transfer_ns > 0) {
+        wait_add(client, WAIT_LOCK_MANAGER, transfer_ns * client->jitter);
+    }
+    work_ns += transfer_ns + client->own_ns;
     client->own_ns = 0;
     if (client->outcome != OUTCOME_DONE) {
         client->stage = STAGE_END;
