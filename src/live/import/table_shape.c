@@ -100,11 +100,13 @@ static void find_levels(Arena *arena, const SourceTable *table, const Leaves *le
     }
 }
 
-static const char *interval_text(Arena *arena, double seconds)
+/* Unlike four weeks or thirty days, months differ in length. */
+static const char *interval_text(Arena *arena, double seconds, bool is_constant)
 {
     const double months = round(seconds / SECONDS_PER_MONTH);
     const double days = seconds / SECONDS_PER_DAY;
-    if (months >= 1 && fabs(seconds - months * SECONDS_PER_MONTH) <= 2.5 * SECONDS_PER_DAY) {
+    if (months >= 1 && !is_constant &&
+        fabs(seconds - months * SECONDS_PER_MONTH) <= 2.5 * SECONDS_PER_DAY) {
         return arena_printf(arena, "%.0f month%s", months, months > 1 ? "s" : "");
     }
     if (round(days) >= 1 && fabs(days - round(days)) <= 1.0 / 24) {
@@ -138,8 +140,10 @@ static void find_bounds(Arena *arena, const SourceTable *table, double now_s, Ta
     if (first_high <= shape->first_key && !isnan(width)) {
         shape->first_key = first_high - width;
     }
+    const bool is_constant =
+        widths.count > 2 && width < 4 * SECONDS_PER_MONTH && share_near(&widths, width, 0.005) == 1;
     if (is_time && shape->strategy != PARTITION_LIST) {
-        shape->interval = interval_text(arena, isnan(width) ? SECONDS_PER_DAY : width);
+        shape->interval = interval_text(arena, isnan(width) ? SECONDS_PER_DAY : width, is_constant);
         shape->premake = shape->premake < shape->partitions ? shape->premake : 0;
         return;
     }
