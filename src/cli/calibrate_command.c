@@ -2,9 +2,14 @@
 #include "base/path.h"
 #include "cli/console.h"
 #include "cli/measured_input.h"
+#include "cli/server_options.h"
+#include "live/calibration_set.h"
 #include "postgres/costs.h"
 #include "postgres/mechanisms.h"
 #include "report/validation_report.h"
+#include "scenario/stated.h"
+
+#include <unistd.h>
 
 /* What --set says of the machine goes into the profile; the rest is laid over each row. */
 typedef struct {
@@ -14,13 +19,25 @@ typedef struct {
     int32_t other_count;
 } Settings;
 
-static Settings sort_settings(Arena *arena, const Arguments *arguments)
+static void add_local_fact(Arena *arena, Settings *settings, const char *key, int64_t value, const char *unit)
+{
+    if (value > 0) {
+        *ARENA_PUSH(arena, settings->facts, settings->fact_count) =
+            (Setting){key, arena_printf(arena, "%lld%s", (long long)value, unit), {"this machine", 0}};
+    }
+}
+
+static Settings sort_settings(Arena *arena, const Arguments *arguments, bool server_is_local)
 {
     const char *facts[] = {"server.machine", "server.cores", "server.threads_per_core",
                            "server.cores_per_cache", "server.l2_cache", "server.l3_cache"};
     int32_t count = 0;
     const Setting *given = arguments_settings(arguments, &count);
     Settings settings = {0};
+    if (server_is_local) {
+        add_local_fact(arena, &settings, "server.cores", parallel_cpu_count(), "");
+        add_local_fact(arena, &settings, "server.l2_cache", sysconf(_SC_LEVEL2_CACHE_SIZE) / 1024, "kB");
+    }
     for (int32_t i = 0; i < count; i++) {
         if (words_find((Words){facts, LENGTH_OF(facts)}, given[i].key) >= 0) {
             *ARENA_PUSH(arena, settings.facts, settings.fact_count) = given[i];
@@ -69,30 +86,59 @@ static bool write_profile(const Arguments *arguments, Calibration *calibration, 
     return true;
 }
 
-static bool check_usage(Arena *arena, const Arguments *arguments, Error *error)
+static bool check_usage(Arena *arena, const Arguments *arguments, bool has_server, Error *error)
 {
     const char *path = arguments_value(arguments, "out");
-    if (path == NULL) {
-        return error_set(error, ERROR_INPUT, "calibrate needs --out PROFILE.ini");
+    if (path == NULL || path_is_folder(path)) {
+        return error_set(error, ERROR_INPUT, "calibrate needs --out PROFILE.ini, the file to write");
     }
-    if (arguments_values(arguments, "from").count == 0) {
-        return error_set(error, ERROR_INPUT, "calibrate needs --from MEASURED.csv");
+    if (arguments_values(arguments, "from").count == 0 && !has_server) {
+        return error_set(error, ERROR_INPUT, "calibrate needs --from MEASURED.csv, or a server to measure: --pg-bin DIR or --dsn DSN");
     }
     return folder_make(path_folder(arena, path), error);
+}
+
+static bool measure_server(Arena *arena, const Arguments *arguments, const ServerChoice *server,
+                           const Settings *settings, Observations *observations, Error *error)
+{
+    const char *profile = arguments_value(arguments, "out");
+    const char *path = path_beside(arena, profile, arena_printf(arena, "%s-measurements.csv", path_stem(arena, profile)));
+    console_note(path_exists(path) ? "Going on from %s; remove it to measure afresh" : "The measurements go to %s", path);
+    MeasurementFile *file = measure_calibration_set(server, settings->others, settings->other_count, path, tell_console, error);
+    return file != NULL && observations_add(observations, file, &(ObservationFilter){0}, error);
+}
+
+static void warn_of_assumed_cores(const Observations *observations, const Scenario *facts)
+{
+    const int32_t cores = facts->server.hardware.cores;
+    for (int32_t i = 0; !scenario_states(facts, "server.cores") && i < observations->count; i++) {
+        const Scenario *scenario = observations->rows[i].scenario;
+        if (scenario->groups[0].clients > 1 && !scenario_states(scenario, "server.cores")) {
+            console_warning("assuming that the machine has %d CPUs; say otherwise with --set server.cores=N "
+                            "--set server.threads_per_core=N", cores);
+            return;
+        }
+    }
 }
 
 static ExitStatus run_calibrate(const Arguments *arguments, Error *error)
 {
     Arena arena = {0};
-    const Settings settings = sort_settings(&arena, arguments);
+    const ServerChoice server = server_choice_take(&arena, arguments);
+    const bool has_server = server.dsn != NULL || server.pg_bins.count > 0;
+    const Settings settings = sort_settings(&arena, arguments, server.pg_bins.count > 0);
     Observations observations = {0};
     Calibration calibration = {0};
-    Scenario *start = check_usage(&arena, arguments, error) ? resolve_facts(&settings, error) : NULL;
-    const bool done = start != NULL &&
-                      measured_input_read(arguments, arguments_values(arguments, "from"), settings.others,
-                                          settings.other_count, &observations, error) &&
-                      calibrate(&observations, &start->machine, arguments_jobs(arguments), &calibration, error) &&
-                      write_profile(arguments, &calibration, observations.count, error);
+    Scenario *start = check_usage(&arena, arguments, has_server, error) ? resolve_facts(&settings, error) : NULL;
+    const Words paths = arguments_values(arguments, "from");
+    bool done = start != NULL &&
+                (paths.count == 0 || measured_input_read(arguments, paths, settings.others, settings.other_count, &observations, error)) &&
+                (!has_server || measure_server(&arena, arguments, &server, &settings, &observations, error));
+    if (done) {
+        warn_of_assumed_cores(&observations, start);
+        done = calibrate(&observations, &start->machine, arguments_jobs(arguments), &calibration, error) &&
+               write_profile(arguments, &calibration, observations.count, error);
+    }
     observations_free(&observations);
     arena_free(&calibration.arena);
     scenario_free(start);
@@ -105,6 +151,7 @@ static const Option OPTIONS[] = {
     {"out", "PROFILE.ini", "the profile to write", false},
     {"description", "TEXT", "what the profile says of its machine and its measurements", false},
     MEASURED_INPUT_OPTIONS,
+    SERVER_OPTIONS,
     {NULL, NULL, NULL, false},
 };
 
@@ -112,12 +159,12 @@ const Command calibrate_command = {
     .name = "calibrate",
     .operands = "",
     .summary = "fit a machine profile to measurements",
-    .description = "Fits the unit costs to measurements, and prints the errors on rows that were left out "
-                   "of the fit. Costs that the measurements cannot decide are borrowed from the prior "
-                   "profile, or from the one that --set server.machine names. Give facts about the machine "
-                   "with --set: server.cores, server.threads_per_core, server.cores_per_cache, "
-                   "server.l2_cache and server.l3_cache.",
-    .example = "partsim calibrate --from measured.csv --set server.cores=16 --out mine.ini",
+    .description = "Fits the unit costs to measurements, and prints the errors on rows that were left out of the fit. "
+"With --pg-bin or --dsn it first measures a designed set of scenarios, in about five minutes.\n"
+"Costs that the measurements cannot decide are borrowed from the prior profile, or from the one that --set server.machine names. "
+"Give facts about the machine with --set: server.cores, server.threads_per_core, server.cores_per_cache, server.l2_cache and server.l3_cache.",
+    .example = "partsim calibrate --pg-bin /usr/lib/postgresql/15/bin --out mine.ini\n"
+ "partsim calibrate --from measured.csv --set server.cores=16 --out mine.ini",
     .common_options = TAKES_SET | TAKES_FORMAT | TAKES_JOBS,
     .options = OPTIONS,
     .run = run_calibrate,

@@ -1,6 +1,6 @@
 #include "postgres/model.h"
 
-#include "structures/fast_path.h"
+#include "scenario/stated.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -37,10 +37,9 @@ static void shape_init(TableShape *shape, const CatalogTable *entry)
 
 static int32_t fast_path_slots(const Scenario *scenario)
 {
-    const Setting *stated = scenario_setting(scenario, "mechanisms.fast_path_slots");
     int32_t slots = scenario->mechanisms[MECHANISM_FAST_PATH_SLOTS];
     if (scenario->mechanisms[MECHANISM_FAST_PATH_SIZING] == FAST_PATH_FIXED ||
-        (stated != NULL && stated->origin.file != NULL)) {
+        scenario_states(scenario, "mechanisms.fast_path_slots")) {
         return slots;
     }
     while (slots > 0 && slots < scenario->server.max_locks_per_transaction &&

@@ -2,9 +2,11 @@
 
 #include "base/number.h"
 #include "postgres/coverage.h"
+#include "scenario/stated.h"
 #include "study/accuracy.h"
 #include "study/fit_folds.h"
 
+#include <gsl/gsl_cdf.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -21,12 +23,6 @@ typedef struct {
     double *left_out[LEAVE_OUT_COUNT]; /* the same, from fits without the row */
 } Rows;
 
-static bool states(const Scenario *scenario, const char *key)
-{
-    const Setting *setting = scenario_setting(scenario, key);
-    return setting != NULL && setting->origin.file != NULL;
-}
-
 /* A scenario keeps the hardware that it states, as when a run was pinned to one CPU. */
 static void give_profile(Observations *observations, const Machine *machine)
 {
@@ -36,11 +32,11 @@ static void give_profile(Observations *observations, const Machine *machine)
         const Hardware own = scenario->server.hardware;
         scenario->machine = *machine;
         scenario->server.hardware = (Hardware){
-            (states(scenario, "server.cores") ? &own : facts)->cores,
-            (states(scenario, "server.threads_per_core") ? &own : facts)->threads_per_core,
-            (states(scenario, "server.cores_per_cache") ? &own : facts)->cores_per_cache,
-            (states(scenario, "server.l2_cache") ? &own : facts)->l2_cache_bytes,
-            (states(scenario, "server.l3_cache") ? &own : facts)->l3_cache_bytes,
+            (scenario_states(scenario, "server.cores") ? &own : facts)->cores,
+            (scenario_states(scenario, "server.threads_per_core") ? &own : facts)->threads_per_core,
+            (scenario_states(scenario, "server.cores_per_cache") ? &own : facts)->cores_per_cache,
+            (scenario_states(scenario, "server.l2_cache") ? &own : facts)->l2_cache_bytes,
+            (scenario_states(scenario, "server.l3_cache") ? &own : facts)->l3_cache_bytes,
         };
     }
 }
@@ -152,19 +148,34 @@ static double add_score(const Rows *rows, const double *residuals, bool steady, 
     return median;
 }
 
-static double median_of_column(const Rows *rows, const char *column, const char *relative_to)
+static double median_over_rows(const Rows *rows, double (*figure)(const Observation *))
 {
     Sample values = {0};
     for (int32_t i = 0; i < rows->count; i++) {
         const Observation *observation = rows->rows[i].observation;
-        const double value = observed(observation, column);
-        if (!isnan(value) && observation->steady) {
-            sample_add(&values, relative_to != NULL ? relative_error(value, observed(observation, relative_to)) : value);
+        if (observation->steady && isfinite(figure(observation))) {
+            sample_add(&values, figure(observation));
         }
     }
     const double median = sample_quantile(&values, 0.5);
     sample_free(&values);
-    return isfinite(median) ? rounded_value(median) : NAN;
+    return isnan(median) ? NAN : rounded_value(median);
+}
+
+static double noise_of(const Observation *observation)
+{
+    return 1 - observed(observation, "tps_second_best") / observed(observation, "tps");
+}
+
+/* A lone client that repeats one script waits for nothing, so its spread is the machine's. The
+ * percentiles give it as a log-normal's; the deviation would be all outliers. */
+static double jitter_of(const Observation *observation)
+{
+    const Scenario *scenario = observation->scenario;
+    const bool alone = scenario->group_count == 1 && scenario->groups[0].clients == 1 &&
+                       scenario->groups[0].rate_per_s == 0 && scenario->script_count == 1;
+    const double sigma = log(observed(observation, "p95_ms") / observed(observation, "p50_ms")) / gsl_cdf_ugaussian_Pinv(0.95);
+    return alone ? sqrt(expm1(sigma * sigma)) : NAN;
 }
 
 static void record_accuracy(const Rows *rows, Calibration *calibration)
@@ -186,8 +197,8 @@ static void record_accuracy(const Rows *rows, Calibration *calibration)
                                    add_score(rows, rows->left_out[LEAVE_OUT_SCENARIO], steady, "scenario left out", calibration));
         machine->median_error = steady ? rounded_value(median) : machine->median_error;
     }
-    machine->noise = median_of_column(rows, "tps_second_best", "tps");
-    const double jitter = median_of_column(rows, "jitter", NULL);
+    machine->noise = median_over_rows(rows, noise_of);
+    const double jitter = median_over_rows(rows, jitter_of);
     machine->costs[COST_JITTER] = isnan(jitter) ? machine->costs[COST_JITTER] : jitter;
     machine->fitted[COST_JITTER] = !isnan(jitter);
 }
