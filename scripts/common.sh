@@ -8,7 +8,7 @@ cpus=$(nproc)
 if [ -f "$top/config.status" ]; then
     build=$top
 else
-    build=$top/build
+    build=$top/${PARTSIM_BUILD:-build}
 fi
 
 build_packages=(autoconf automake gcc libc6-dev make gnuplot-nox

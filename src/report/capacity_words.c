@@ -5,6 +5,7 @@
 #include "study/forecast.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef struct {
     Arena *arena;
@@ -75,8 +76,7 @@ static void write_limit(Writer *writer, Direction direction)
         text_printf(text, "What breaks first is %s: at %s, %s", outside->broken->text,
                     outside->value, capacity_miss(writer->arena, outside));
     }
-    if (outside->refusal == NULL && outside->result.status != STATUS_FAILING &&
-        !requirement_is_counted(outside->broken) && outside->result.bottleneck != NULL) {
+    if (!probe_breaks_exactly(outside) && outside->result.bottleneck != NULL) {
         text_printf(text, ", and the bottleneck is %s", outside->result.bottleneck);
     }
     end_sentence(writer);
@@ -234,15 +234,22 @@ static void write_nothing_fits(Writer *writer)
     end_sentence(writer);
 }
 
-static void write_extrapolation(Writer *writer)
+static void write_doubts(Writer *writer)
 {
     const Capacity *capacity = writer->capacity;
     const Probe *deciding = capacity->foothold;
+ const Probe *outside = capacity->limits[UPWARDS].edge.outside;
+ const bool is_timed_limit = outside != NULL && !probe_breaks_exactly(outside);
     if (capacity->limits[UPWARDS].edge.outside == NULL &&
         capacity->limits[DOWNWARDS].edge.outside != NULL) {
         deciding = capacity->limits[DOWNWARDS].edge.inside;
     } else if (capacity->limits[UPWARDS].edge.inside != NULL) {
         deciding = capacity->limits[UPWARDS].edge.inside;
+    }
+    const char *kind = deciding->result.run_kind;
+    if (is_timed_limit && kind != NULL && strcmp(kind, run_kind_name(RUN_KIND_TRIMMING)) == 0) {
+        text_append(&writer->sentence, "The range is wide because glibc's heap trimming is erratic; --set mechanisms.allocator=pool gives the limit with it turned off");
+        end_sentence(writer);
     }
     if (deciding->result.extrapolated != NULL) {
         text_printf(&writer->sentence, "At %s the run is outside the validated range: %s",
@@ -268,7 +275,7 @@ Words capacity_sentences(Arena *arena, const Capacity *capacity)
         write_dates(&writer, forecast_calendar(capacity), forecast_of(capacity));
         write_retention(&writer, forecast_of(capacity));
     }
-    write_extrapolation(&writer);
+    write_doubts(&writer);
     text_free(&writer.sentence);
     return writer.sentences;
 }

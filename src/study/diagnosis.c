@@ -9,6 +9,8 @@
 /* A stall is a wait that a user would notice, and far longer than the usual transaction. */
 #define STALL_MS 100.0
 #define STALL_OVER_MEDIAN 10.0
+/* With fewer errors than this leaves, throughput cannot tell remedies apart. */
+#define SERVED_SHARE 0.9
 
 double most_locks_held(const Result *result)
 {
@@ -80,15 +82,17 @@ static bool is_paced(const Scenario *scenario)
     return true;
 }
 
-Yardstick yardstick_for(const Scenario *scenario, Trouble trouble)
+Yardstick yardstick_for(const Scenario *scenario, const Result *result)
 {
+ const Trouble trouble = trouble_of(scenario, result);
+ const bool mostly_served = trouble < TROUBLE_OVERLOADED || (trouble == TROUBLE_FAILING && result->tps >= SERVED_SHARE * offered_tps(scenario));
     if (trouble == TROUBLE_MEMORY) {
         return (Yardstick){"total_mb", true};
     }
     if (trouble == TROUBLE_STALL) {
         return (Yardstick){"max_ms", true};
     }
-    return trouble < TROUBLE_OVERLOADED && is_paced(scenario) ? (Yardstick){"latency_ms", true}
+    return mostly_served && is_paced(scenario) ? (Yardstick){"latency_ms", true}
                                                               : (Yardstick){"tps", false};
 }
 

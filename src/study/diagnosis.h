@@ -24,7 +24,7 @@ typedef struct {
 /* The worst that it has. */
 Trouble trouble_of(const Scenario *scenario, const Result *result);
 const char *trouble_name(Trouble trouble);
-Yardstick yardstick_for(const Scenario *scenario, Trouble trouble);
+Yardstick yardstick_for(const Scenario *scenario, const Result *result);
 
 /* The sum of the groups' rates; NAN if a group has none. */
 double offered_tps(const Scenario *scenario);

@@ -216,7 +216,7 @@ bool explain(const ScenarioFile *file, int32_t threads, Explanation *explanation
         return false;
     }
     explanation->trouble = trouble_of(scenario, &explanation->result);
-    explanation->yardstick = yardstick_for(scenario, explanation->trouble);
+    explanation->yardstick = yardstick_for(scenario, &explanation->result);
     explanation->tried =
         remedies_propose(&explanation->arena, file, scenario, &explanation->result);
     if (!try_each(file, threads, explanation, error)) {

@@ -15,11 +15,17 @@
 #define FAILING_MARGIN (-300.0)
 #define REFUSED_MARGIN (-400.0)
 
-bool requirement_is_counted(const Requirement *requirement)
+static bool requirement_is_counted(const Requirement *requirement)
 {
     const char *column = requirement->column;
     return strstr(column, "locks") != NULL || strstr(column, "partitions_") != NULL ||
            ends_with(column, "_mb") || strcmp(column, "lock_table_capacity") == 0;
+}
+
+bool probe_breaks_exactly(const Probe *probe)
+{
+    return probe->broken == NULL || requirement_is_counted(probe->broken) ||
+           probe->result.status == STATUS_FAILING;
 }
 
 static double margin_of(const Requirement *requirement, const Scenario *scenario,

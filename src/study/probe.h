@@ -43,7 +43,7 @@ typedef struct {
 const Probe *prober_at(Prober *prober, double position, Error *error);
 void prober_free(Prober *prober);
 
-/* Whether the figure is counted rather than timed, and so is free of noise. */
-bool requirement_is_counted(const Requirement *requirement);
+/* Whether a count or a failure, rather than a noisy time, is why it misses. */
+bool probe_breaks_exactly(const Probe *probe);
 
 #endif

@@ -128,12 +128,6 @@ const Probe *search_foothold(Prober *prober, double start, Error *error)
     return best;
 }
 
-static bool breaks_exactly(const Probe *probe)
-{
-    return probe->broken == NULL || requirement_is_counted(probe->broken) ||
-           probe->result.status == STATUS_FAILING;
-}
-
 /* One narrow miss does not end the walk: if the next step holds, it was noise or a dip. */
 static bool walk_out(Prober *prober, Direction direction, double stride, Edge *edge, Error *error)
 {
@@ -148,7 +142,7 @@ static bool walk_out(Prober *prober, Direction direction, double stride, Edge *e
             break;
         } else {
             edge->outside = last;
-            if (breaks_exactly(last) || last->margin < -NOISE_MARGIN) {
+            if (probe_breaks_exactly(last) || last->margin < -NOISE_MARGIN) {
                 break;
             }
         }
@@ -178,7 +172,7 @@ static bool bisect(Prober *prober, double tolerance, Edge *edge, Error *error)
         const double outside = edge->outside->position;
         const double middle = between(prober->dial, inside, outside);
         if (isnan(middle) ||
-            (ratio_between(inside, outside) <= tolerance && !breaks_exactly(edge->outside))) {
+            (ratio_between(inside, outside) <= tolerance && !probe_breaks_exactly(edge->outside))) {
             break;
         }
         const Probe *probe = prober_at(prober, middle, error);
