@@ -238,8 +238,8 @@ static void write_doubts(Writer *writer)
 {
     const Capacity *capacity = writer->capacity;
     const Probe *deciding = capacity->foothold;
- const Probe *outside = capacity->limits[UPWARDS].edge.outside;
- const bool is_timed_limit = outside != NULL && !probe_breaks_exactly(outside);
+    const Probe *outside = capacity->limits[UPWARDS].edge.outside;
+    const bool is_timed_limit = outside != NULL && !probe_breaks_exactly(outside);
     if (capacity->limits[UPWARDS].edge.outside == NULL &&
         capacity->limits[DOWNWARDS].edge.outside != NULL) {
         deciding = capacity->limits[DOWNWARDS].edge.inside;
@@ -248,7 +248,9 @@ static void write_doubts(Writer *writer)
     }
     const char *kind = deciding->result.run_kind;
     if (is_timed_limit && kind != NULL && strcmp(kind, run_kind_name(RUN_KIND_TRIMMING)) == 0) {
-        text_append(&writer->sentence, "The range is wide because glibc's heap trimming is erratic; --set mechanisms.allocator=pool gives the limit with it turned off");
+        text_append(&writer->sentence,
+                    "The range is wide because glibc's heap trimming is erratic; --set "
+                    "mechanisms.allocator=pool gives the limit with it turned off");
         end_sentence(writer);
     }
     if (deciding->result.extrapolated != NULL) {

@@ -76,11 +76,11 @@ static bool confirm_edge(Prober *prober, Direction direction, Edge *edge, Error 
 
 static bool has_floor(Requirements requirements)
 {
- bool found = false;
- for (int32_t i = 0; i < requirements.count; i++) {
-  found = found || requirements.items[i].comparison >= COMPARE_AT_LEAST;
- }
- return found;
+    bool found = false;
+    for (int32_t i = 0; i < requirements.count; i++) {
+        found = found || requirements.items[i].comparison >= COMPARE_AT_LEAST;
+    }
+    return found;
 }
 
 static bool find_edge(void *context, int32_t job, Error *error)
@@ -89,11 +89,12 @@ static bool find_edge(void *context, int32_t job, Error *error)
     const Direction direction = job == 0 ? UPWARDS : DOWNWARDS;
     Prober *prober = &capacity->probers[direction];
     Edge *edge = &capacity->limits[direction].edge;
- if (direction == DOWNWARDS && capacity->dial.definition.id == KEY_RATE && !has_floor(capacity->requirements)) {
-   /* A lighter load breaks nothing, and takes as long to simulate. */
-   edge->inside = capacity->foothold;
-   return true;
- }
+    if (direction == DOWNWARDS && capacity->dial.definition.id == KEY_RATE &&
+        !has_floor(capacity->requirements)) {
+        /* A lighter load breaks nothing, and takes as long to simulate. */
+        edge->inside = capacity->foothold;
+        return true;
+    }
     return search_edge(prober, capacity->foothold->position, direction, 2, LIMIT_TOLERANCE, edge,
                        error) &&
            confirm_edge(prober, direction, edge, error);

@@ -84,8 +84,10 @@ static bool is_paced(const Scenario *scenario)
 
 Yardstick yardstick_for(const Scenario *scenario, const Result *result)
 {
- const Trouble trouble = trouble_of(scenario, result);
- const bool mostly_served = trouble < TROUBLE_OVERLOADED || (trouble == TROUBLE_FAILING && result->tps >= SERVED_SHARE * offered_tps(scenario));
+    const Trouble trouble = trouble_of(scenario, result);
+    const bool mostly_served =
+        trouble < TROUBLE_OVERLOADED ||
+        (trouble == TROUBLE_FAILING && result->tps >= SERVED_SHARE * offered_tps(scenario));
     if (trouble == TROUBLE_MEMORY) {
         return (Yardstick){"total_mb", true};
     }
@@ -93,7 +95,7 @@ Yardstick yardstick_for(const Scenario *scenario, const Result *result)
         return (Yardstick){"max_ms", true};
     }
     return mostly_served && is_paced(scenario) ? (Yardstick){"latency_ms", true}
-                                                              : (Yardstick){"tps", false};
+                                               : (Yardstick){"tps", false};
 }
 
 double offered_tps(const Scenario *scenario)

@@ -91,9 +91,10 @@ static Words choices_of(Arena *arena, const Key *key)
 
 static double usual_highest(const Dial *dial, const Scenario *scenario, const char *section)
 {
-    switch (dial->definition.id) {
-    case KEY_PARTITIONS:
+    if (dial->table != NULL) {
         return fmax(MOST_PARTITIONS / fmax(dial->table->sub.partitions, 1), 2 * dial->today);
+    }
+    switch (dial->definition.id) {
     case KEY_CLIENTS:
         return fmax(MOST_CLIENTS, 2 * dial->today);
     case KEY_RATE:
