@@ -44,19 +44,17 @@ const char *capacity_miss(Arena *arena, const Probe *probe)
 static void write_range(Writer *writer, const Limit *limit, Direction direction)
 {
     Text *text = &writer->sentence;
-    const char *hopeful = shown(writer, limit->hopeful);
-    const char *beyond = direction == UPWARDS ? " or more" : " or less";
+    const bool is_upper = direction == UPWARDS;
+    const char *beyond = is_upper ? " or more" : " or less";
+    const char *hopeful = arena_printf(writer->arena, "%s%s", shown(writer, limit->hopeful),
+                                       limit->hopeful_is_open ? beyond : "");
     if (isnan(limit->cautious)) {
-        text_printf(text,
-                    "; given the model's error, a real server may reach %s%s, or may meet the "
-                    "requirements at no value",
-                    hopeful, limit->hopeful_is_open ? beyond : "");
+        text_printf(text, " (given the model's error: %s at best, and at worst no value will do)",
+                    hopeful);
     } else if (limit->cautious != limit->hopeful) {
         const char *cautious = shown(writer, limit->cautious);
-        text_printf(text, " (%s to %s%s, given the model's error)",
-                    direction == UPWARDS ? cautious : hopeful,
-                    direction == UPWARDS ? hopeful : cautious,
-                    limit->hopeful_is_open ? beyond : "");
+        text_printf(text, " (%s to %s, given the model's error)", is_upper ? cautious : hopeful,
+                    is_upper ? hopeful : cautious);
     }
 }
 
@@ -186,24 +184,24 @@ static void write_limits(Writer *writer)
 {
     const Capacity *capacity = writer->capacity;
     const Limit *limits = capacity->limits;
+    if (capacity->best != NULL) {
+        text_printf(&writer->sentence, "The best value is about %s = %s, where %s",
+                    capacity->dial.key, capacity->best->value,
+                    value_words(writer->arena, capacity->objective, &capacity->best->result));
+        end_sentence(writer);
+    }
     if (limits[UPWARDS].edge.outside != NULL) {
         write_limit(writer, UPWARDS);
     }
     if (limits[DOWNWARDS].edge.outside != NULL) {
         write_limit(writer, DOWNWARDS);
     }
-    if (writer->sentences.count == 0) {
+    if (limits[UPWARDS].edge.outside == NULL && limits[DOWNWARDS].edge.outside == NULL) {
         text_printf(&writer->sentence,
                     "No limit: the requirements hold for %s from %s to %s, where the search ends "
                     "unless --from or --to widens it",
                     capacity->dial.key, limits[DOWNWARDS].edge.inside->value,
                     limits[UPWARDS].edge.inside->value);
-        end_sentence(writer);
-    }
-    if (capacity->best != NULL) {
-        text_printf(&writer->sentence, "The best value is about %s, where %s",
-                    capacity->best->value,
-                    value_words(writer->arena, capacity->objective, &capacity->best->result));
         end_sentence(writer);
     }
     write_dips(writer);
