@@ -9,7 +9,7 @@
 
 typedef struct {
     const char *source;
-    const char *expected; /* all of workload_describe, or a part of an error that follows a ! */
+    const char *expected; /* all of workload_describe; ! and a part of the error; or * for any */
 } Case;
 
 typedef struct {
@@ -27,10 +27,11 @@ static inline bool case_holds(WarnedCase tried)
     for (int32_t i = 0; tried.warning != NULL && i < workload->context.warning_count; i++) {
         is_warned |= strstr(workload->context.warnings[i], tried.warning) != NULL;
     }
-    const bool holds =
-        is_warned && (*tried.expected == '!' ? workload->error.kind == ERROR_INPUT &&
-                                                   strstr(got, tried.expected + 1) != NULL
-                                             : strcmp(got, tried.expected) == 0);
+    const bool holds = is_warned && (*tried.expected == '!'
+                                         ? workload->error.kind == ERROR_INPUT &&
+                                               strstr(got, tried.expected + 1) != NULL
+                                         : strcmp(got, tried.expected) == 0 ||
+                                               (*tried.expected == '*' && workload->run != NULL));
     if (!holds) {
         print_error("%.300s\n    gives   %.300s\n    and not %s\n    warning %s\n", tried.source,
                     got, tried.expected,

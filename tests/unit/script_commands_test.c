@@ -1,8 +1,8 @@
 /* pgbench's commands and expressions. tests/support/workload.h has the schema and the notation. */
 #include "support/workload_cases.h"
 
-#define SHOW_X "\nselect 1 from t where id = :x"
-#define X_IS(value) "read t[id=" value "]"
+#define SHOW_X "\nselect 1 from u where id = :x"
+#define X_IS(value) "read u[id=" value "]"
 
 static void statements_end_where_pgbench_ends_them(void **state)
 {
@@ -139,6 +139,16 @@ static void a_run_fails_where_pgbench_would(void **state)
     check_cases(cases, LENGTH_OF(cases));
 }
 
+static void a_failure_on_every_run_is_found_when_compiling(void **state)
+{
+    (void)state;
+    Workload *workload = workload_new();
+    assert_false(workload_compile(workload, "\\set x random(9, 1)"));
+    assert_true(workload_compile(workload, "\\set x 1 / (7 - :client_id)"));
+    assert_string_equal(workload_describe(workload), "test.sql:1: division by zero");
+    workload_free(workload);
+}
+
 static void only_a_script_without_chance_is_constant(void **state)
 {
     (void)state;
@@ -161,6 +171,7 @@ int main(void)
         cmocka_unit_test(captured_values_follow_from_the_scenario_or_are_drawn),
         cmocka_unit_test(mistakes_are_refused_with_their_line),
         cmocka_unit_test(a_run_fails_where_pgbench_would),
+        cmocka_unit_test(a_failure_on_every_run_is_found_when_compiling),
         cmocka_unit_test(only_a_script_without_chance_is_constant),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -120,11 +120,13 @@ static void generate(gsl_rng *random, char kind, int32_t depth, Text *text)
 /* As pgbench's debug() prints it; NULL if the command fails. */
 static const char *our_value(Bench *bench, const char *command)
 {
-    Workload *workload = compiled(command, (Distribution){0});
+    /* Inside a branch that is not taken, a command that fails still compiles. */
+    Workload *workload =
+        compiled(arena_printf(&bench->arena, "\\if false\n%s\\endif", command), (Distribution){0});
     const Evaluator evaluator = {NULL, bench->random, &workload->error};
     Scalar value = {0};
     const bool has_value =
-        pgbench_evaluate(&evaluator, workload->script.program->instructions->expression, &value);
+        pgbench_evaluate(&evaluator, workload->script.program->instructions[1].expression, &value);
     workload_free(workload);
     if (!has_value || value.kind == SCALAR_NULL) {
         return has_value ? "null" : NULL;

@@ -86,6 +86,13 @@ static void every_assumption_is_stated(void **state)
         {"set plan_cache_mode = force_generic_plan", "trivial", "SET plan_cache_mode"},
         {"begin isolation level serializable; end", "begin; commit", "SERIALIZABLE"},
         {"begin; savepoint a; end", "begin; trivial; commit", "savepoint"},
+        {"\\set x random(1000, 1999) - 500\nselect 1 from t where id = :x", "*",
+         "about 50% of the time"},
+        {"select 1 from t where id > 1000", "read t[id>1000]",
+         "reads none; they hold the keys from 0 to below 1000"},
+        {"select 1 from events where created_at < '2024-03-01'",
+         "read events[created_at<2024-03-01]",
+         "such as 2024-03-01, and so reads only the default one"},
         {"lock table t", "lock t[]", "needs BEGIN"},
         {"create table staged (like t)", "trivial", "without PARTITION OF"},
     };

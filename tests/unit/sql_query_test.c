@@ -64,7 +64,7 @@ static void times_follow_the_calendar(void **state)
     const Case cases[] = {
         {SINCE "now() - interval '7 days'", GIVES("@start:2026-01-23 12:00:00")},
         {SINCE "current_timestamp - '1 day 2 hours'", GIVES("@start:2026-01-29 10:00:00")},
-        {SINCE "now() + interval '1 Month'", GIVES("@start:2026-02-28 12:00:00")},
+        {SINCE "now() - interval '1 Month'", GIVES("@start:2025-12-30 12:00:00")},
         {SINCE "now() - 2 * interval '1 mon'", GIVES("@start:2025-11-30 12:00:00")},
         {SINCE "now() + interval '1.5h ago'", GIVES("@start:2026-01-30 10:30:00")},
         {SINCE "now() - '01:30:15'::interval", GIVES("@start:2026-01-30 10:29:45")},

@@ -80,4 +80,7 @@ FreeVariable free_variable_at(const Table *tables, Distribution distribution, Me
 /* Gives each free variable its domain. */
 bool variables_finish(Builder *builder);
 
+/* Warns of keys that miss their table, and fails if no run of the finished script succeeds. */
+bool script_rehearse(Builder *builder, size_t source_bytes);
+
 #endif

@@ -135,7 +135,8 @@ static void check_all_closed(Compiler *compiler)
 
 bool script_compile(ScriptContext *context, Script *script, Error *error)
 {
-    if (strlen(script->source) > MAX_SCRIPT_BYTES) {
+    const size_t source_bytes = strlen(script->source);
+    if (source_bytes > MAX_SCRIPT_BYTES) {
         return error_at(error, ERROR_INPUT, script->origin, "a script may have at most %d bytes",
                         MAX_SCRIPT_BYTES);
     }
@@ -155,12 +156,13 @@ bool script_compile(ScriptContext *context, Script *script, Error *error)
     Builder *builder = &compiler.builder;
     compiler.captures = strcasestr(script->source, "\\gset") != NULL ||
                         strcasestr(script->source, "\\aset") != NULL;
-    builder->steps_left = SPARE_STEPS + STEPS_PER_BYTE * (int64_t)strlen(script->source);
+    builder->steps_left = SPARE_STEPS + STEPS_PER_BYTE * (int64_t)source_bytes;
     compile_source(&compiler);
     check_all_closed(&compiler);
     builder_emit(builder, (Instruction){.kind = INSTRUCTION_END});
-    const bool succeeded = !builder->has_failed && variables_finish(builder);
     script->is_constant = script->variable_count == 0 && !builder->draws;
+    const bool succeeded =
+        !builder->has_failed && variables_finish(builder) && script_rehearse(builder, source_bytes);
     context->statement_count += succeeded ? script->statement_count : 0;
     arena_free(&builder->scratch);
     return succeeded;
