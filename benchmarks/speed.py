@@ -59,16 +59,13 @@ class Finding:
 
 def execute(command: Sequence[object]) -> Run:
     words = [str(word) for word in command]
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        start_s = time.perf_counter()
-        with subprocess.Popen(words, stdout=output, stderr=errors) as child:
-            _, status, usage = os.wait4(child.pid, 0)
-        seconds = time.perf_counter() - start_s
-        output.seek(0)
-        errors.seek(0)
-        if status != 0:
-            raise RuntimeError(f"{' '.join(words)} failed:\n{errors.read()}")
-        return Run(seconds, usage.ru_maxrss * 1024 / 1e6, output.read())
+    # Through GNU time, because a child of ours would count Python's memory as its own.
+    start_s = time.perf_counter()
+    child = subprocess.run(["time", "-f", "%M", *words], capture_output=True, text=True)
+    seconds = time.perf_counter() - start_s
+    if child.returncode != 0:
+        raise RuntimeError(f"{' '.join(words)} failed:\n{child.stderr}")
+    return Run(seconds, int(child.stderr.split()[-1]) * 1024 / 1e6, child.stdout)
 
 
 def fastest(action: Callable[[], Run]) -> Run:
@@ -81,6 +78,10 @@ def fastest(action: Callable[[], Run]) -> Run:
 
 def set_options(settings: Sequence[str]) -> list[str]:
     return [word for setting in settings for word in ("--set", setting)]
+
+
+def overlay(settings: Sequence[str], changes: Sequence[str]) -> list[str]:
+    return list({setting.split("=")[0]: setting for setting in [*settings, *changes]}.values())
 
 
 class Benchmarks:
@@ -183,11 +184,13 @@ class Benchmarks:
         )
 
     def grid(self) -> Iterator[Finding]:
-        axes = [
+        settings = [
+            *MANY_CORES,
+            LARGE_LOCK_TABLE,
             "sweep.client.clients=1, 2, 4, 8, 16, 32, 64, 96, 128, 160, 192, 224, 288",
             "sweep.t.partitions=1, 3, 10, 30, 100, 300, 1000, 2000, 5000, 10000",
         ]
-        two, one = (self.best(COUNT, *MANY_CORES, LARGE_LOCK_TABLE, *axes, jobs=jobs) for jobs in (2, 1))
+        two, one = (self.best(COUNT, *settings, jobs=jobs) for jobs in (2, 1))
         if two.output != one.output or len(two.rows()) != 130:
             raise RuntimeError("the grid is not the same 130 rows with one job and with two")
         work = "`count.ini` on a 13 × 10 grid with two jobs, beside 130 runs of 15 s"
@@ -210,21 +213,28 @@ class Benchmarks:
         )
 
     def scaling(self) -> Iterator[Finding]:
-        usual = {"t.partitions": 1000, "client.clients": 32, "run.duration": 15}
-
-        def run_with(sizes: dict[str, int]) -> Run:
-            settings = [f"{key}={size}{'s' * (key == 'run.duration')}" for key, size in sizes.items()]
-            return self.best(COUNT, *MANY_CORES, LARGE_LOCK_TABLE, *settings)
-
-        small = run_with(usual)
-        for key, size in usual.items():
-            large = run_with({**usual, key: 10 * size})
-            work = f"`count.ini` with ten times the `{key}`, from {size:,}"
-            measured = f"{small.seconds:.2f} s to {large.seconds:.2f} s"
-            yield Finding(work, measured, large.seconds / small.seconds, "× the time", at_most=12)
+        usual = ["t.partitions=1000", "client.clients=32", "server.max_connections=1000"]
+        usual += [*MANY_CORES, LARGE_LOCK_TABLE]
+        scenarios = [COUNT, REFERENCE / "select-simple.ini", REFERENCE / "update-generic.ini"]
+        changes = {
+            "partitions": ([], ["t.partitions=10000"]),
+            "clients": ([], ["client.clients=320"]),
+            "duration": (["run.duration=2s"], ["run.duration=20s"]),
+        }
+        for what, sizes in changes.items():
+            pairs = {
+                path.stem: [self.best(path, *overlay(usual, size)) for size in sizes]
+                for path in scenarios
+            }
+            name = max(pairs, key=lambda name: pairs[name][1].seconds / pairs[name][0].seconds)
+            small, large = (run.seconds for run in pairs[name])
+            measured = f"{small:.2f} s to {large:.2f} s: {name}, the worst of {len(pairs)}"
+            yield Finding(f"Ten times the {what}", measured, large / small, "× the time", at_most=12)
+        name = max(pairs, key=lambda name: pairs[name][1].peak_mb / pairs[name][0].peak_mb)
+        small, large = (run.peak_mb for run in pairs[name])
+        measured = f"{small:.1f} MB to {large:.1f} MB: {name}, the worst of {len(pairs)}"
         work = "Memory, with ten times the duration"
-        measured = f"{small.peak_mb:.1f} MB to {large.peak_mb:.1f} MB"
-        yield Finding(work, measured, large.peak_mb / small.peak_mb, "× as much", at_most=1.1)
+        yield Finding(work, measured, large / small, "× as much", at_most=1.1)
 
     def memory(self) -> Iterator[Finding]:
         names = ["inherit-select", "select-simple", "select-generic"]
