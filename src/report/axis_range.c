@@ -1,6 +1,7 @@
 #include "report/axis_range.h"
 
 #include "base/number.h"
+#include "report/rounding.h"
 
 #include <math.h>
 
@@ -81,7 +82,7 @@ static void add_binary_ticks(Arena *arena, AxisRange *range, double room)
     const int32_t stride = (int32_t)ceil(log2(range->to / range->from) / room);
     for (int32_t power = 0; exp2(power) <= range->to; power++) {
         add_tick(arena, range, exp2(power),
-                 power % stride == 0 ? arena_printf(arena, "%.0f", exp2(power)) : NULL);
+                 power % stride == 0 ? arena_string(arena, rounded_count(exp2(power)).text) : NULL);
     }
 }
 
@@ -163,6 +164,9 @@ AxisRange axis_range(Arena *arena, const Axis *axis, Extent extent, AxisFit fit,
     }
     if (axis->is_ratio) {
         extent_add(&extent, 1);
+    }
+    if (axis->limit > 0) {
+        extent.most = fmin(extent.most, axis->limit * 1.04);
     }
     const double threshold = axis->is_ratio ? wide_ratio_span : wide_span;
     const bool is_wide = extent.least > 0 && extent.most >= extent.least * threshold;

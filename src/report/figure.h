@@ -43,7 +43,7 @@ typedef struct {
     double z; /* of a cell */
 } FigurePoint;
 
-enum { STYLE_BLACK = 3 };
+enum { STYLE_BLACK = 3, STYLE_GREY = 7 };
 
 typedef struct {
     const char *label; /* NULL: not in the legend */
@@ -61,7 +61,7 @@ typedef struct {
     const char **categories; /* if any, the values are positions in it */
     int32_t category_count;
     bool is_ratio; /* need not start from 0; 1 is marked */
-    double limit;  /* if not 0, no tick is above it, as with 100 for a percentage */
+    double limit;  /* if not 0, the axis ends just above it, whatever the values */
 } Axis;
 
 typedef struct {

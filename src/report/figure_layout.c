@@ -101,7 +101,10 @@ static Grid choose_grid(const Figure *figure, const Paper *paper)
 {
     const int32_t count = figure->panel_count > 0 ? figure->panel_count : 1;
     const bool in_one_column = figure->stacked || (figure->size == SIZE_ONE_COLUMN && count <= 3);
-    const int32_t most = in_one_column ? 1 : paper->most_columns;
+    const double least_width = (figure->x.category_count * VALUE_WIDTH_EM + 2) * paper->font_size;
+    const double room =
+        fmin((paper->width - 5 * paper->font_size) / least_width, paper->most_columns);
+    const int32_t most = in_one_column || room < 1 ? 1 : (int32_t)room;
     Grid grid = {.rows = (count + most - 1) / most};
     grid.columns = (count + grid.rows - 1) / grid.rows;
     grid.panel_height = paper->plot_height * (count == 1 ? 1 : 0.8);

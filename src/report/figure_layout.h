@@ -5,6 +5,9 @@
 
 #include "report/axis_range.h"
 
+/* What a value printed in a cell, or over a bar, needs. */
+#define VALUE_WIDTH_EM 2.1
+
 typedef struct {
     double left;
     double right;

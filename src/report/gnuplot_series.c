@@ -129,7 +129,8 @@ static void append_stroke(const FigureLayout *layout, SeriesKind kind, int32_t s
     }
 }
 
-static void append_marker(const FigureLayout *layout, SeriesKind kind, int32_t style, Text *script)
+static void append_marker(const FigureLayout *layout, SeriesKind kind, int32_t style,
+                          int32_t colour, Text *script)
 {
     const double em = layout->font_size;
     if (kind == SERIES_FLAGS) {
@@ -137,10 +138,10 @@ static void append_marker(const FigureLayout *layout, SeriesKind kind, int32_t s
                     0.12 * em);
     } else if (kind == SERIES_POINTS) {
         text_printf(script, " pt open_marker(%d) ps dot(%.1f) lc rgb colour(%d) lw %.2f", style,
-                    0.85 * em, style, 0.09 * em);
+                    0.85 * em, colour, 0.09 * em);
     } else {
         text_printf(script, " pt marker(%d) ps dot(%.1f) lc rgb colour(%d)", style, 0.4 * em,
-                    style);
+                    colour);
     }
 }
 
@@ -165,7 +166,8 @@ static void draw_values(const Drawing *drawing, double rise_em)
     const int32_t columns = drawing->figure->x.category_count;
     const int32_t rows = drawing->figure->y.category_count;
     const double em = drawing->layout->font_size;
-    if (columns * 2.1 * em < box->right - box->left && rows * em < box->bottom - box->top) {
+    if (columns * VALUE_WIDTH_EM * em < box->right - box->left &&
+        rows * em < box->bottom - box->top) {
         add_clause(drawing,
                    "using 1:2:(strcol(5)):4 with labels font small "
                    "offset 0, %g tc rgb variable",
@@ -223,7 +225,7 @@ static void draw_marks(Drawing *drawing)
     }
     if (has_markers(drawing)) {
         add_clause(drawing, "using 1:2 with points");
-        append_marker(layout, series->kind, series->style, drawing->script);
+        append_marker(layout, series->kind, series->style, series->style, drawing->script);
     }
 }
 
@@ -323,14 +325,14 @@ void gnuplot_legend_sample(const FigureLayout *layout, const LegendEntry *entry,
         text_append(script, " to ");
         gnuplot_position(layout, box.right, middle, script);
         text_append(script, " nohead");
-        append_stroke(layout, kind, entry->stands_for_many ? STYLE_BLACK : style, script);
+        append_stroke(layout, kind, entry->stands_for_many ? STYLE_GREY : style, script);
         text_append_char(script, '\n');
     }
     if (kind != SERIES_TRACE && kind != SERIES_REFERENCE) {
         text_append(script, "    set label \"\" at ");
         gnuplot_position(layout, (box.left + box.right) / 2, middle, script);
         text_append(script, " front point");
-        append_marker(layout, kind, entry->stands_for_many ? STYLE_BLACK : style, script);
+        append_marker(layout, kind, style, entry->stands_for_many ? STYLE_BLACK : style, script);
         text_append_char(script, '\n');
     }
 }

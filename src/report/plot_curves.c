@@ -252,7 +252,7 @@ static void merge_references(Panel *panel)
     for (int32_t s = 0; s < panel->series_count; s++) {
         Series *series = panel->series[s];
         if (series->kind == SERIES_REFERENCE && levels.most <= levels.least * same_reference) {
-            series->style = STYLE_BLACK;
+            series->style = STYLE_GREY;
             series->points[0].y = (levels.least + levels.most) / 2;
             series->point_count = is_first;
             is_first = false;

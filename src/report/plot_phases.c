@@ -118,6 +118,11 @@ static void add_layers(Figure *figure, Panel *panel, Words phases)
     figure_series(figure, panel, NULL, SERIES_TOTALS);
 }
 
+static bool has_room_for_totals(const Figure *figure)
+{
+    return figure->x.category_count <= (figure->size == SIZE_ONE_COLUMN ? 10 : 20);
+}
+
 static void add_bar(Figure *figure, const Bar *bar, Words phases, bool as_shares)
 {
     Panel *panel = figure->panels[bar->panel];
@@ -134,7 +139,7 @@ static void add_bar(Figure *figure, const Bar *bar, Words phases, bool as_shares
         rest -= ms;
     }
     figure_point(figure, panel->series[phases.count], bar->x, fmax(rest, 0) * scale);
-    if (as_shares) {
+    if (as_shares && has_room_for_totals(figure)) {
         figure_point(figure, panel->series[phases.count + 1], bar->x, 100)->z = total;
     }
 }
@@ -175,7 +180,10 @@ const char *plot_phases(const PlotPlan *plan, Figure *figure)
         Series *rest = figure->panels[panel]->series[phases.count];
         rest->label = is_visible(rest, as_shares ? 100 : totals.most) ? rest->label : NULL;
     }
-    figure->y = as_shares ? (Axis){"Share of latency (%); on top, all of it (ms)", .limit = 100}
+    if (as_shares && has_room_for_totals(figure)) {
+        plot_note(figure, "Above each bar: the mean latency in ms.");
+    }
+    figure->y = as_shares ? (Axis){"Share of latency (%)", .limit = 100}
                           : (Axis){.label = "Time per transaction (ms)"};
     return NULL;
 }

@@ -1,18 +1,51 @@
 /* A run through time: tps, p99, and the backends that wait, by wait event. */
 #include "report/plot_kinds.h"
 
+#include "report/rounding.h"
+
 #include <math.h>
 
 enum { MOST_RUNS = 4 };
 
-static bool ever_waits(const Result *result, int32_t event)
+/* The burst that clears a backlog must not flatten the stall before it. */
+static const double highest_over_mean = 3;
+
+static double most_waiting(const Result *result, int32_t event)
 {
+    double most = 0;
     for (int32_t i = 0; i < result->timeline_count; i++) {
-        if (result->timeline[i].waiting[event] >= 0.005) {
-            return true;
-        }
+        most = fmax(most, result->timeline[i].waiting[event]);
     }
-    return false;
+    return most;
+}
+
+static bool is_visible(const Result *result, int32_t event)
+{
+    double least = 0.005;
+    for (int32_t other = 0; other < result->wait_event_count; other++) {
+        least = fmax(least, most_waiting(result, other) / 100);
+    }
+    return most_waiting(result, event) >= least;
+}
+
+static void limit_throughput(Figure *figure, Panel *panel)
+{
+    double peak = 0;
+    double highest_mean = 0;
+    for (int32_t s = 0; s < panel->series_count; s++) {
+        const Series *series = panel->series[s];
+        double sum = 0;
+        for (int32_t i = 0; i < series->point_count; i++) {
+            peak = fmax(peak, series->points[i].y);
+            sum += series->points[i].y;
+        }
+        highest_mean =
+            series->point_count > 0 ? fmax(highest_mean, sum / series->point_count) : highest_mean;
+    }
+    if (highest_mean > 0 && peak > highest_mean * highest_over_mean) {
+        panel->y.limit = highest_mean * 2;
+        plot_note(figure, "Throughput peaks at %s tps, above the axis.", rounded_to(peak, 2).text);
+    }
 }
 
 /* `seen` gives a wait event the same fill in every run. */
@@ -21,7 +54,7 @@ static void add_waits(Figure *figure, const Result *result, const char *label, W
     Panel *panel = NULL;
     for (int32_t event = 0; event < result->wait_event_count; event++) {
         const char *name = result->wait_events[event];
-        if (!ever_waits(result, event)) {
+        if (!is_visible(result, event)) {
             continue;
         }
         if (words_find(*seen, name) < 0) {
@@ -42,7 +75,7 @@ const char *plot_timeline(const PlotPlan *plan, Figure *figure)
     const PointGroups runs = plot_groups(plan, figure, plan->series_keys, MOST_RUNS, "runs");
     Panel *throughput = figure_panel(figure, NULL);
     Panel *latency = figure_panel(figure, NULL);
-    throughput->y = (Axis){.label = "Transactions per second", .scale = SCALE_LINEAR};
+    throughput->y = (Axis){.label = "Throughput (tps)", .scale = SCALE_LINEAR};
     latency->y.label = "p99 latency (ms)";
     Words wait_events = {0};
     bool has_values = false;
@@ -60,6 +93,7 @@ const char *plot_timeline(const PlotPlan *plan, Figure *figure)
         add_waits(figure, result, label, &wait_events);
         has_values |= result->timeline_count > 0;
     }
+    limit_throughput(figure, throughput);
     figure->stacked = true;
     figure->x = (Axis){.label = "Time (s)", .scale = SCALE_LINEAR};
     figure->y.label = "Waiting backends";

@@ -149,9 +149,9 @@ static void add_ratio(Sheet *sheet, Ratio ratio)
     const double noise = ratio.high - ratio.value;
     /* Three decimals only where the noise allows them, so that a gain of 2% shows. */
     const int32_t digits = ratio.value >= 1 && ratio.value < 2 && noise < 0.005 ? 4 : 3;
-    if (noise > 0) {
+    if (noise > 5e-5 * ratio.value) {
         sheet_number_as(sheet, ratio.value, "%s ±%s%%", rounded_to(ratio.value, digits).text,
-                        rounded_to(fmax(100 * noise / ratio.value, 0.01), 1).text);
+                        rounded_to(100 * noise / ratio.value, 1).text);
     } else {
         sheet_number_as(sheet, ratio.value, "%s",
                         ratio.value == 1 ? "1" : rounded(ratio.value).text);

@@ -290,6 +290,10 @@ bool result_value(const Result *result, const char *name, ColumnValue *value)
         }
         return column != NULL;
     }
+    if (column_phase_name(name) != NULL) {
+        *value = (ColumnValue){.number = time_split_ms(&result->phases, column_phase_name(name))};
+        return true;
+    }
     for (RecordKind kind = RECORD_SCRIPT; kind <= RECORD_EVENT; kind++) {
         const ResultColumn *column = record_column_find(kind, dot + 1);
         const void *record = find_owner(result, kind, name, (size_t)(dot - name));
@@ -298,11 +302,7 @@ bool result_value(const Result *result, const char *name, ColumnValue *value)
             return true;
         }
     }
-    const char *phase = column_phase_name(name);
-    if (phase != NULL) {
-        *value = (ColumnValue){.number = time_split_ms(&result->phases, phase)};
-    }
-    return phase != NULL;
+    return false;
 }
 
 double result_number(const Result *result, const char *name)

@@ -49,7 +49,7 @@ static Words column_names(Arena *arena, const ResultSet *set)
         }
         for (int32_t n = 0; n < names.count; n++) {
             const char *owner =
-                kind == RECORD_SCRIPT
+                kind == RECORD_SCRIPT && !same_ignoring_case(names.items[n], "phase")
                     ? names.items[n]
                     : arena_printf(arena, "%s.%s", record_kind_name(kind), names.items[n]);
             for (int32_t i = 0; i < list.count; i++) {
@@ -113,24 +113,24 @@ static void *record_for(Result *result, const char *name, const ResultColumn **c
     if (dot == NULL || *column == NULL) {
         return *column == NULL ? NULL : result;
     }
+    if (column_phase_name(name) != NULL) {
+        TimeShare *share = ARENA_PUSH(&result->arena, result->phases.shares, result->phases.count);
+        share->name = arena_string(&result->arena, column_phase_name(name));
+        return share;
+    }
     RecordKind kind = RECORD_SCRIPT;
-    const char *first_dot = strchr(name, '.');
-    if (first_dot != dot && (starts_with(name, "client.") || starts_with(name, "event."))) {
-        kind = starts_with(name, "event.") ? RECORD_EVENT : RECORD_GROUP;
-        name = first_dot + 1;
+    if (strchr(name, '.') != dot) {
+        kind = starts_with(name, "event.") ? RECORD_EVENT : kind;
+        kind = starts_with(name, "client.") ? RECORD_GROUP : kind;
+        name = strchr(name, '.') + 1;
     }
-    if (record_column_find(kind, dot + 1) != NULL) {
-        *column = record_column_find(kind, dot + 1);
-        const char *owner = arena_substring(&result->arena, name, (size_t)(dot - name));
-        void *record = (void *)record_find(result, kind, owner);
-        return record != NULL ? record : record_add(result, kind, owner);
-    }
-    if (column_phase_name(name) == NULL) {
+    *column = record_column_find(kind, dot + 1);
+    if (*column == NULL) {
         return NULL;
     }
-    TimeShare *share = ARENA_PUSH(&result->arena, result->phases.shares, result->phases.count);
-    share->name = arena_string(&result->arena, column_phase_name(name));
-    return share;
+    const char *owner = arena_substring(&result->arena, name, (size_t)(dot - name));
+    void *record = (void *)record_find(result, kind, owner);
+    return record != NULL ? record : record_add(result, kind, owner);
 }
 
 static bool read_cell(Result *result, const char *name, const char *cell, Error *error)

@@ -1,0 +1,118 @@
+# Made by partsim. To draw it again: gnuplot local-locks-tps.gp
+reset session
+name = "local-locks-tps"
+formats = "svg"  # svg, pdf, png and tex can be added here
+width = 540.0; height = 322.0; font_size = 10.0; pixels = 2.0000
+
+# Style. Lines take Okabe and Ito's colours, which colour-blind readers can tell apart, and differ
+# in dashes and markers too. Fills differ in lightness, so they stay distinct in grey.
+set encoding utf8
+colour(i) = word("#0072B2 #D55E00 #009E73 #000000 #CC79A7 #E69F00 #56B4E9 #777777", i % 8 + 1)
+fill(i) = word("#0072B2 #E69F00 #882255 #9AD0F0 #009E73 #F5EE9E #26185F #FFFFFF", i % 8 + 1)
+marker(i) = int(word("7 5 9 13 11 15", i % 6 + 1))
+open_marker(i) = marker(i) - 1
+dash(i) = i % 5 + 1
+set dashtype 1 solid
+set dashtype 2 (5, 2.5)
+set dashtype 3 (1.2, 2)
+set dashtype 4 (6, 2, 1.2, 2)
+set dashtype 5 (10, 3)
+set palette defined (0 "#440154", 1 "#3B528B", 2 "#21918C", 3 "#5EC962", 4 "#FDE725")
+
+set border 3 back linewidth 0.6 linecolor "#333333"
+set grid ytics back linetype 1 linewidth 0.4 linecolor rgb "#E2E2E2"
+set tics out nomirror
+set style fill transparent solid 0.14 noborder
+unset key
+
+# One terminal for each format. `width` and `height` are in points, and so are fonts and lines.
+face = sprintf("Helvetica,%g", font_size)
+bold = sprintf("Helvetica Bold,%g", font_size * 1.15)
+small = sprintf("Helvetica,%g", font_size * 0.85)
+svg = "svg size width*4/3.0, height*4/3.0 font face fontscale 4/3.0 linewidth 4/3.0 \
+  noenhanced background 'white'"
+pdf = "pdfcairo size width/72.0, height/72.0 font face fontscale 0.75 linewidth 2 \
+  dashlength 2.5 noenhanced"
+png = "pngcairo size width*pixels, height*pixels font face fontscale 0.75*pixels linewidth pixels \
+  pointscale pixels dashlength 2.5 noenhanced"
+tex = "cairolatex pdf input color colortext size width/72.0, height/72.0 font face fontscale 0.75 \
+  linewidth 4 dashlength 2.5 \
+  header sprintf('\\fontsize{%g}{%g}\\selectfont', font_size, font_size * 1.2)"
+txt = "dumb size 100, 28 mono noenhanced"
+
+# What a length in points comes to in each terminal.
+dot(points) = points / (format eq "svg" ? 0.56 * font_size : 6.0)
+tick(points) = points / (format eq "svg" ? 0.75 * font_size : 4.0)
+lift(points) = (points + (format eq "svg" ? 0.2 * font_size : 0)) / height
+either(plain, latex) = format eq "tex" ? latex : plain
+
+# Data: x, y, and then the ends of a band or the value of a cell.
+# "local_locks = hash_scan"
+$panel1_series1 << END
+1 33950.71 28833.18 37404.72
+4 33950.01 28832.58 37403.95
+16 33945.93 28829.1 37399.47
+64 33872.17 28765.92 37318.67
+256 33578.62 28514.44 36997.17
+1024 31811.64 27000.73 35061.88
+4096 25605.19 21721.61 28231.22
+8192 20557.14 13497.26 28454.43
+END
+# "published"
+$panel1_series2 << END
+4096 18111
+END
+# "local_locks = list"
+$panel1_series3 << END
+1 33970.84 28850.46 37426.73
+4 33970.14 28849.86 37425.96
+16 33967.31 28847.46 37422.85
+64 33953.49 28835.74 37407.61
+256 33896.83 28787.6 37345.2
+1024 32990.29 28011.73 36351.66
+4096 29019.16 24635.31 31979.92
+8192 25256.31 5707.914 42401.83
+END
+# "published"
+$panel1_series4 << END
+4096 20268
+END
+
+do for [format in formats] {
+  eval "set terminal ".value(format)
+  set output name.either("", "-latex").".".format
+  if (format ne "txt") {
+    set multiplot
+    set tics scale tick(3), tick(1.5); set errorbars tick(3)
+    set xtics offset 0, screen lift(3); set ytics offset 0.4, 0
+    set label either("Local locks: hash scan against list", "\134bfseries Local locks: hash scan against list") at screen 0.0830, 0.9654 font bold
+    set label either("local_locks = hash_scan", "local\134_locks = hash\134_scan") at screen 0.1394, 0.9157
+    set label either("local_locks = list", "local\134_locks = list") at screen 0.4331, 0.9157
+    set label "published" at screen 0.6300, 0.9157
+    set label "Transactions per second" at screen 0.0164, 0.5186 center rotate by 90
+    set label "Partitions" at screen 0.5304, 0.0812 center
+    set label either("Bands: where a real server should land nine times in ten. 2 of 16 points are extrapolated beyond the validated range.", "\134scriptsize Bands: where a real server should land nine times in ten. 2 of 16 points are extrapolated beyond the validated range.") at screen 0.0830, 0.0314 font small tc rgb "#555555"
+    set arrow from screen 0.0830, 0.9157 to screen 0.1311, 0.9157 nohead lc rgb colour(0) dt dash(0) lw 1.40
+    set label "" at screen 0.1070, 0.9157 front point pt marker(0) ps dot(4.0) lc rgb colour(0)
+    set arrow from screen 0.3767, 0.9157 to screen 0.4248, 0.9157 nohead lc rgb colour(1) dt dash(1) lw 1.40
+    set label "" at screen 0.4007, 0.9157 front point pt marker(1) ps dot(4.0) lc rgb colour(1)
+    set label "" at screen 0.6124, 0.9157 front point pt open_marker(0) ps dot(8.5) lc rgb colour(3) lw 0.90
+    set margins at screen 0.0830, at screen 0.9778, at screen 0.1615, at screen 0.8758
+    unset logscale x; set xrange [0.697371833:11746.9614]; set logscale x
+    set xtics ("1" (1), "" (2) 1, "4" (4), "" (8) 1, "16" (16), "" (32) 1, "64" (64), "" (128) 1, "256" (256), "" (512) 1, "1,024" (1024), "" (2048) 1, "4,096" (4096), "" (8192) 1)
+    unset logscale y; set yrange [0:44521.9208]
+    set ytics ("0" (0), "10k" (10000), "20k" (20000), "30k" (30000), "40k" (40000))
+    plot NaN, \
+      $panel1_series1 using 1:3:4 with filledcurves fc rgb colour(0), \
+      $panel1_series3 using 1:3:4 with filledcurves fc rgb colour(1), \
+      $panel1_series1 using 1:2 with lines lc rgb colour(0) dt dash(0) lw 1.40, \
+      $panel1_series1 using 1:2 with points pt marker(0) ps dot(4.0) lc rgb colour(0), \
+      $panel1_series2 using 1:2 with points pt open_marker(0) ps dot(8.5) lc rgb colour(0) lw 0.90, \
+      $panel1_series3 using 1:2 with lines lc rgb colour(1) dt dash(1) lw 1.40, \
+      $panel1_series3 using 1:2 with points pt marker(1) ps dot(4.0) lc rgb colour(1), \
+      $panel1_series4 using 1:2 with points pt open_marker(1) ps dot(8.5) lc rgb colour(1) lw 0.90
+    unset label; unset arrow; unset object; unset colorbox
+    unset multiplot
+  }
+  unset output
+}
