@@ -93,6 +93,11 @@ static void every_assumption_is_stated(void **state)
         {"select 1 from events where created_at < '2024-03-01'",
          "read events[created_at<2024-03-01]",
          "such as 2024-03-01, and so reads only the default one"},
+        {"select 1 from t join u on t.i1 < u.i1", "read t[i1?] read u[i1?]",
+         "u is joined without an equality"},
+        {"delete from t where ctid = '(0,1)'", "*", "ctid"},
+        {"select * from u where id = 1 \\gset\n\\sleep :i2", "read u[id=1]; sleep 1s",
+         ":i2 comes from a query"},
         {"lock table t", "lock t[]", "needs BEGIN"},
         {"create table staged (like t)", "trivial", "without PARTITION OF"},
     };

@@ -50,8 +50,9 @@ typedef struct {
     int32_t named_count;
     int32_t line; /* of the command at hand, counted as Script.origin is */
     int32_t open_ifs;
-    bool draws;         /* an expression calls a random function */
-    int64_t steps_left; /* for the work on SQL */
+    bool captures_unnamed; /* a \gset may have set any variable */
+    bool draws;            /* an expression calls a random function */
+    int64_t steps_left;    /* for the work on SQL */
     Error *error;
     bool has_failed;
 } Builder;

@@ -167,6 +167,7 @@ static void capture(Compiler *compiler, const char *prefix, int32_t first_output
     } else if (sql_variable_name_length(prefix) != strlen(prefix)) {
         builder_fail(builder, "\"%.100s\" cannot begin a variable's name", prefix);
     }
+    builder->captures_unnamed |= compiler->outputs.has_unnamed;
     for (int32_t i = first_output; i < compiler->outputs.count && !builder->has_failed; i++) {
         const SqlOutput *output = &compiler->outputs.items[i];
         capture_output(builder, arena_printf(&builder->scratch, "%.100s%s", prefix, output->name),

@@ -149,7 +149,7 @@ static void report_guess(Builder *builder, const Variable *variable)
     const bool has_column = variable->meeting.claim != CLAIM_NONE;
     const char *colon = variable->statement < 0 ? ":" : "";
     builder->line = variable->line;
-    if (variable->is_captured && variable->steers) {
+    if ((variable->is_captured || builder->captures_unnamed) && variable->steers) {
         builder_warn(builder, ":%s comes from a query, which is not run; assumed to be %s",
                      variable->name, has_column ? "any value of its column" : "1");
     } else if (variable->steers && !has_column) {

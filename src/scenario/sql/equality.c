@@ -120,6 +120,43 @@ static void order_drawn_range(Translator *translator, Place place)
     *below->operands = value_derive(&valuation, DERIVE_GREATEST, low, high).operand;
 }
 
+static bool has_equality(const TableUse *use)
+{
+    bool found = false;
+    for (int32_t i = 0; i < use->predicate_count; i++) {
+        found |= use->predicates[i].kind == PREDICATE_ANY_OF;
+    }
+    return found;
+}
+
+void check_joined(Translator *translator, const Query *query)
+{
+    int32_t loose_count = 0;
+    bool has_joined = false;
+    const char *alias = NULL;
+    for (int32_t i = 0; i < query->source_count && query->source_count > 1 &&
+                        translator_spend(translator, translator->edge_count / 8);
+         i++) {
+        const int32_t use = query->sources[i].use;
+        bool is_joined = false;
+        for (int32_t j = 0; j < translator->edge_count; j++) {
+            is_joined |=
+                translator->edges[j].ends[0].use == use || translator->edges[j].ends[1].use == use;
+        }
+        has_joined |= is_joined;
+        if (use != NO_USE && !is_joined && !has_equality(&translator->statement.uses[use])) {
+            loose_count++;
+            alias = query->sources[i].alias;
+        }
+    }
+    if (loose_count + has_joined > 1) {
+        builder_warn(translator->builder,
+                     "%s is joined without an equality of columns; its rows are assumed to be read "
+                     "once, and not to multiply the others",
+                     alias);
+    }
+}
+
 void finish_equalities(Translator *translator)
 {
     for (bool changed = true; changed && translator_spend(translator, 1);) {

@@ -68,7 +68,9 @@ void list_outputs(Translator *translator, Query *query, SqlOutputs *outputs)
     Arena *arena = &translator->builder->scratch;
     for (int32_t i = 0; i < list_length(query->targets); i++) {
         const char *name = output_name(list_item(query->targets, i));
-        if (*name != '\0') {
+        if (*name == '\0') {
+            outputs->has_unnamed = true;
+        } else {
             SqlOutput output = describe_output(translator, query, i);
             output.name = arena_string(arena, name);
             *ARENA_PUSH(arena, outputs->items, outputs->count) = output;

@@ -175,6 +175,9 @@ int32_t use_column(Translator *translator, int32_t use, const char *name)
     if (table->column_count >= MAX_TABLE_COLUMNS && table_find_column(table, name) == NO_COLUMN) {
         builder_fail(translator->builder, "a table may have at most %d columns", MAX_TABLE_COLUMNS);
     }
+    if (strcmp(name, "ctid") == 0) {
+        builder_warn(translator->builder, "ctid is priced as a column without an index");
+    }
     return translator_spend(translator, table->column_count / 32)
                ? table_add_column(translator->builder->context->arena, table, name)
                : NO_COLUMN;

@@ -24,6 +24,7 @@ void translate_where(Translator *translator, Query *query, const json_t *body)
     const json_t *where = node_get(body, "whereClause");
     survey(translator, query, where, false);
     translate_condition(translator, (Clause){query, 0, query->source_count}, where);
+    check_joined(translator, query);
 }
 
 /* An item of ORDER BY or GROUP BY may also be the name or number of a result column. */

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     SqlOutput *items;
     int32_t count;
+    bool has_unnamed; /* such as those of a * */
 } SqlOutputs;
 
 /* Appends the statement to the script (maintenance of several tables: one for each), and the

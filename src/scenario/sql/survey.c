@@ -25,6 +25,11 @@ static void survey_sublink(const Survey *state, json_t *sublink)
 {
     Translator *translator = state->translator;
     Query *query = translate_query(translator, state->scope, node_get(sublink, "subselect"));
+    const bool needs_one_row = node_says(sublink, "subLinkType", "EXISTS_SUBLINK") &&
+                               !query->is_correlated && query->reach == REACH_ALL;
+    if (needs_one_row && query->source_count == 1 && query->sources[0].use != NO_USE) {
+        translator->statement.uses[query->sources[0].use].limit = 1;
+    }
     (void)json_object_set_new(sublink, QUERY_FIELD, json_integer(translator->sublink_count));
     *ARENA_PUSH(&translator->scratch, translator->sublinks, translator->sublink_count) = query;
 }

@@ -194,6 +194,8 @@ void add_edges(Translator *translator, Clause clause, Places left, Places right)
 /* Makes joins of a subquery's references to the outside. With `one_way`, as for NOT EXISTS, they
  * restrict only the subquery. */
 void pull_up_subquery(Translator *translator, Clause clause, const Query *inner, bool one_way);
+/* Warns of a product of tables, whose size the model does not price. */
+void check_joined(Translator *translator, const Query *query);
 void finish_equalities(Translator *translator);
 
 /* outputs.c */

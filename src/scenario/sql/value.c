@@ -150,7 +150,7 @@ static Value value_of_cast(const Valuation *valuation, const json_t *node)
         !value_read_as(valuation, value, VALUE_NUMBER).is_opaque) {
         value.text = arena_printf(&valuation->translator->scratch, "%s %s", value.text, field);
     }
-    const bool has_time_of_day = value.type == VALUE_TEXT || value.type > VALUE_DATE;
+    const bool has_time_of_day = value.type != VALUE_DATE;
     value = value_read_as(valuation, value, type);
     if (type == VALUE_DATE && has_time_of_day) {
         value = value_floor(valuation, value, SECONDS_PER_DAY);
