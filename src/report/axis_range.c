@@ -71,7 +71,7 @@ static void add_even_ticks(Arena *arena, AxisRange *range, const Axis *axis, dou
         const double value = (first + i) * step;
         if (axis->limit == 0 || value <= axis->limit) {
             add_tick(arena, range, value,
-                     range->to >= 5000 ? short_number(arena, value)
+                     range->to >= 2000 ? short_number(arena, value)
                                        : arena_string(arena, format_significant(value, 6).text));
         }
     }

@@ -217,7 +217,7 @@ static void draw_marks(Drawing *drawing)
         text_printf(drawing->script, ", \\\n      %.6e with lines", series->points[0].y);
         append_stroke(layout, series->kind, series->style, drawing->script);
     } else if (series->kind == SERIES_TOTALS) {
-        draw_values(drawing, 0.5);
+        draw_values(drawing, 0.55);
     } else if (series->kind == SERIES_LINE || series->kind == SERIES_TRACE ||
                series->kind == SERIES_OUTLINE) {
         add_clause(drawing, "using 1:2 with lines");

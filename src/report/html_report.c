@@ -38,21 +38,30 @@ static void add_distinct(Arena *arena, Words *list, const char *text)
 }
 
 /* As an image, a figure's names cannot clash with another's, and it can run no script. */
-static void add_image(Text *page, const Figure *figure, const Text *svg)
+static void add_image_address(Text *page, const Text *svg)
 {
-    text_append(page, "<figure><img alt=\"");
-    escape_html(page, figure->z.label != NULL ? figure->z.label : figure->y.label);
-    text_append(page, " against ");
-    escape_html(page, figure->x.label);
-    text_append(page, "\" src=\"data:image/svg+xml,");
+    text_append(page, "\"data:image/svg+xml,");
     for (const char *at = text_string(svg); *at != '\0'; at++) {
-        if (is_letter(*at) || is_digit(*at) || strchr(" '(),-./:;=_", *at) != NULL) {
+        if (is_letter(*at) || is_digit(*at) || strchr("'()-./:;=_", *at) != NULL) {
             text_append_char(page, *at);
         } else {
             text_printf(page, "%%%02X", (unsigned char)*at);
         }
     }
-    text_append(page, "\"></figure>\n");
+    text_append_char(page, '"');
+}
+
+static void add_picture(Text *page, const Figure *figure, const Text *wide, const Text *narrow)
+{
+    text_append(page, "<figure><picture><source media=\"(max-width: 32rem)\" srcset=");
+    add_image_address(page, narrow);
+    text_append(page, "><img alt=\"");
+    escape_html(page, figure->z.label != NULL ? figure->z.label : figure->y.label);
+    text_append(page, " against ");
+    escape_html(page, figure->x.label);
+    text_append(page, "\" src=");
+    add_image_address(page, wide);
+    text_append(page, "></picture></figure>\n");
 }
 
 /* The page is read on a screen, and has the run's title already. */
@@ -67,6 +76,25 @@ static PlotSpecs specs_for_page(Arena *arena, const ResultSet *set)
     return (PlotSpecs){specs, saved.count};
 }
 
+/* Each figure twice: as it is, and laid out for a phone. */
+static bool add_pictures(Arena *arena, const Plots *plots, Text *page, Error *error)
+{
+    const int32_t count = plots->count;
+    Figure *figures = ARENA_NEW(arena, Figure, 2 * count);
+    Text *drawings = ARENA_NEW(arena, Text, 2 * count);
+    for (int32_t i = 0; i < count; i++) {
+        figures[i] = figures[count + i] = plots->figures[i];
+        figures[count + i].size = SIZE_ONE_COLUMN;
+    }
+    const bool drawn = figures_draw(figures, 2 * count, FIGURE_SVG, drawings, error);
+    for (int32_t i = 0; i < count; i++) {
+        add_picture(page, &figures[i], &drawings[i], &drawings[count + i]);
+        text_free(&drawings[i]);
+        text_free(&drawings[count + i]);
+    }
+    return drawn;
+}
+
 static bool add_figures(Arena *arena, const ResultSet *set, Text *page, Error *error)
 {
     element(page, "h2", "Figures");
@@ -75,13 +103,8 @@ static bool add_figures(Arena *arena, const ResultSet *set, Text *page, Error *e
         return true;
     }
     Plots plots;
-    bool drawn = plots_build(set, specs_for_page(arena, set), &plots, error);
-    Text *drawings = ARENA_NEW(arena, Text, plots.count);
-    drawn = drawn && figures_draw(plots.figures, plots.count, FIGURE_SVG, drawings, error);
-    for (int32_t i = 0; i < plots.count; i++) {
-        add_image(page, &plots.figures[i], &drawings[i]);
-        text_free(&drawings[i]);
-    }
+    const bool drawn = plots_build(set, specs_for_page(arena, set), &plots, error) &&
+                       add_pictures(arena, &plots, page, error);
     elements(page, "div", "p class=\"note\"", plots.skipped);
     plots_free(&plots);
     return drawn;
