@@ -137,7 +137,8 @@ class Benchmarks:
         ours = self.best(scenario, *settings, "run.duration=60s", "run.replications=1")
         our_rate = ours.number("transactions") / ours.seconds
         measure = [self.build / "partsim", "measure", scenario, "--pg-bin", self.pg_bin]
-        real = execute([*measure, "--format", "csv", *set_options([*settings, "run.duration=3s"])])
+        measure += ["--rounds", 3, "--format", "csv"]
+        real = execute([*measure, *set_options([*settings, "run.duration=3s"])])
         yield Finding(
             f"60 s of the 1:10000 mix, beside pgbench on {version}",
             f"{our_rate / 1e6:.1f} million a second; pgbench {real.number('tps'):,.0f}",
@@ -194,20 +195,22 @@ class Benchmarks:
         if two.output != one.output or len(two.rows()) != 130:
             raise RuntimeError("the grid is not the same 130 rows with one job and with two")
         work = "`count.ini` on a 13 × 10 grid with two jobs, beside 130 runs of 15 s"
-        yield Finding(work, f"{two.seconds:.1f} s", 130 * 15 / two.seconds, "× faster", 30)
+        yield Finding(work, f"{two.seconds:.2f} s", 130 * 15 / two.seconds, "× faster", 30)
         work = "The same, beside one job"
-        yield Finding(work, f"one job {one.seconds:.1f} s", one.seconds / two.seconds, "× faster", 1.8)
+        measured = f"one job {one.seconds:.2f} s"
+        yield Finding(work, measured, one.seconds / two.seconds, "× faster", 1.8)
 
     def contended(self) -> Iterator[Finding]:
         settings = ["t.partitions=1000", "client.clients=224", "run.precision=2%"]
         run = self.best(COUNT, *MANY_CORES, *settings)
         exact = self.simulate(COUNT, *MANY_CORES, *settings, "run.exact=on")
+        tps, exact_tps = run.number("tps"), exact.number("tps")
         work = "`count.ini` to 2%, 1,000 partitions, 224 clients, beside 15 s"
         yield Finding(work, f"{run.seconds * 1e3:.0f} ms", 15 / run.seconds, "× faster", 15)
         yield Finding(
             "The same, beside `--exact`",
-            f"{run.number('tps'):,.0f} tps; exact {exact.number('tps'):,.0f} in {exact.seconds:.1f} s",
-            100 * abs(run.number("tps") / exact.number("tps") - 1),
+            f"{tps:,.0f} tps; exact {exact_tps:,.0f} tps, in {exact.seconds:.1f} s",
+            100 * abs(tps / exact_tps - 1),
             "% apart",
             at_most=5,
         )
@@ -228,8 +231,9 @@ class Benchmarks:
             }
             name = max(pairs, key=lambda name: pairs[name][1].seconds / pairs[name][0].seconds)
             small, large = (run.seconds for run in pairs[name])
-            measured = f"{small:.2f} s to {large:.2f} s: {name}, the worst of {len(pairs)}"
-            yield Finding(f"Ten times the {what}", measured, large / small, "× the time", at_most=12)
+            measured = f"{small * 1e3:,.0f} ms to {large * 1e3:,.0f} ms: {name}, the worst of {len(pairs)}"
+            work = f"Ten times the {what}"
+            yield Finding(work, measured, large / small, "× the time", at_most=12)
         name = max(pairs, key=lambda name: pairs[name][1].peak_mb / pairs[name][0].peak_mb)
         small, large = (run.peak_mb for run in pairs[name])
         measured = f"{small:.1f} MB to {large:.1f} MB: {name}, the worst of {len(pairs)}"
@@ -237,7 +241,7 @@ class Benchmarks:
         yield Finding(work, measured, large / small, "× as much", at_most=1.1)
 
     def memory(self) -> Iterator[Finding]:
-        names = ["inherit-select", "select-simple", "select-generic"]
+        names = ["inherit-select", "unpruned-simple", "select-generic"]
         settings = ["t.partitions=100000", "client.clients=1000", "server.max_connections=1100"]
         run, case = self.worst(names, [*settings, LARGE_LOCK_TABLE], lambda run: run.peak_mb)
         work = "100,000 partitions and 1,000 clients"

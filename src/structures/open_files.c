@@ -39,14 +39,6 @@ void open_files_free(OpenFiles *files)
     }
 }
 
-void open_files_clear(OpenFiles *files)
-{
-    for (; files->count > 0; files->count--) {
-        files->slot_of[files->slots[files->count].file] = 0;
-    }
-    files->slots[0] = (Slot){0};
-}
-
 int32_t open_files_count(const OpenFiles *files)
 {
     return files->count;

@@ -11,8 +11,6 @@ typedef struct OpenFiles OpenFiles;
 OpenFiles *open_files_new(int32_t capacity);
 void open_files_free(OpenFiles *files);
 
-/* Closes them all. */
-void open_files_clear(OpenFiles *files);
 int32_t open_files_count(const OpenFiles *files);
 /* Uses the file, in constant time. True if it was open already. */
 bool open_files_touch(OpenFiles *files, int32_t file);

@@ -90,17 +90,13 @@ static void the_least_recently_used_file_is_the_one_closed(void **state)
 {
     for (int32_t capacity = 1; capacity <= FILES + 1; capacity += 5) {
         OpenFiles *files = open_files_new(capacity);
-        for (int32_t round = 0; round < 2; round++) {
-            int32_t last_use[FILES] = {0};
-            for (int32_t time = 1; time < 2000; time++) {
-                const int32_t file = draw_below(*state, FILES);
-                assert_int_equal(open_files_touch(files, file),
-                                 is_recent(last_use, file, capacity));
-                last_use[file] = time;
-            }
-            assert_int_equal(open_files_count(files), capacity < FILES ? capacity : FILES);
-            open_files_clear(files);
+        int32_t last_use[FILES] = {0};
+        for (int32_t time = 1; time < 2000; time++) {
+            const int32_t file = draw_below(*state, FILES);
+            assert_int_equal(open_files_touch(files, file), is_recent(last_use, file, capacity));
+            last_use[file] = time;
         }
+        assert_int_equal(open_files_count(files), capacity < FILES ? capacity : FILES);
         open_files_free(files);
     }
 }
