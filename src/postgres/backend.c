@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { BOUND_COMPARISONS = 2 };
+enum { BOUND_COMPARISONS = 2, L1_CACHE_BYTES = 32 * 1024 };
 
 static LocalLocks *new_local_locks(const Model *model)
 {
@@ -106,6 +106,13 @@ void backend_set_lock_buckets(Backend *backend, int32_t buckets)
 
 void backend_book(Backend *backend, Phase phase, Counters *counters)
 {
+    if (counters->of[COUNTER_LINKS_FOLLOWED] > 0) {
+        /* Each cell of the range table takes a cache line of its own. */
+        const double bytes = (double)range_table_length(backend->range_table) * CACHE_LINE_BYTES;
+        backend->work.phases[phase].count[COST_LINK_L1_MISS] +=
+            (double)counters->of[COUNTER_LINKS_FOLLOWED] *
+            cyclic_miss_ratio(bytes / L1_CACHE_BYTES);
+    }
     for (Counter counter = 0; counter < COUNTER_COUNT; counter++) {
         if (counters->of[counter] != 0) {
             backend->work.phases[phase].count[counter_cost(counter)] +=

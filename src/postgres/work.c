@@ -73,8 +73,7 @@ static double random_miss_ratio(double fill)
     return fill > 1e-9 ? 1 + expm1(-fill) / fill : 0;
 }
 
-/* A cyclic pass hits until it outgrows the cache, and then misses nearly always. */
-static double cyclic_miss_ratio(double fill)
+double cyclic_miss_ratio(double fill)
 {
     return fill * fill / (1 + fill * fill);
 }

@@ -58,6 +58,8 @@ typedef struct {
 void work_bill(const Work *work, const Prices *prices, int32_t backends, Bill *bill);
 /* The bill's sum for each phase, with extra_ns. */
 void work_price(const Work *work, const Prices *prices, int32_t backends, double *phase_ns);
+/* Of a cyclic pass over `fill` caches: it hits until it outgrows one, then misses nearly always. */
+double cyclic_miss_ratio(double fill);
 double work_count(const Work *work, Cost cost);
 double work_page_faults(const Work *work, const Prices *prices);
 

@@ -9,7 +9,8 @@
 
 /* How far, as a logarithm, the truth is believed to lie from the prior. */
 static const double WORK_SPREAD = 0.35;
-static const double WAITING_SPREAD = 1;
+static const double SYSTEM_SPREAD = 1;
+static const double TIMED_SPREAD = 0.05;
 static const double SPEED_SPREAD = 1.5;
 static const double VERSION_SPREAD = 0.06;
 static const double ROW_NOISE = 0.08;
@@ -67,11 +68,16 @@ static double spread_of(int32_t parameter)
     if (parameter >= PARAMETER_SPEED) {
         return parameter == PARAMETER_SPEED ? SPEED_SPREAD : VERSION_SPREAD;
     }
+    /* Rows cannot tell these two from the other quadratic costs of old versions, but perf on a real
+     * server can, and agrees with their native timings. */
+    if (parameter == COST_COMPARE_STATS || parameter == COST_FOLLOW_NEAR_LINK) {
+        return TIMED_SPREAD;
+    }
     /* The hardware and the kernel differ more between machines than PostgreSQL does, and our
      * structures are tidier in memory than its own. */
     const bool of_the_system = parameter >= COST_FOLLOW_LINK || parameter == COST_FILE_REOPEN ||
                                parameter == COST_FILE_SIZE || parameter == COST_ROUND_TRIP;
-    return of_the_system ? WAITING_SPREAD : WORK_SPREAD;
+    return of_the_system ? SYSTEM_SPREAD : WORK_SPREAD;
 }
 
 static int32_t version_position(const Fit *fit, const FitRow *row)
