@@ -25,8 +25,9 @@ static bool only_inserts(const Scenario *scenario)
 
 static bool run_transactions(const Layout *layout, const Scratch *scratch, Words sql, Error *error)
 {
+    /* VACUUM marks no page all-visible while the commit of its rows may be unflushed. */
     static const char *const SETTINGS[] = {"statement_timeout=0", "lock_timeout=0",
-                                           "synchronous_commit=off"};
+                                           "synchronous_commit=local"};
     Words settings = {0};
     for (int32_t i = 0; i < LENGTH_OF(SETTINGS); i++) {
         words_add(layout->arena, &settings, SETTINGS[i]);

@@ -17,6 +17,22 @@ static bool is_indexed(const Table *table, int32_t column)
     return false;
 }
 
+/* Steps of about the golden section reach every value, and spread any run of rows evenly. */
+static double spreading_step(double count)
+{
+    for (int64_t step = llround(count * 0.618);; step++) {
+        int64_t divisor = (int64_t)count;
+        for (int64_t rest = step; rest != 0;) {
+            const int64_t remainder = divisor % rest;
+            divisor = rest;
+            rest = remainder;
+        }
+        if (divisor == 1) {
+            return (double)step;
+        }
+    }
+}
+
 /* The column's value in row n, as a number. */
 static const char *number_in_row(const Layout *layout, const Table *table, int32_t column)
 {
@@ -29,7 +45,10 @@ static const char *number_in_row(const Layout *layout, const Table *table, int32
     const Domain domain = table_column_domain(table, column);
     const double rows = fmax(1, floor(table->rows));
     const char *position = "n";
-    if (column != table->top.column && definition->distinct > 0) {
+    if (column != table->top.column && decides_partition(table, column)) {
+        position = arena_printf(arena, "(n::numeric * %.0f %% %.0f)::bigint",
+                                spreading_step(domain.count), domain.count);
+    } else if (column != table->top.column && definition->distinct > 0) {
         position = arena_printf(arena, "n %% %.0f", domain.count);
     } else if (domain.count != rows) {
         position =

@@ -43,7 +43,11 @@ static double free_value(const Layout *layout, const Bindings *bindings,
         variable_walks(layout->scenario, bindings->script, variable)) {
         return domain->first + floor(floor(bindings->lap_share * domain->count) * domain->step);
     }
-    return value_of(bindings, variable->variable);
+    const double value = value_of(bindings, variable->variable);
+    /* The model takes a lookup to find its row, so a time is that of the last row before it. */
+    const bool lies_among_rows = variable->is_time && value > domain->first && domain->step > 0;
+    const double position = fmin(domain->count - 1, floor((value - domain->first) / domain->step));
+    return lies_among_rows ? domain->first + floor(position * domain->step) : value;
 }
 
 /* NULL for a name that is no variable, which pgbench leaves as it is. */

@@ -1,14 +1,11 @@
 #include "postgres/estimate.h"
 
-#include "postgres/selectivity.h"
+#include "postgres/access_path.h"
 
 #include <math.h>
 
-static const double CPU_TUPLE_COST = 0.01;
-static const double CPU_INDEX_TUPLE_COST = 0.005;
-static const double CPU_OPERATOR_COST = 0.0025;
-static const double INDEX_ENTRIES_PER_PAGE = 366;
-static const double OPERATORS_PER_DESCENT_LEVEL = 50;
+/* What the planner takes a table without pages to have, unless it knows of a vacuum. */
+static const double ASSUMED_PAGES = 10;
 
 static double filled(const ScanPlan *scan, const LeafSet *leaves)
 {
@@ -16,99 +13,169 @@ static double filled(const ScanPlan *scan, const LeafSet *leaves)
                                           : 0;
 }
 
-static double sequential_cost(const ScanPlan *scan)
+static double sort_cost(double rows, double wanted_rows)
 {
-    const double operators = scan->use->predicate_count + 0.5 * fmax(0, scan->operands - 2);
-    return scan->shape->pages_per_leaf +
-           scan->shape->rows_per_leaf * (CPU_TUPLE_COST + CPU_OPERATOR_COST * operators);
+    return 2 * CPU_OPERATOR_COST * rows * log2(fmax(2, fmin(rows, 2 * wanted_rows)));
 }
 
-/* Rows lie in the order of their keys, so after the first page of a run the rest are sequential. */
-static double index_cost(const ScanPlan *scan, const Model *model, double rows, double descents)
-{
-    const TableShape *shape = scan->shape;
-    const double random_page = model->scenario->server.random_page_cost;
-    const double levels = shape->rows_per_leaf > INDEX_ENTRIES_PER_PAGE ? 2 : 1;
-    const double entries = fmax(1, rows);
-    const double index_pages = ceil(shape->rows_per_leaf / INDEX_ENTRIES_PER_PAGE);
-    const double heap_pages = ceil(entries / shape->rows_per_leaf * shape->pages_per_leaf);
-    const double heap_cost = scan->use->output_columns == 0 ? 0 : random_page + heap_pages - 1;
-    return random_page * fmax(fmin(descents, index_pages), ceil(entries / INDEX_ENTRIES_PER_PAGE)) +
-           descents * CPU_OPERATOR_COST * (OPERATORS_PER_DESCENT_LEVEL * levels + 10) + heap_cost +
-           entries * (CPU_TUPLE_COST + CPU_INDEX_TUPLE_COST + CPU_OPERATOR_COST);
-}
-
+/* The leaves of each stretch, and how many of them are planned. */
 typedef struct {
-    Selectivity selectivity;
-    bool ordered; /* it gives the rows in the order that the query wants */
-} IndexMatch;
+    LeafView leaves[MAX_STRETCHES];
+    double counts[MAX_STRETCHES];
+    double rows[MAX_STRETCHES]; /* expected of each leaf */
+} Survey;
 
-static IndexMatch match_index(const ScanPlan *scan, const Index *index, const ScriptRun *run,
-                              bool generic)
+static void add_stretch(ScanPlan *scan, Survey *survey, LeafView leaf, int32_t end)
 {
-    IndexMatch match = {.selectivity = {.real = 1, .expected = 1, .values = 1}};
-    Selectivity *all = &match.selectivity;
-    for (int32_t i = 0; i < index->column_count && !index->unused; i++) {
-        const Selectivity one = column_selectivity(scan, run, generic, index->columns[i]);
-        match.ordered |= index->columns[i] == scan->use->order_column && all->values == 1;
-        all->restricted |= one.restricted;
-        all->real *= one.real;
-        all->expected *= one.expected;
-        all->values *= one.values;
-        if (!one.restricted || one.is_range) {
-            break;
-        }
+    const int32_t position = scan->stretch_count;
+    const int32_t start = position > 0 ? scan->stretches[position - 1].end : 0;
+    const int32_t count =
+        leaf_set_count_below(scan->planned, end) - leaf_set_count_below(scan->planned, start);
+    if (count > 0) {
+        survey->leaves[position] = leaf;
+        survey->counts[position] = count;
+        survey->rows[position] = expected_leaf_rows(&leaf);
+        scan->stretches[scan->stretch_count++] = (Stretch){end, NO_INDEX};
+        scan->expected_rows += count * survey->rows[position];
     }
-    return match;
 }
 
-static double sort_cost(double rows)
-{
-    return 2 * CPU_OPERATOR_COST * rows * log2(fmax(2, rows));
-}
-
-static double wanted_rows(const TableUse *use)
-{
-    if (use->min_max) {
-        return 1;
-    }
-    return use->limit > 0 ? use->limit : INFINITY;
-}
-
-static IndexMatch choose_index(ScanPlan *scan, const Model *model, const ScriptRun *run,
-                               bool generic)
+static void add_range_stretches(ScanPlan *scan, Survey *survey, LeafView leaf, double low,
+                                double high)
 {
     const Table *table = scan->table->table;
-    const bool wants_order = scan->use->order_column != NO_COLUMN;
-    const double needed = fmin(1, wanted_rows(scan->use) / fmax(1, scan->expected_rows));
-    const double sorting = wants_order && !scan->use->min_max
-                               ? sort_cost(scan->expected_rows) / fmax(1, scan->planned->size)
-                               : 0;
-    IndexMatch best = {.selectivity = {.real = 1, .values = 1}, .ordered = !wants_order};
-    scan->index = NO_INDEX;
-    scan->usable_indexes = 0;
-    scan->leaf_cost = sequential_cost(scan) * (wants_order ? 1 : needed) + sorting;
-    for (int32_t i = 0; i < table->index_count; i++) {
-        IndexMatch match = match_index(scan, &table->indexes[i], run, generic);
-        if (!match.selectivity.restricted && !match.ordered) {
-            continue;
-        }
-        scan->usable_indexes++;
-        if (scan->shape->rows_per_leaf <= 0) {
-            continue;
-        }
-        match.ordered |= !wants_order;
-        const double whole =
-            index_cost(scan, model, match.selectivity.expected * scan->shape->rows_per_leaf,
-                       match.selectivity.values);
-        const double cost = match.ordered ? whole * needed : whole + sorting;
-        if (cost < scan->leaf_cost) {
-            scan->index = i;
-            scan->leaf_cost = cost;
-            best = match;
+    const int32_t first = table_partition_of(table, &table->top, low);
+    const int32_t last = table_partition_of(table, &table->top, high);
+    const int32_t ends[] = {first, first + 1, last, last + 1, INT32_MAX};
+    const int32_t partitions = table_filled_partitions(table);
+    for (int32_t i = 0, start = 0; i < LENGTH_OF(ends); i++) {
+        const int32_t end = ends[i] < partitions ? ends[i] : partitions;
+        if (end > start) {
+            const double from = table_lower_bound(table, &table->top, start);
+            const double to = table_lower_bound(table, &table->top, start + 1);
+            leaf.key_share = fmax(0, fmin(high, to) - fmax(low, from)) / (to - from);
+            add_stretch(scan, survey, leaf, end * scan->table->leaves_per_partition);
+            start = end;
         }
     }
-    return best;
+}
+
+static void survey_leaves(ScanPlan *scan, Survey *survey, LeafView leaf)
+{
+    double low = 0;
+    double high = 0;
+    scan->stretch_count = 0;
+    scan->stretches[0] = (Stretch){0, NO_INDEX};
+    scan->expected_rows = 0;
+    if (leaf.rows > 0 && visible_key_range(&leaf, &low, &high)) {
+        add_range_stretches(scan, survey, leaf, low, high);
+    } else if (leaf.rows > 0) {
+        add_stretch(scan, survey, leaf, scan->shape->filled_leaves);
+    }
+    leaf.is_empty = true;
+    leaf.pages =
+        leaf.model->mechanisms[MECHANISM_EMPTY_TABLES] == EMPTY_TABLES_ASSUMED ? ASSUMED_PAGES : 0;
+    leaf.rows = leaf.pages * scan->shape->rows_per_page;
+    add_stretch(scan, survey, leaf, scan->table->leaf_count);
+}
+
+/* All planned leaves, each by a path of its own. */
+typedef struct {
+    AccessPath sum;
+    int32_t indexes[MAX_STRETCHES];
+} Paths;
+
+static void add_path(Paths *paths, int32_t stretch, AccessPath path, double count)
+{
+    paths->indexes[stretch] = path.index;
+    paths->sum.startup_cost += count * path.startup_cost;
+    paths->sum.total_cost += count * path.total_cost;
+}
+
+/* An Append starts as its first child does. Only a leaf on its own is chosen for a quick start. */
+static Paths unordered_paths(const ScanPlan *scan, const Survey *survey, double fraction)
+{
+    Paths paths = {0};
+    double startup_cost = 0;
+    for (int32_t i = 0; i < scan->stretch_count; i++) {
+        const AccessPath path =
+            cheapest_path(&survey->leaves[i], scan->planned->size == 1 ? fraction : 1);
+        add_path(&paths, i, path, survey->counts[i]);
+        startup_cost = i == 0 ? path.startup_cost : startup_cost;
+    }
+    paths.sum.startup_cost = startup_cost;
+    return paths;
+}
+
+static Paths ordered_paths(const ScanPlan *scan, const Survey *survey)
+{
+    Paths paths = {0};
+    for (int32_t i = 0; i < scan->stretch_count; i++) {
+        add_path(&paths, i, cheapest_ordered_path(&survey->leaves[i]), survey->counts[i]);
+    }
+    const double comparisons = 2 * CPU_OPERATOR_COST * log2(fmax(1, scan->planned->size));
+    paths.sum.startup_cost += comparisons * scan->planned->size;
+    paths.sum.total_cost += comparisons * (scan->planned->size + scan->expected_rows);
+    return paths;
+}
+
+/* Either every leaf is read in order, or their rows are sorted together. */
+static void choose_paths(ScanPlan *scan, const Model *model, const Survey *survey)
+{
+    const bool wants_order = scan->use->order_column != NO_COLUMN;
+    const double fraction = fmin(1, scan->wanted_rows / fmax(1, scan->expected_rows));
+    const bool appends = scan->planned->size > 1 && !scan_plans_per_child(model, scan);
+    const double appending = appends ? CPU_TUPLE_COST / 2 * scan->expected_rows : 0;
+    Paths best = unordered_paths(scan, survey, wants_order ? 1 : fraction);
+    best.sum.total_cost += appending;
+    scan->cost = fractional_cost(&best.sum, fraction);
+    scan->needs_sort = wants_order;
+    if (wants_order) {
+        Paths ordered = ordered_paths(scan, survey);
+        ordered.sum.total_cost += appending;
+        scan->cost = best.sum.total_cost +
+                     (scan->use->min_max ? CPU_OPERATOR_COST * scan->expected_rows
+                                         : sort_cost(scan->expected_rows, scan->wanted_rows));
+        if (isfinite(ordered.sum.total_cost) &&
+            fractional_cost(&ordered.sum, fraction) < scan->cost) {
+            best = ordered;
+            scan->cost = fractional_cost(&ordered.sum, fraction);
+            scan->needs_sort = false;
+        }
+    }
+    double most_rows = -1;
+    scan->index = NO_INDEX;
+    for (int32_t i = 0; i < scan->stretch_count; i++) {
+        const LeafView *leaf = &survey->leaves[i];
+        const double rows = survey->counts[i] * (isnan(leaf->key_share) ? 1 : leaf->key_share);
+        scan->stretches[i].index = best.indexes[i];
+        if (!leaf->is_empty && rows > most_rows) {
+            most_rows = rows;
+            scan->index = best.indexes[i];
+        }
+    }
+}
+
+/* Counts the indexes that the planner makes a path for, and gives what the chosen one lets by. */
+static Selectivity match_indexes(ScanPlan *scan, const LeafView *leaf)
+{
+    const Table *table = scan->table->table;
+    Selectivity chosen = {.real = 1, .values = 1};
+    scan->usable_indexes = 0;
+    for (int32_t i = 0; i < table->index_count; i++) {
+        const IndexMatch match = match_index(leaf, &table->indexes[i]);
+        scan->usable_indexes += match.selectivity.restricted || match.ordered ? 1 : 0;
+        chosen = i == scan->index ? match.selectivity : chosen;
+    }
+    return chosen;
+}
+
+static LeafView filled_leaf(const ScanPlan *scan, const Model *model, const ScriptRun *run,
+                            bool generic)
+{
+    return (LeafView){
+        model, scan, run, generic, false, scan->shape->rows_per_leaf, scan->shape->pages_per_leaf,
+        NAN};
 }
 
 /* An Append reads its children one after another, so LIMIT can stop it. A merge starts them all. */
@@ -127,31 +194,32 @@ void estimate_scan(ScanPlan *scan, const Model *model, const ScriptRun *run, boo
 {
     const TableUse *use = scan->use;
     const double leaf_rows = scan->shape->rows_per_leaf;
-    const Selectivity all = scan_selectivity(scan, run, generic);
+    const LeafView leaf = filled_leaf(scan, model, run, generic);
+    const Selectivity all = scan_selectivity(&leaf);
     const double leaves = filled(scan, scan->scanned);
     scan->operands = 0;
     for (int32_t i = 0; i < use->predicate_count; i++) {
         scan->operands += use->predicates[i].operand_count;
     }
-    scan->expected_rows = fmax(1, all.expected * leaf_rows) * scan->planned->size;
-    const IndexMatch chosen = choose_index(scan, model, run, generic);
+    Survey survey;
+    survey_leaves(scan, &survey, leaf);
+    choose_paths(scan, model, &survey);
+    const Selectivity chosen = match_indexes(scan, &leaf);
     /* Predicates are taken to describe rows that exist, though they are not independent. */
     const double matched = leaves > 0 && all.real > 0 ? fmax(1, all.real * leaf_rows * leaves) : 0;
     scan->rows = isnan(rows) ? matched : rows;
-    scan->rows_read = fmax(scan->rows, chosen.selectivity.real * leaf_rows * leaves);
+    scan->rows_read = fmax(scan->rows, chosen.real * leaf_rows * leaves);
     if (!isnan(rows) && scan->index != NO_INDEX) {
         scan->rows_read = rows;
     }
     scan->visits = scan->scanned->size;
-    scan->needs_sort = !chosen.ordered;
-    if (chosen.ordered && wanted_rows(use) < scan->rows) {
-        const double share = wanted_rows(use) / scan->rows;
+    if (!scan->needs_sort && scan->wanted_rows < scan->rows) {
+        const double share = scan->wanted_rows / scan->rows;
         scan->rows *= share;
         scan->visits = reads_in_turn(scan, model) ? ceil(scan->visits * share) : scan->visits;
         scan->rows_read = fmax(scan->rows_read * share, fmin(scan->visits, leaves));
     }
-    scan->probes =
-        scan->index != NO_INDEX ? fmin(scan->visits, leaves) * chosen.selectivity.values : 0;
+    scan->probes = scan->index != NO_INDEX ? fmin(scan->visits, leaves) * chosen.values : 0;
 }
 
 static int32_t index_leading_with(const Table *table, int32_t column)
@@ -176,8 +244,13 @@ static void try_nested_loop(ScanPlan *inner, const Model *model, int32_t column,
     }
     inner->usable_indexes++;
     const double per_value = table->rows / fmax(1, inner->shape->domains[column].count);
-    const double cost = expected_outer_rows * index_cost(inner, model, per_value, 1);
-    if (cost >= inner->leaf_cost) {
+    const LeafView leaf = filled_leaf(inner, model, NULL, false);
+    const IndexMatch match = {.selectivity = {.expected = fmin(1, per_value / leaf.rows),
+                                              .values = 1,
+                                              .restricted = true}};
+    const double cost = expected_outer_rows * filled(inner, inner->planned) *
+                        index_path(&leaf, index, &match, false).total_cost;
+    if (cost >= inner->cost) {
         return;
     }
     const bool prunes = table_is_declarative(table) && column == table->top.column &&
@@ -185,7 +258,13 @@ static void try_nested_loop(ScanPlan *inner, const Model *model, int32_t column,
     const double leaves = prunes ? fmin(inner->table->leaves_per_partition, inner->scanned->size)
                                  : inner->scanned->size;
     inner->index = index;
-    inner->leaf_cost = cost;
+    inner->cost = cost;
+    for (int32_t i = 0; i < inner->stretch_count; i++) {
+        const bool is_filled = inner->stretches[i].end <= inner->shape->filled_leaves;
+        if (is_filled || model->mechanisms[MECHANISM_EMPTY_TABLES] == EMPTY_TABLES_ASSUMED) {
+            inner->stretches[i].index = index;
+        }
+    }
     inner->visits = inner->probes = outer_rows * leaves;
     inner->rows_read = outer_rows * per_value;
     inner->rows = fmin(inner->rows, inner->rows_read);
@@ -234,8 +313,8 @@ static void join_scans(Plan *plan, const Model *model)
             const double rows =
                 filtered ? fmin(scan->rows, plan->rows * matches) : plan->rows * matches;
             if (!clause->keeps_all_rows) {
- try_nested_loop(scan, model, clause->column, plan->rows, expected_rows);
-}
+                try_nested_loop(scan, model, clause->column, plan->rows, expected_rows);
+            }
             plan->rows = fmin(most, rows);
             expected_rows *= fmax(1, matches);
         }
@@ -253,9 +332,6 @@ void estimate_plan(Plan *plan, const Model *model)
             scan->rows = scan->use->inserted_rows > 0 ? scan->use->inserted_rows : plan->rows;
             continue;
         }
-        plan->cost += scan->leaf_cost * filled(scan, scan->planned);
-        if (scan->planned->size > 1 && !scan_plans_per_child(model, scan)) {
-            plan->cost += CPU_TUPLE_COST / 2 * scan->expected_rows;
-        }
+        plan->cost += scan->cost;
     }
 }

@@ -23,6 +23,11 @@ void executor_lock_plan(Backend *backend, const Plan *plan)
     for (int32_t i = 0; i < plan->statement->use_count; i++) {
         const ScanPlan *scan = &plan->scans[i];
         if (scan->has_children && scan->use->role != ROLE_INSERT) {
+            /* Where the executor chooses the mode, a parent's second entry counts as only read. */
+            if (backend->model->mechanisms[MECHANISM_EXECUTOR_LOCKS] == EXECUTOR_LOCKS_OWN &&
+                scan_is_target(scan)) {
+                lock_acquire(backend, scan->named, LOCK_ACCESS_SHARE);
+            }
             const bool pruned = !locks_all && scan->started != scan->planned;
             lock_leaves(backend, scan, pruned ? scan->started : scan->opened, 0);
         }
@@ -64,10 +69,11 @@ static void start_scans(Backend *backend, const ScanPlan *scan)
         if (own_locks) {
             lock_acquire(backend, leaf, lock_mode_of(scan->use));
         }
-        if (scan->index != NO_INDEX && walk.leaf < scan->shape->filled_leaves) {
+        const int32_t index = scan_index_of(scan, walk.leaf);
+        if (index != NO_INDEX) {
             by_index++;
             if (locks_index) {
-                lock_acquire(backend, leaf + 1 + scan->index, index_lock_mode(model, scan->use));
+                lock_acquire(backend, leaf + 1 + index, index_lock_mode(model, scan->use));
             }
         }
     }
@@ -87,7 +93,7 @@ static void read_rows(Backend *backend, const ScanPlan *scan)
     int32_t visited = 0;
     for (LeafWalk walk = leaf_walk(scan->scanned);
          leaf_walk_next(&walk) && visited < scan->visits;) {
-        if (scan->index == NO_INDEX || walk.leaf >= scan->shape->filled_leaves) {
+        if (scan_index_of(scan, walk.leaf) == NO_INDEX) {
             backend_size_file(backend, catalog_leaf(scan->table, walk.leaf));
             visited++;
         }

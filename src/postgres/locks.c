@@ -112,6 +112,53 @@ void lock_all_inheritors(Backend *backend, const ScanPlan *scan)
     backend_touch_metadata(backend, (double)CATALOG_ROW_LINES * scan->every_leaf.size);
 }
 
+void lock_hash_parents(Backend *backend, const ScanPlan *scan, const LeafSet *leaves)
+{
+    const CatalogTable *table = scan->table;
+    for (LeafWalk walk = leaf_walk(leaves); leaf_walk_next(&walk);) {
+        const int32_t branch = walk.leaf / table->leaves_per_partition;
+        if (table->table->top.strategy == PARTITION_HASH) {
+            lock_acquire(backend, table->root, LOCK_ACCESS_SHARE);
+        }
+        if (table->table->sub.strategy == PARTITION_HASH && branch < table->branch_count) {
+            lock_acquire(backend, catalog_branch(table, branch), LOCK_ACCESS_SHARE);
+        }
+    }
+}
+
+static int32_t count_in_branch(const LeafSet *leaves, const CatalogTable *table, int32_t branch)
+{
+    const int32_t width = table->leaves_per_partition;
+    return leaf_set_count_below(leaves, (branch + 1) * width) -
+           leaf_set_count_below(leaves, branch * width);
+}
+
+void lock_parents_of_unfamiliar(Backend *backend, const Plan *plan, bool runs)
+{
+    const bool is_eager = backend->model->mechanisms[MECHANISM_RESULT_RELATIONS] == TARGETS_EAGER;
+    for (const ScanPlan *scan = plan->scans; scan < plan->scans + plan->statement->use_count;
+         scan++) {
+        const CatalogTable *table = scan->table;
+        const bool sets_up = runs && is_eager && scan_is_target(scan);
+        if (scan->familiar->size == scan->opened->size) {
+            continue;
+        }
+        const int32_t width = table->leaves_per_partition;
+        const bool has_new_branch =
+            leaf_set_count_groups(scan->familiar, width, table->branch_count) <
+            leaf_set_count_groups(scan->opened, width, table->branch_count);
+        if (has_new_branch || (sets_up && table->branch_count == 0)) {
+            lock_acquire(backend, table->root, LOCK_ACCESS_SHARE);
+        }
+        for (int32_t branch = 0; sets_up && branch < table->branch_count; branch++) {
+            if (count_in_branch(scan->familiar, table, branch) <
+                count_in_branch(scan->opened, table, branch)) {
+                lock_acquire(backend, catalog_branch(table, branch), LOCK_ACCESS_SHARE);
+            }
+        }
+    }
+}
+
 typedef struct {
     Backend *backend;
     bool latched[MAX_LOCK_PARTITIONS];

@@ -19,6 +19,11 @@ void lock_leaves(Backend *backend, const ScanPlan *scan, const LeafSet *leaves,
                  int32_t branch_indexes);
 /* find_all_inheritors: lists and locks everything under the named relation. */
 void lock_all_inheritors(Backend *backend, const ScanPlan *scan);
+/* The partition constraint of a hash partition locks its parent whenever it is tested. */
+void lock_hash_parents(Backend *backend, const ScanPlan *scan, const LeafSet *leaves);
+/* Reading a partition's constraint for the first time locks its parent. A new generic plan does so
+ * for the branches that it opens and, if it `runs`, for the targets that are set up eagerly. */
+void lock_parents_of_unfamiliar(Backend *backend, const Plan *plan, bool runs);
 /* Ends the transaction. Returns how many lock partitions that latches. */
 int32_t lock_release_all(Backend *backend);
 

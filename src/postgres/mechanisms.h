@@ -24,6 +24,7 @@ typedef enum { TARGETS_EAGER, TARGETS_LAZY, TARGETS_UNPRUNED } ResultRelations;
 typedef enum { MEMBERS_LIST, MEMBERS_ARRAY, MEMBERS_DIRECT } EquivalenceMembers;
 typedef enum { PARTITION_LOOP_ALL, PARTITION_LOOP_LIVE } PartitionLoop;
 typedef enum { EXECUTOR_LOCKS_OWN, EXECUTOR_LOCKS_INHERITED } ExecutorLocks;
+typedef enum { EMPTY_TABLES_ASSUMED, EMPTY_TABLES_KNOWN } EmptyTables;
 typedef enum { JIT_NONE, JIT_OFF_BY_DEFAULT, JIT_ON_BY_DEFAULT } JitSupport;
 typedef enum { ATTACH_ACCESS_EXCLUSIVE, ATTACH_SHARE_UPDATE_EXCLUSIVE } AttachLock;
 typedef enum {

@@ -28,7 +28,8 @@ static void shape_init(TableShape *shape, const CatalogTable *entry)
     shape->filled_leaves =
         table->top.strategy == PARTITION_NONE ? 1 : table_filled_partitions(table) * entry->leaves_per_partition;
     shape->rows_per_leaf = table->rows / shape->filled_leaves;
-    shape->pages_per_leaf = ceil(shape->rows_per_leaf / floor(PAGE_ROW_BYTES / row_bytes(table)));
+    shape->rows_per_page = fmax(1, floor(PAGE_ROW_BYTES / row_bytes(table)));
+    shape->pages_per_leaf = ceil(shape->rows_per_leaf / shape->rows_per_page);
     shape->domains = NEW(Domain, table->column_count);
     for (int32_t column = 0; column < table->column_count; column++) {
         shape->domains[column] = table_column_domain(table, column);

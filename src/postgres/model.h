@@ -11,6 +11,7 @@ typedef struct {
     LeafSet all;
     int32_t filled_leaves; /* the first ones; premade and default partitions are empty */
     double rows_per_leaf;
+    double rows_per_page;
     double pages_per_leaf;
     Domain *domains; /* by column */
     /* How the clients' statements spread over the leaves: */

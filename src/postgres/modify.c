@@ -129,6 +129,7 @@ void modify_change_rows(Backend *backend, const ScanPlan *scan, double rows)
         charge(backend, COST_ROUTING, use->updates_key && scan->has_children);
         backend_touch_data(backend, pages * UPDATE_LINES);
         check_rows(backend, scan, changed.size, rows);
+        lock_hash_parents(backend, scan, &changed);
     }
     close_indexes(backend, scan,
                   prepares_all(backend) ? modify_targets(backend->model, scan) : &changed);
@@ -185,6 +186,10 @@ void modify_insert_rows(Backend *backend, const ScanPlan *scan)
 {
     const bool by_trigger = scan->has_children && !table_is_declarative(scan->table->table);
     charge(backend, COST_MODIFY, 1);
+    /* An eager executor opens the parent's own indexes too, before any leaf. */
+    const int32_t parent_indexes =
+        scan->has_children && prepares_all(backend) ? scan->table->parent_index_count : 0;
+    lock_indexes(backend, scan->named, parent_indexes, LOCK_ROW_EXCLUSIVE);
     if (scan->has_children && !by_trigger) {
         route_by_bounds(backend, scan);
     } else {
@@ -196,5 +201,11 @@ void modify_insert_rows(Backend *backend, const ScanPlan *scan)
     /* A trigger runs one statement per row. */
     check_rows(backend, scan, by_trigger ? scan->rows : scan->scanned->size, scan->rows);
     store_rows(backend, scan, scan->rows);
+    if (scan->use->updates_on_conflict && scan->shape->rows_per_leaf > 0) {
+        lock_hash_parents(backend, scan, scan->scanned);
+    }
     close_indexes(backend, scan, scan->opened);
+    for (int32_t i = 1; i <= parent_indexes; i++) {
+        lock_release(backend, scan->named + i, LOCK_ROW_EXCLUSIVE);
+    }
 }

@@ -3,6 +3,7 @@
 #include "postgres/estimate.h"
 #include "structures/tuple_router.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static void scan_init(ScanPlan *scan, const Model *model, const TableUse *use)
@@ -22,11 +23,24 @@ static void scan_init(ScanPlan *scan, const Model *model, const TableUse *use)
     }
 }
 
+/* A subquery that is joined to nothing and returns no column is an EXISTS. */
+static double wanted_rows(const Statement *statement, const TableUse *use)
+{
+    const bool only_exists = use > statement->uses && statement->query_count > 1 &&
+                             use->join_count == 0 && use->output_columns == 0 &&
+                             statement->aggregate_count == 0;
+    if (use->min_max || only_exists) {
+        return 1;
+    }
+    return use->limit > 0 ? use->limit : INFINITY;
+}
+
 void plan_init(Plan *plan, const Model *model, const Statement *statement)
 {
     *plan = (Plan){.statement = statement, .scans = NEW(ScanPlan, statement->use_count)};
     for (int32_t i = 0; statement_is_query(statement) && i < statement->use_count; i++) {
         scan_init(&plan->scans[i], model, &statement->uses[i]);
+        plan->scans[i].wanted_rows = wanted_rows(statement, &statement->uses[i]);
     }
 }
 
@@ -42,6 +56,17 @@ void plan_free(Plan *plan)
     free(plan->scans);
 }
 
+int32_t scan_indexed_leaves(const ScanPlan *scan)
+{
+    int32_t indexed = 0;
+    for (int32_t i = 0, before = 0; i < scan->stretch_count; i++) {
+        const int32_t so_far = leaf_set_count_below(scan->started, scan->stretches[i].end);
+        indexed += scan->stretches[i].index != NO_INDEX ? so_far - before : 0;
+        before = so_far;
+    }
+    return indexed;
+}
+
 bool scan_plans_per_child(const Model *model, const ScanPlan *scan)
 {
     return scan->has_children && scan_is_target(scan) &&
@@ -53,6 +78,14 @@ bool scan_opens_all(const Model *model, const ScanPlan *scan)
     return !table_is_declarative(scan->table->table) ||
            model->mechanisms[MECHANISM_PRUNING] != PRUNING_BEFORE_OPEN ||
            !model->scenario->server.enable_partition_pruning ||
+           (scan_is_target(scan) &&
+            model->mechanisms[MECHANISM_UPDATE_PLANNER] == UPDATE_PER_CHILD);
+}
+
+bool scan_prunes_by_exclusion(const Model *model, const ScanPlan *scan)
+{
+    return !table_is_declarative(scan->table->table) ||
+           model->mechanisms[MECHANISM_PRUNING] == PRUNING_EXCLUSION ||
            (scan_is_target(scan) &&
             model->mechanisms[MECHANISM_UPDATE_PLANNER] == UPDATE_PER_CHILD);
 }
@@ -80,7 +113,9 @@ static void choose_leaves(ScanPlan *scan, const Model *model, Pruner *pruner, co
     const KnownAt in_planner = generic ? KNOWN_AT_PARSE : KNOWN_AT_BIND;
     scan->planned = &scan->every_leaf;
     if (scan->has_children && prunes_in_planner(model, scan)) {
+        pruner->keeps_hashed = scan_prunes_by_exclusion(model, scan);
         prune(pruner, scan->table, scan->use, run, in_planner, &scan->stages[0]);
+        pruner->keeps_hashed = false;
         scan->planned = &scan->stages[0];
     }
     scan->opened = scan_opens_all(model, scan) ? &scan->every_leaf : scan->planned;
@@ -116,7 +151,25 @@ static int32_t range_entries(const Model *model, const ScanPlan *scan)
     if (!scan->has_children || scan->use->role == ROLE_INSERT) {
         return 1;
     }
-    return 1 + scan->opened->size + (scan_opens_all(model, scan) ? 1 : 0);
+    const int32_t width = scan->table->leaves_per_partition;
+    const int32_t branches =
+        scan->table->branch_count > 0
+            ? leaf_set_count_groups(scan->opened, width, scan->table->branch_count)
+            : 0;
+    const bool branches_twice = model->mechanisms[MECHANISM_PRUNING] == PRUNING_AFTER_OPEN;
+    return scan->opened->size + (scan_opens_all(model, scan) ? 2 : 1) +
+           branches * (branches_twice ? 2 : 1);
+}
+
+void plan_find_familiar_leaves(Plan *plan, Pruner *pruner, const ScriptRun *run)
+{
+    for (ScanPlan *scan = plan->scans; scan < plan->scans + plan->statement->use_count; scan++) {
+        scan->familiar = scan->opened;
+        if (scan->has_children && scan->use->role != ROLE_INSERT && scan->opened == scan->planned) {
+            prune(pruner, scan->table, scan->use, run, KNOWN_AT_BIND, &scan->stages[3]);
+            scan->familiar = &scan->stages[3];
+        }
+    }
 }
 
 void plan_make(Plan *plan, const Model *model, Pruner *pruner, const ScriptRun *run, bool generic,

@@ -5,7 +5,14 @@
 
 #include "postgres/pruning.h"
 
-enum { NO_INDEX = -1 };
+enum { NO_INDEX = -1, MAX_STRETCHES = 6 };
+
+/* Neighbouring leaves that look alike to the planner: those below a range of keys, at its edges,
+ * inside it, above it, and the empty ones. */
+typedef struct {
+    int32_t end; /* it starts where the one before ends */
+    int32_t index;
+} Stretch;
 
 typedef struct {
     const TableUse *use;
@@ -18,12 +25,16 @@ typedef struct {
     const LeafSet *started; /* left when the executor has started */
     const LeafSet *scanned; /* left at run time; for an INSERT, where its rows go */
     LeafSet every_leaf;     /* the four above point at these */
-    LeafSet stages[3];
-    int32_t index; /* that the filled leaves are scanned by */
+    LeafSet stages[4];
+    const LeafSet *familiar; /* of a new generic plan: those that the custom plans before it had */
+    Stretch stretches[MAX_STRETCHES];
+    int32_t stretch_count;
+    double wanted_rows; /* after which it stops; may be infinite */
+    int32_t index;      /* that most rows are read through */
     int32_t usable_indexes;
     int32_t operands;
     bool needs_sort;
-    double leaf_cost;     /* the planner's, for one filled leaf */
+    double cost;          /* the planner's */
     double expected_rows; /* the planner's, over all planned leaves */
     double visits;        /* times that the scan of a leaf runs */
     double probes;
@@ -47,6 +58,21 @@ void plan_free(Plan *plan);
 void plan_make(Plan *plan, const Model *model, Pruner *pruner, const ScriptRun *run, bool generic,
                double rows);
 
+/* For a generic plan that has just been made. */
+void plan_find_familiar_leaves(Plan *plan, Pruner *pruner, const ScriptRun *run);
+
+/* How many of the started leaves are scanned through an index. */
+int32_t scan_indexed_leaves(const ScanPlan *scan);
+/* NO_INDEX for a sequential scan. */
+static inline int32_t scan_index_of(const ScanPlan *scan, int32_t leaf)
+{
+    const Stretch *stretch = scan->stretches;
+    while (leaf >= stretch->end && stretch + 1 < scan->stretches + scan->stretch_count) {
+        stretch++;
+    }
+    return stretch->index;
+}
+
 static inline bool scan_is_target(const ScanPlan *scan)
 {
     return scan->use->role == ROLE_UPDATE || scan->use->role == ROLE_DELETE;
@@ -54,6 +80,8 @@ static inline bool scan_is_target(const ScanPlan *scan)
 
 /* Whether the planner opens every child of this table, whatever the predicates. */
 bool scan_opens_all(const Model *model, const ScanPlan *scan);
+/* Whether children are dropped by their constraints, which say nothing useful of a hash. */
+bool scan_prunes_by_exclusion(const Model *model, const ScanPlan *scan);
 /* Whether UPDATE or DELETE is planned once for each child. */
 bool scan_plans_per_child(const Model *model, const ScanPlan *scan);
 

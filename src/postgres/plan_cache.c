@@ -48,6 +48,7 @@ void plan_cache_choose(CachedPlan *cached, const PlanRequest *request, Call *cal
         if (call->source == PLAN_REUSED) {
             return;
         }
+        plan_find_familiar_leaves(&call->generic, request->pruner, request->run);
         cached->generic_is_valid = cached->generic_was_built = true;
         cached->generic_cost = call->generic.cost;
         if (!wants_custom(cached, scenario, call->statement)) {

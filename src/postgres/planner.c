@@ -36,19 +36,11 @@ static void open_leaves(Backend *backend, const ScanPlan *scan)
     backend_touch_metadata(backend, leaves * (RELATION_LINES + indexes * INDEX_LINES));
 }
 
-static bool prunes_by_exclusion(const Model *model, const ScanPlan *scan)
-{
-    return !table_is_declarative(scan->table->table) ||
-           model->mechanisms[MECHANISM_PRUNING] == PRUNING_EXCLUSION ||
-           (scan_is_target(scan) &&
-            model->mechanisms[MECHANISM_UPDATE_PLANNER] == UPDATE_PER_CHILD);
-}
-
 /* Any child with a CHECK constraint has it fetched and tested, even if bounds did the pruning. */
 static void exclude_children(Backend *backend, const ScanPlan *scan)
 {
     CheckConstraint *check = backend->checks[scan->use->table];
-    const bool by_exclusion = prunes_by_exclusion(backend->model, scan);
+    const bool by_exclusion = scan_prunes_by_exclusion(backend->model, scan);
     const int32_t tested = by_exclusion ? scan->opened->size : scan->planned->size;
     for (int32_t i = 0; check != NULL && i < tested; i++) {
         check_constraint_fetch(check, &backend->counters);
@@ -94,7 +86,7 @@ static void expand_parent(Backend *backend, const ScanPlan *scan)
     if (!scan_opens_all(model, scan) || parent_indexes > 0) {
         lock_leaves(backend, scan, scan->opened, parent_indexes);
     }
-    if (!prunes_by_exclusion(model, scan)) {
+    if (!scan_prunes_by_exclusion(model, scan)) {
         search_bounds(backend, scan);
     }
     exclude_children(backend, scan);

@@ -91,7 +91,8 @@ static void prune_level(Pruner *pruner, const Table *table, const PartitionLevel
     for (int32_t i = 0; i < use->predicate_count; i++) {
         const Predicate *predicate = &use->predicates[i];
         if (predicate->column != level->column || predicate->kind == PREDICATE_OTHER ||
-            (level->strategy == PARTITION_HASH && predicate->kind != PREDICATE_ANY_OF) ||
+            (level->strategy == PARTITION_HASH &&
+             (pruner->keeps_hashed || predicate->kind != PREDICATE_ANY_OF)) ||
             predicate_known_at(predicate) > known_by) {
             continue;
         }

@@ -10,6 +10,7 @@ typedef struct {
     LeafSet sub;
     LeafSet admitted;
     LeafSet spare;
+    bool keeps_hashed; /* prunes no hash level */
 } Pruner;
 
 void pruner_free(Pruner *pruner);

@@ -5,6 +5,7 @@
 /* PostgreSQL's guesses where it cannot see a value. */
 static const double UNKNOWN_INEQUALITY = 1.0 / 3;
 static const double UNKNOWN_RANGE = 0.005;
+static const double UNKNOWN_EQUALITY = 0.005;
 
 /* Pruning has gathered the matching rows into the leaves that are left. */
 static double concentration(const ScanPlan *scan, int32_t column)
@@ -23,47 +24,78 @@ static double concentration(const ScanPlan *scan, int32_t column)
                                        : width / subpartitions;
 }
 
-Selectivity column_selectivity(const ScanPlan *scan, const ScriptRun *run, bool generic,
-                               int32_t column)
+/* What a column's predicates admit, by position among its values. */
+typedef struct {
+    double low;
+    double high;
+    double listed; /* infinite without an equality */
+    int32_t bounds;
+    int32_t unseen_bounds;
+} Admitted;
+
+static Admitted admitted_values(const LeafView *leaf, int32_t column)
 {
-    const Domain domain = scan->shape->domains[column];
-    const double count = fmax(1, domain.count);
+    const TableUse *use = leaf->scan->use;
+    const Domain domain = leaf->scan->shape->domains[column];
     const double step = domain.step > 0 ? domain.step : 1;
-    Selectivity result = {.real = 1, .expected = 1, .values = 1};
-    double low = 0;
-    double high = count;
-    double listed = INFINITY;
-    int32_t unseen_bounds = 0;
-    for (int32_t i = 0; i < scan->use->predicate_count; i++) {
-        const Predicate *predicate = &scan->use->predicates[i];
+    Admitted admitted = {.high = fmax(1, domain.count), .listed = INFINITY};
+    for (int32_t i = 0; i < use->predicate_count; i++) {
+        const Predicate *predicate = &use->predicates[i];
         if (predicate->column != column || predicate->kind == PREDICATE_OTHER) {
             continue;
         }
-        result.restricted = true;
         if (predicate->kind == PREDICATE_ANY_OF) {
-            listed = fmin(listed, predicate->operand_count);
+            admitted.listed = fmin(admitted.listed, predicate->operand_count);
             continue;
         }
         const KnownAt known_at = predicate_known_at(predicate);
         const double position =
-            (script_run_operand(run, predicate->operands) - domain.first) / step;
+            (script_run_operand(leaf->run, predicate->operands) - domain.first) / step;
         if (predicate->kind == PREDICATE_ABOVE) {
-            low = fmax(low, predicate->inclusive ? ceil(position) : floor(position) + 1);
+            admitted.low =
+                fmax(admitted.low, predicate->inclusive ? ceil(position) : floor(position) + 1);
         } else {
-            high = fmin(high, predicate->inclusive ? floor(position) + 1 : ceil(position));
+            admitted.high =
+                fmin(admitted.high, predicate->inclusive ? floor(position) + 1 : ceil(position));
         }
-        unseen_bounds += known_at > KNOWN_AT_START || (generic && known_at == KNOWN_AT_BIND);
+        admitted.bounds++;
+        admitted.unseen_bounds +=
+            known_at > KNOWN_AT_START || (leaf->generic && known_at == KNOWN_AT_BIND);
     }
-    if (result.restricted) {
-        result.is_range = isinf(listed);
-        result.values = result.is_range ? 1 : listed;
-        result.real =
-            fmin(1, fmin(listed, fmax(0, high - low)) / count * concentration(scan, column));
-        result.expected = result.real;
+    return admitted;
+}
+
+bool visible_key_range(const LeafView *leaf, double *low, double *high)
+{
+    const PartitionLevel *top = &leaf->scan->table->table->top;
+    if (top->strategy == PARTITION_NONE || top->strategy == PARTITION_HASH) {
+        return false;
     }
-    if (result.is_range && unseen_bounds > 0) {
-        result.expected = low > 0 && high < count ? UNKNOWN_RANGE : UNKNOWN_INEQUALITY;
-        result.expected = unseen_bounds > 1 ? UNKNOWN_RANGE : result.expected;
+    const Domain domain = leaf->scan->shape->domains[top->column];
+    const Admitted admitted = admitted_values(leaf, top->column);
+    *low = domain.first + admitted.low * domain.step;
+    *high = domain.first + admitted.high * domain.step;
+    return admitted.bounds > 0 && admitted.unseen_bounds == 0 && isinf(admitted.listed);
+}
+
+Selectivity column_selectivity(const LeafView *leaf, int32_t column)
+{
+    const ScanPlan *scan = leaf->scan;
+    const Admitted admitted = admitted_values(leaf, column);
+    if (admitted.bounds == 0 && isinf(admitted.listed)) {
+        return (Selectivity){.real = 1, .expected = 1, .values = 1};
+    }
+    const double count = fmax(1, scan->shape->domains[column].count);
+    const double values = fmin(admitted.listed, fmax(0, admitted.high - admitted.low));
+    Selectivity result = {.restricted = true, .is_range = isinf(admitted.listed)};
+    result.values = result.is_range ? 1 : admitted.listed;
+    result.expected = result.real = fmin(1, values / count * concentration(scan, column));
+    if (result.is_range && (admitted.unseen_bounds > 0 || leaf->is_empty)) {
+        result.expected = admitted.bounds > 1 ? UNKNOWN_RANGE : UNKNOWN_INEQUALITY;
+    } else if (leaf->is_empty) {
+        result.expected = fmin(1, UNKNOWN_EQUALITY * admitted.listed);
+    } else if (column == scan->table->table->top.column && !isnan(leaf->key_share)) {
+        result.expected = leaf->key_share;
     }
     return result;
 }
@@ -79,8 +111,9 @@ static bool column_came_before(const TableUse *use, int32_t position)
     return false;
 }
 
-Selectivity scan_selectivity(const ScanPlan *scan, const ScriptRun *run, bool generic)
+Selectivity scan_selectivity(const LeafView *leaf)
 {
+    const ScanPlan *scan = leaf->scan;
     Selectivity all = {.real = 1, .expected = 1, .values = 1};
     for (int32_t i = 0; i < scan->use->predicate_count; i++) {
         const Predicate *predicate = &scan->use->predicates[i];
@@ -88,7 +121,7 @@ Selectivity scan_selectivity(const ScanPlan *scan, const ScriptRun *run, bool ge
             all.real *= UNKNOWN_INEQUALITY;
             all.expected *= UNKNOWN_INEQUALITY;
         } else if (!column_came_before(scan->use, i)) {
-            const Selectivity one = column_selectivity(scan, run, generic, predicate->column);
+            const Selectivity one = column_selectivity(leaf, predicate->column);
             all.real *= one.real;
             all.expected *= one.expected;
         }

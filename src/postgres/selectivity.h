@@ -12,9 +12,22 @@ typedef struct {
     bool is_range;
 } Selectivity;
 
-/* Of the predicates on one column, in a leaf that is scanned. */
-Selectivity column_selectivity(const ScanPlan *scan, const ScriptRun *run, bool generic,
-                               int32_t column);
-Selectivity scan_selectivity(const ScanPlan *scan, const ScriptRun *run, bool generic);
+/* A leaf as the planner sees it. */
+typedef struct {
+    const Model *model;
+    const ScanPlan *scan;
+    const ScriptRun *run;
+    bool generic;
+    bool is_empty; /* and so without statistics */
+    double rows;
+    double pages;
+    double key_share; /* of its rows, within a range of the partition key; NAN: as in any scanned */
+} LeafView;
+
+/* Of the predicates on one column. */
+Selectivity column_selectivity(const LeafView *leaf, int32_t column);
+Selectivity scan_selectivity(const LeafView *leaf);
+/* The keys from `*low` up to `*high`, if the planner sees that range of the top partition key. */
+bool visible_key_range(const LeafView *leaf, double *low, double *high);
 
 #endif

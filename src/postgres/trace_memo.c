@@ -49,6 +49,9 @@ static uint64_t mix_plan(uint64_t key, const Plan *plan)
                            leading_bits(scan->scanned->size, PARTITION_BITS));
         key = mix(key, leading_bits(scan->rows_read + scan->rows, ROW_BITS) << 32 |
                            (uint32_t)scan->index);
+        if (scan->stretch_count > 1) {
+            key = mix(key, leading_bits(scan_indexed_leaves(scan), PARTITION_BITS));
+        }
     }
     return key;
 }

@@ -39,6 +39,7 @@ static void get_plan(Backend *backend, const Call *call)
     }
     if (call_builds_generic(call)) {
         planner_run(backend, &call->generic);
+        lock_parents_of_unfamiliar(backend, &call->generic, call->source == PLANNED_GENERIC);
     }
     if (call->source != PLANNED_GENERIC) {
         planner_run(backend, &call->custom);

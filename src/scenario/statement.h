@@ -104,6 +104,7 @@ typedef struct {
     bool updates_key;
     double inserted_rows; /* 0: as many as the other uses give */
     bool on_conflict;
+    bool updates_on_conflict; /* DO UPDATE */
 } TableUse;
 
 typedef struct {

@@ -275,6 +275,7 @@ static void translate_conflict(Translator *translator, Query *query, int32_t use
                                const json_t *conflict)
 {
     translator->statement.uses[use].on_conflict = conflict != NULL;
+    translator->statement.uses[use].updates_on_conflict = node_get(conflict, "targetList") != NULL;
     *ARENA_PUSH(&translator->scratch, query->sources, query->source_count) =
         (Source){.alias = "excluded", .use = NO_USE};
     translate_assignments(translator, query, use, node_get(conflict, "targetList"));
