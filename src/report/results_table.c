@@ -9,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { TERMINAL_COLUMNS = 100, MOST_FOOTNOTES = 9 };
+enum { TERMINAL_COLUMNS = 100, PAGE_COLUMNS = 80, MOST_FOOTNOTES = 9 };
 
 /* In their order, with the turn in which each gives way to a narrow terminal; 0 is never. */
 static const struct {
@@ -269,8 +269,8 @@ void results_table_format(const ResultSet *set, OutputFormat format, Text *text)
     Overview overview = survey(set);
     Sheet sheet = overview_sheet(&overview, 0);
     const bool must_fit = format == FORMAT_TABLE || format == FORMAT_LATEX;
-    for (int32_t turn = 1; turn <= LAST_TURN && must_fit && sheet_width(&sheet) > TERMINAL_COLUMNS;
-         turn++) {
+    const int32_t room = format == FORMAT_LATEX ? PAGE_COLUMNS : TERMINAL_COLUMNS;
+    for (int32_t turn = 1; turn <= LAST_TURN && must_fit && sheet_width(&sheet) > room; turn++) {
         sheet_free(&sheet);
         sheet = overview_sheet(&overview, turn);
     }

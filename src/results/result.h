@@ -117,8 +117,8 @@ typedef struct {
     int32_t latency_bin_count;
     const char *wait_events[MAX_WAIT_EVENTS];
     int32_t wait_event_count;
-    TimelineSample *timeline;
     int32_t timeline_count;
+    TimelineSample *timeline;
     const char **warnings;
     int32_t warning_count;
 } Result;

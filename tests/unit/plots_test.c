@@ -154,7 +154,7 @@ static void the_answer_says_how_far_a_requirement_holds(void **state)
     assert_string_equal(answer.items[0], "The prediction meets tps>=9000 at 5 of 8 points.");
     assert_string_equal(answer.items[2], "With local_locks = list, that holds up to 100 "
                                          "partitions, and fails from 10,000 partitions.");
-    assert_non_null(strstr(answer.items[3], "7.92×"));
+    assert_non_null(strstr(answer.items[4], "7.92×"));
 }
 
 #define WITH_SAMPLE(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
