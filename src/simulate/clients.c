@@ -85,7 +85,7 @@ static double take_next_arrival(const Client *client, double free_ns)
         thread->scheduled_ns += gsl_ran_exponential(arrivals, group->arrival_gap_ns);
     }
     if (client->simulation->tally != NULL) {
-        client->simulation->tally->skipped += skipped;
+        client->simulation->tally->skipped[group->index] += skipped;
     }
     return thread->scheduled_ns;
 }
@@ -148,18 +148,26 @@ static void end(Client *client, Outcome outcome)
     begin_when_due(client, free_ns);
 }
 
+/* With no warm-up, connections that have a lifetime all open together. */
+static void age_connections(const Group *group, bool all_new)
+{
+    const double lifetime_ns = group->settings->connection_lifetime_ns;
+    for (int32_t i = 0; i < group->backend_count; i++) {
+        Backend *backend = &group->backends[i];
+        if (lifetime_ns == 0) {
+            backend->expires_ns = INFINITY;
+        } else if (!all_new) {
+            backend->expires_ns = lifetime_ns * gsl_rng_uniform(group->streams[STREAM_ARRIVALS]);
+        }
+    }
+}
+
 /* Clients that start together stay together for long, so they start as a steady run would find
  * them: spread over one cycle, on connections of all ages. */
 void clients_start(Simulation *simulation)
 {
     for (int32_t i = 0; i < simulation->scenario->group_count; i++) {
-        const Group *group = &simulation->groups[i];
-        const double lifetime_ns = group->settings->connection_lifetime_ns;
-        for (int32_t j = 0; j < group->backend_count; j++) {
-            group->backends[j].expires_ns =
-                lifetime_ns > 0 ? lifetime_ns * gsl_rng_uniform(group->streams[STREAM_ARRIVALS])
-                                : INFINITY;
-        }
+        age_connections(&simulation->groups[i], simulation->scenario->run.warmup_ns == 0);
     }
     int32_t position = 0;
     for (int32_t i = 0; i < simulation->client_count; i++) {

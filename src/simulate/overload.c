@@ -28,8 +28,7 @@ void load_history_free(LoadHistory *history)
     free(history->marks);
 }
 
-static bool is_overloaded(const ClientGroup *settings, LoadMark middle, LoadMark last,
-                          bool by_trend)
+static bool falls_behind(const ClientGroup *settings, LoadMark middle, LoadMark last, bool by_trend)
 {
     const double arrivals = settings->rate_per_s * (last.time_ns - middle.time_ns) / 1e9;
     if (arrivals < LEAST_ARRIVALS) {
@@ -48,20 +47,15 @@ static bool is_overloaded(const ClientGroup *settings, LoadMark middle, LoadMark
            last.backlog > LEAST_GROWTH * middle.backlog;
 }
 
-int32_t overloaded_group(const LoadHistory *history, const Simulation *simulation, bool by_trend)
+bool group_is_overloaded(const LoadHistory *history, const Scenario *scenario, int32_t group,
+                         bool by_trend)
 {
-    const Scenario *scenario = simulation->scenario;
     const int32_t groups = scenario->group_count;
-    const LoadMark *last = &history->marks[history->count - groups];
-    const double half_ns = (history->marks[0].time_ns + last->time_ns) / 2;
+    const LoadMark *first = &history->marks[group];
+    const LoadMark *last = &history->marks[history->count - groups + group];
     const LoadMark *middle = last;
-    while (middle > history->marks && middle->time_ns > half_ns) {
+    while (middle > first && middle->time_ns > (first->time_ns + last->time_ns) / 2) {
         middle -= groups;
     }
-    for (int32_t i = 0; i < groups; i++) {
-        if (is_overloaded(&scenario->groups[i], middle[i], last[i], by_trend)) {
-            return i;
-        }
-    }
-    return -1;
+    return falls_behind(&scenario->groups[group], *middle, *last, by_trend);
 }

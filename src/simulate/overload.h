@@ -21,8 +21,9 @@ typedef struct {
 void load_history_mark(LoadHistory *history, const Simulation *simulation);
 void load_history_free(LoadHistory *history);
 
-/* The first group whose clients were never free during the second half of the history, or -1. With
+/* Whether the group's clients were never free during the second half of the history. With
  * `by_trend`, a backlog that grows beyond chance is enough. */
-int32_t overloaded_group(const LoadHistory *history, const Simulation *simulation, bool by_trend);
+bool group_is_overloaded(const LoadHistory *history, const Scenario *scenario, int32_t group,
+                         bool by_trend);
 
 #endif

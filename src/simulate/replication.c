@@ -135,23 +135,18 @@ static bool is_known(const BatchSeries *series, double precision)
     return !(estimate.half_width > precision * estimate.value);
 }
 
-static bool has_open_load(const Scenario *scenario)
-{
-    for (int32_t i = 0; i < scenario->group_count; i++) {
-        if (scenario->groups[i].rate_per_s > 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Under an open load tps is just the rate, and latency is what has to settle. */
+/* Under an open load tps is just the rate, and latency is what has to settle, if it ever can. */
 static bool has_settled_latency(const Replication *replication, double precision)
 {
-    const Simulation *simulation = replication->simulation;
-    return !has_open_load(simulation->scenario) ||
-           is_known(&replication->latency, LATENCY_PRECISION_FACTOR * precision) ||
-           overloaded_group(&replication->load, simulation, false) >= 0;
+    const Scenario *scenario = replication->simulation->scenario;
+    bool open = false;
+    for (int32_t i = 0; i < scenario->group_count; i++) {
+        if (group_is_overloaded(&replication->load, scenario, i, false)) {
+            return true;
+        }
+        open = open || scenario->groups[i].rate_per_s > 0;
+    }
+    return !open || is_known(&replication->latency, LATENCY_PRECISION_FACTOR * precision);
 }
 
 static bool run_to_precision(Replication *replication)
@@ -283,10 +278,9 @@ static bool end_measuring(Replication *replication)
     Simulation *simulation = replication->simulation;
     const Scenario *scenario = simulation->scenario;
     Tally *tally = simulation->tally;
-    const int32_t group =
-        overloaded_group(&replication->load, simulation, scenario->event_count == 0);
-    if (group >= 0) {
-        tally->overloaded_group = group;
+    for (int32_t i = 0; i < scenario->group_count; i++) {
+        tally->overloaded[i] |=
+            group_is_overloaded(&replication->load, scenario, i, scenario->event_count == 0);
     }
     if (simulation->lock_space.peak_proclocks > tally->lock_table_peak) {
         tally->lock_table_peak = simulation->lock_space.peak_proclocks;

@@ -1,5 +1,6 @@
 #include "simulate/summary.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { BINS_PER_LATENCY_BIN = HISTOGRAM_BINS_PER_OCTAVE / 8 };
@@ -110,6 +111,45 @@ static void add_replications(const BatchSeries *rate, Result *result)
     }
 }
 
+/* A group that keeps up is served at its rate, less what fails or is skipped. That is known better
+ * than by counting arrivals, which are random. */
+static bool use_known_rate(const Tally *tally, int32_t group, Result *result)
+{
+    const Scenario *scenario = tally->scenario;
+    const int64_t *done = &tally->done[(int64_t)group * scenario->client_script_count];
+    Throughput *flow = &result->groups[group];
+    const double seconds = tally->measured_ns / 1e9;
+    const double lost = tally->skipped[group] + flow->errors * tally->replications;
+    const double arrivals = flow->tps * seconds + lost;
+    if (scenario->groups[group].rate_per_s == 0 || tally->overloaded[group] || arrivals == 0) {
+        return false;
+    }
+    const double scale = scenario->groups[group].rate_per_s * seconds / arrivals;
+    for (int32_t i = 0; i < scenario->client_script_count; i++) {
+        result->scripts[i].throughput.tps += (scale - 1) * (double)done[i] / seconds;
+    }
+    flow->tps = scenario->groups[group].rate_per_s * (1 - lost / arrivals);
+    flow->tps_ci = lost > 0 ? flow->tps_ci : 0;
+    return true;
+}
+
+static void use_known_rates(const Tally *tally, Result *result)
+{
+    bool used = false;
+    double tps = 0;
+    double ci = 0;
+    for (int32_t i = 0; i < result->group_count; i++) {
+        used = use_known_rate(tally, i, result) || used;
+        tps += result->groups[i].tps;
+        ci = hypot(ci, result->groups[i].tps_ci);
+    }
+    if (used) {
+        result->tps = tps;
+        result->tps_ci = ci;
+        result->replication_count = 0;
+    }
+}
+
 void summarize_figures(const Tally *tally, Result *result)
 {
     const double replications = tally->replications;
@@ -126,7 +166,10 @@ void summarize_figures(const Tally *tally, Result *result)
     result->max_ms = all.max_ms;
     result->errors = all.errors;
     result->transactions = (double)total->latencies.count / replications;
-    result->skipped = tally->skipped / replications;
+    result->skipped = 0;
+    for (int32_t i = 0; i < tally->scenario->group_count; i++) {
+        result->skipped += tally->skipped[i] / replications;
+    }
     result->late = (double)tally->late / replications;
     result->slower_than_100_ms = (double)tally->slower_than_100_ms / replications;
     result->simulated_s = tally->measured_ns / replications / 1e9;
@@ -139,5 +182,10 @@ void summarize_figures(const Tally *tally, Result *result)
     add_events(tally, result);
     add_latency_bins(&total->latencies, result);
     add_replications(&tally->rate, result);
+    if (tally->scenario->run.duration_ns == 0) {
+        use_known_rates(tally, result);
+    } else if (total->latencies.count + total->errors == 0) {
+        result->tps = result->tps_ci = NAN; /* too short a run says nothing */
+    }
     free(total);
 }

@@ -11,7 +11,9 @@ void tally_init(Tally *tally, const Scenario *scenario)
         .scripts = NEW(FlowTally, scenario->client_script_count),
         .groups = scenario->group_count > 1 ? NEW(FlowTally, scenario->group_count) : NULL,
         .events = NEW(EventTally, scenario->event_count),
-        .overloaded_group = -1,
+        .done = NEW(int64_t, (int64_t)scenario->group_count * scenario->client_script_count),
+        .skipped = NEW(double, scenario->group_count),
+        .overloaded = NEW(bool, scenario->group_count),
     };
 }
 
@@ -20,6 +22,9 @@ void tally_free(Tally *tally)
     free(tally->scripts);
     free(tally->groups);
     free(tally->events);
+    free(tally->done);
+    free(tally->skipped);
+    free(tally->overloaded);
 }
 
 void tally_transaction(Tally *tally, int32_t group, int32_t script, Outcome outcome,
@@ -43,6 +48,7 @@ void tally_transaction(Tally *tally, int32_t group, int32_t script, Outcome outc
         of_script->wait_ns[event] += wait_ns[event];
     }
     const double limit_ns = tally->scenario->groups[group].latency_limit_ns;
+    tally->done[(int64_t)group * tally->scenario->client_script_count + script]++;
     tally->latency_ns += latency_ns;
     tally->late += limit_ns > 0 && latency_ns > limit_ns ? 1 : 0;
     tally->slower_than_100_ms += latency_ns > SLOW_NS ? 1 : 0;

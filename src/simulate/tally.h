@@ -42,7 +42,8 @@ typedef struct {
     int64_t outcomes[OUTCOME_COUNT];
     int64_t done_at_last_batch;
     double latency_ns;
-    double skipped;
+    int64_t *done;   /* by group, then by script */
+    double *skipped; /* by group */
     int64_t late;
     int64_t slower_than_100_ms;
     double measured_ns;
@@ -50,8 +51,8 @@ typedef struct {
     double busy_cpu_ns;
     int64_t lock_table_peak;
     int32_t replications;
-    int32_t overloaded_group; /* -1: none */
-    bool imprecise_rate;      /* a run was cut short of its precision */
+    bool *overloaded;    /* by group */
+    bool imprecise_rate; /* a run was cut short of its precision */
     bool imprecise_latency;
     bool undrained; /* a run ended before an event's backlog was served */
 } Tally;

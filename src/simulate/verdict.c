@@ -1,3 +1,4 @@
+#include "base/number.h"
 #include "simulate/contention.h"
 #include "simulate/summary.h"
 
@@ -101,13 +102,14 @@ static void withdraw_latencies(Throughput *flow)
     flow->latency_ms = flow->p50_ms = flow->p95_ms = flow->p99_ms = flow->max_ms = NAN;
 }
 
-static void judge_overload(const Tally *tally, Result *result)
+static void judge_overload(const Tally *tally, int32_t position, Result *result)
 {
-    const ClientGroup *group = &tally->scenario->groups[tally->overloaded_group];
+    const ClientGroup *group = &tally->scenario->groups[position];
     const bool skips = group->latency_limit_ns > 0;
     set_status(result, STATUS_OVERLOADED,
-               arena_printf(&result->arena, "%s asks for %.6g tps and gets %.4g: %s", group->name,
-                            group->rate_per_s, result->groups[tally->overloaded_group].tps,
+               arena_printf(&result->arena, "%s asks for %s tps and gets %s: %s", group->name,
+                            format_significant(group->rate_per_s, 6).text,
+                            format_significant(result->groups[position].tps, 3).text,
                             skips ? "the rest pass the latency limit and are skipped"
                                   : "the backlog grows, and latency with it, without end"));
     if (skips || tally->scenario->run.duration_ns > 0 || tally->scenario->event_count > 0) {
@@ -118,7 +120,7 @@ static void judge_overload(const Tally *tally, Result *result)
     result->slower_than_100_ms = NAN;
     result->latency_bin_count = 0;
     result->phases.count = 0;
-    withdraw_latencies(&result->groups[tally->overloaded_group]);
+    withdraw_latencies(&result->groups[position]);
     for (int32_t i = 0; i < group->script_count; i++) {
         withdraw_latencies(&result->scripts[group->scripts[i]].throughput);
         result->scripts[group->scripts[i]].phases.count = 0;
@@ -160,8 +162,10 @@ void summarize_verdict(const Tally *tally, Result *result)
     for (int32_t i = 0; i < scenario->event_count; i++) {
         judge_event(&tally->events[i], scenario->events[i].name, result);
     }
-    if (tally->overloaded_group >= 0) {
-        judge_overload(tally, result);
+    for (int32_t i = 0; i < scenario->group_count; i++) {
+        if (tally->overloaded[i]) {
+            judge_overload(tally, i, result);
+        }
     }
     warn_of_thin_samples(tally, result);
     if (scenario->event_count > 0 && scenario->run.duration_ns == 0) {

@@ -196,7 +196,8 @@ static void an_endless_event_is_refused_early(void **state)
     (void)state;
     Result result;
     Error error = {0};
-    assert_false(try_simulation(STALL, "run.duration=0|command.sql=select pg_sleep(1e8)", &result, &error));
+    assert_false(
+        try_simulation(STALL, "run.duration=0|command.sql=select pg_sleep(1e8)", &result, &error));
     assert_non_null(strstr(error.message, "run.max_events"));
     result_free(&result);
 }

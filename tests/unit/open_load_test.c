@@ -14,9 +14,9 @@ static const char *const QUEUE = "[server]\n"
                                  "[table t]\n"
                                  "[script work]\n"
                                  "sql = select 1\n"
-"[script rare]\n"
-"weight = 0\n"
-"sql = select pg_sleep(10)\n";
+                                 "[script rare]\n"
+                                 "weight = 0\n"
+                                 "sql = select pg_sleep(10)\n";
 
 #define ONE_MS "work.extra_wait=1ms|"
 
@@ -26,7 +26,8 @@ static void one_client_at_a_rate_is_an_m_d_1_queue(void **state)
     Result result = {0};
     simulate_into(&result, QUEUE, ONE_MS "client.rate=700|run.precision=0.4%");
     assert_int_equal(result.status, STATUS_OK);
-    assert_near(result.tps, 700, 0.01);
+    assert_near(result.tps, 700, 0);
+    assert_near(result.transactions / result.simulated_s, 700, 0.01);
     assert_near(result.latency_ms, 1 + 0.7 / (2 * 0.3), 0.03);
     assert_near(phase_ms(&result, "Client:Backlog"), result.latency_ms - 1, 0.001);
     result_free(&result);
@@ -190,6 +191,16 @@ static void a_statement_timeout_cuts_work_and_sleep_short(void **state)
     result_free(&result);
 }
 
+static void a_run_in_which_nothing_ends_gives_no_tps(void **state)
+{
+    (void)state;
+    Result result = {0};
+    simulate_into(&result, QUEUE, "work.extra_wait=1s|run.duration=10ms");
+    assert_true(isnan(result.tps));
+    assert_true(warns_of(&result, "run.duration"));
+    result_free(&result);
+}
+
 static void assert_refused(const char *settings, const char *words)
 {
     Result result;
@@ -226,6 +237,7 @@ int main(void)
         cmocka_unit_test(a_rare_heavy_script_gets_its_share),
         cmocka_unit_test(more_connections_than_the_server_allows_fail),
         cmocka_unit_test(a_statement_timeout_cuts_work_and_sleep_short),
+        cmocka_unit_test(a_run_in_which_nothing_ends_gives_no_tps),
         cmocka_unit_test(a_run_that_cannot_end_is_diagnosed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
