@@ -86,6 +86,19 @@ int32_t leaf_set_count_below(const LeafSet *set, int32_t end)
     return count;
 }
 
+static void add_to_few(LeafMarks *marks, const LeafSet *set)
+{
+    for (LeafWalk walk = leaf_walk(set); leaf_walk_next(&walk);) {
+        int32_t position = 0;
+        while (position < marks->count && marks->few[position] != walk.leaf) {
+            position++;
+        }
+        if (position == marks->count) {
+            marks->few[marks->count++] = walk.leaf;
+        }
+    }
+}
+
 int32_t leaf_marks_add(LeafMarks *marks, const LeafSet *set, int32_t leaf_count)
 {
     const int32_t before = marks->count;
@@ -93,8 +106,15 @@ int32_t leaf_marks_add(LeafMarks *marks, const LeafSet *set, int32_t leaf_count)
         marks->count = leaf_count;
         return leaf_count - before;
     }
+    if (marks->words == NULL && before + set->size <= FEW_LEAVES) {
+        add_to_few(marks, set);
+        return marks->count - before;
+    }
     if (marks->words == NULL) {
         marks->words = NEW(uint64_t, leaf_count / WORD_BITS + 1);
+        for (int32_t i = 0; i < before; i++) {
+            marks->words[marks->few[i] / WORD_BITS] |= UINT64_C(1) << marks->few[i] % WORD_BITS;
+        }
     }
     for (int32_t i = 0; i < set->run_count; i++) {
         for (int32_t leaf = set->runs[i].first; leaf < set->runs[i].end;) {

@@ -52,9 +52,12 @@ static inline bool leaf_walk_next(LeafWalk *walk)
     return walk->run < set->run_count;
 }
 
-/* `LeafMarks marks = {0}` has none. */
+enum { FEW_LEAVES = 8 };
+
+/* `LeafMarks marks = {0}` has none. A short-lived connection meets few, and needs no bitmap. */
 typedef struct {
     uint64_t *words;
+    int32_t few[FEW_LEAVES];
     int32_t count;
 } LeafMarks;
 

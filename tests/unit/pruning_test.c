@@ -14,7 +14,8 @@ static void draw_set(gsl_rng *random, LeafSet *set, bool *members)
     memset(members, 0, LEAVES * sizeof *members);
     for (int32_t runs = draw_below(random, 6); runs > 0; runs--) {
         const int32_t first = draw_below(random, LEAVES);
-        const int32_t end = first + draw_below(random, LEAVES - first + 1) / (1 + draw_below(random, 4));
+        const int32_t end =
+            first + draw_below(random, LEAVES - first + 1) / (1 << draw_below(random, 7));
         leaf_set_add(set, first, end);
         for (int32_t leaf = first; leaf < end; leaf++) {
             members[leaf] = true;
@@ -70,7 +71,8 @@ static void prune_first_statement(const Scenario *scenario, gsl_rng *random, Lea
     ScriptRun *run = script_run_new(&scenario->scripts[0]);
     catalog_init(&catalog, scenario);
     script_run_start(run, random, 0, false);
-    prune(&pruner, catalog.tables, scenario->scripts[0].statements[0].uses, run, KNOWN_AT_BIND, leaves);
+    prune(&pruner, catalog.tables, scenario->scripts[0].statements[0].uses, run, KNOWN_AT_BIND,
+          leaves);
     catalog_free(&catalog);
     pruner_free(&pruner);
     script_run_free(run);
@@ -86,15 +88,18 @@ static void a_leaf_survives_just_if_it_can_hold_a_matching_row(void **state)
         const int32_t end = low + 1 + draw_below(*state, 40);
         const int32_t values[] = {draw_below(*state, 50), draw_below(*state, 50)};
         char text[400];
-        (void)snprintf(text, sizeof text,
-                       "[table t]\npartition_by = range\nkey = id\npartitions = 10\nrows_per_partition = 10\n"
-                       "keys_per_partition = 10\ndefault_partition = on\nsubpartition_by = hash\nsubpartition_key = i2\nsubpartitions = 3\n"
-                       "[script s]\nsql = select * from t where id >= %d and id < %d and i2 in (%d, %d)\n",
-                       low, end, values[0], values[1]);
+        (void)snprintf(
+            text, sizeof text,
+            "[table t]\npartition_by = range\nkey = id\npartitions = 10\nrows_per_partition = 10\n"
+            "keys_per_partition = 10\ndefault_partition = on\nsubpartition_by = "
+            "hash\nsubpartition_key = i2\nsubpartitions = 3\n"
+            "[script s]\nsql = select * from t where id >= %d and id < %d and i2 in (%d, %d)\n",
+            low, end, values[0], values[1]);
         bool members[DEFAULT_LEAF + 1] = {false};
         for (int32_t key = low; key < end; key++) {
             for (int32_t i = 0; i < LENGTH_OF(values); i++) {
-                members[key < 0 || key >= 100 ? DEFAULT_LEAF : key / 10 * SUBS + values[i] % SUBS] = true;
+                members[key < 0 || key >= 100 ? DEFAULT_LEAF : key / 10 * SUBS + values[i] % SUBS] =
+                    true;
             }
         }
         Scenario *scenario = scenario_of(text, "");
