@@ -2,16 +2,23 @@ AM_CPPFLAGS = -I$(srcdir)/src -I$(srcdir)/tests -D_GNU_SOURCE -DHAVE_INLINE $(LI
 AM_CFLAGS = -std=c11 -pthread -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion \
 	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wformat=2 -Wvla $(WERROR)
 
-noinst_LIBRARIES = libpartsim.a
-libpartsim_a_SOURCES =
-bin_PROGRAMS = partsim
-partsim_SOURCES = $(partsim_command_sources)
-partsim_LDADD = libpartsim.a
-partsim_command_sources =
-nobase_dist_pkgdata_DATA =
-dist_doc_DATA =
-EXTRA_DIST = $(command_tests)
+# Targets beyond Automake's own:
+#   docs            rewrite the generated pages; a test fails if one is out of date
+#   plots           redraw the gallery
+#   profile         refit the reference profile to our measurements
+#   many-core       refit and score the epyc and i5 profiles: MEASUREMENTS=FOLDER
+#   bench           measure the speed targets: [BENCH='engine grid']
+#   check-servers   test against other servers: PG_BINS='DIR...' [LOCK_SEED=N] [LOCK_SCHEMAS=N]
+#   fuzz            fuzz each parser, with clang: [FUZZ_SECONDS=N] [FUZZ_HARNESSES='NAME...']
+.PHONY: always docs plots profile many-core bench check-servers fuzz
+
 CLEANFILES = build_paths.h
+EXTRA_DIST = .clang-format .clang-tidy README.md docs models plots scenarios scripts
+
+# The program. Its sources are listed at the end.
+noinst_LIBRARIES = libpartsim.a
+bin_PROGRAMS = partsim
+partsim_LDADD = libpartsim.a
 
 # Checked on every run of make, so that `make install prefix=...` installs a program that finds its
 # data. It is rewritten only when a path changes.
@@ -21,7 +28,6 @@ build_paths.h: always
 		DATA "$(pkgdatadir)" SOURCE "$(abs_srcdir)" BUILD "$(abs_builddir)"); \
 	echo "$$paths" | cmp -s - $@ || echo "$$paths" >$@
 src/base/path.$(OBJEXT): build_paths.h
-.PHONY: always
 
 # The program writes these from its table of commands.
 nodist_man1_MANS = partsim.1
@@ -33,27 +39,504 @@ partsim.1: partsim$(EXEEXT)
 completion/partsim: partsim$(EXEEXT)
 	$(AM_V_GEN)$(MKDIR_P) completion && ./partsim help --completion >$@.tmp && mv $@.tmp $@
 
-# Rewrites the pages under docs/ that are generated. A test fails if one is out of date.
-.PHONY: docs commands-page
-docs: commands-page
-commands-page: partsim$(EXEEXT)
-	./partsim help --markdown >commands.tmp && mv commands.tmp $(srcdir)/docs/commands.md
+# Data and docs are installed by the folder, so a new scenario or version needs no line here.
+data_files = find models scenarios plots/report.css plots/style.gp -type f ! -name '*~'
+doc_files = find README.md COPYING docs plots/gallery -type f ! -name '*~'
+install_into = while IFS= read -r file; do \
+	$(MKDIR_P) "$$into/$$(dirname "$$file")" && $(INSTALL_DATA) "$(srcdir)/$$file" "$$into/$$file" || exit; done
+remove_from = while IFS= read -r file; do rm -f "$$into/$$file" || exit; done
+install-data-local:
+	@into='$(DESTDIR)$(pkgdatadir)'; (cd '$(srcdir)' && $(data_files)) | $(install_into)
+	@into='$(DESTDIR)$(docdir)'; (cd '$(srcdir)' && $(doc_files)) | $(install_into)
+uninstall-local:
+	@into='$(DESTDIR)$(pkgdatadir)'; (cd '$(srcdir)' && $(data_files)) | $(remove_from)
+	@into='$(DESTDIR)$(docdir)'; (cd '$(srcdir)' && $(doc_files)) | $(remove_from)
 
-# A unit test is one cmocka group in tests/unit/NAME.c; a command test is a tests/cli/NAME.test.
-check_PROGRAMS =
-command_tests =
+# What the program itself writes into the sources.
+docs: partsim$(EXEEXT) tests/unit/keys_test$(EXEEXT)
+	./partsim help --markdown >commands.tmp && mv commands.tmp $(srcdir)/docs/commands.md
+	PARTSIM_DATA='$(abs_srcdir)' PARTSIM_WRITE_KEYS_PAGE=1 tests/unit/keys_test
+
+plots: partsim$(EXEEXT)
+	$(srcdir)/plots/rebuild-gallery.sh ./partsim$(EXEEXT) $(srcdir)
+
+profile: partsim$(EXEEXT)
+	./partsim calibrate --description 'a two-core AMD EPYC virtual machine' \
+		--from $(srcdir)/models/measured/measured.csv \
+		--out $(srcdir)/models/machines/reference.ini
+
+PYTHON3 = /usr/bin/python3
+many-core: partsim$(EXEEXT)
+	PARTSIM_DATA='$(abs_srcdir)' $(PYTHON3) $(srcdir)/benchmarks/many_core.py ./partsim \
+		'$(MEASUREMENTS)' '$(srcdir)/models/machines'
+
+# Benchmarks.
+EXTRA_PROGRAMS = benchmarks/queue_engine benchmarks/queue_lindley benchmarks/queue_simgrid
+benchmarks_queue_engine_SOURCES = benchmarks/queue_engine.c benchmarks/queue.h
+benchmarks_queue_engine_LDADD = libpartsim.a
+benchmarks_queue_lindley_LDADD =
+benchmarks_queue_simgrid_LDADD = -lsimgrid
+CLEANFILES += $(EXTRA_PROGRAMS)
+EXTRA_DIST += benchmarks/install-packages benchmarks/many_core.py benchmarks/phases \
+	benchmarks/phases.awk benchmarks/queue_simpy.py benchmarks/simgrid-platform.xml benchmarks/speed.py
+
+bench: all
+	$(srcdir)/benchmarks/install-packages
+	$(MAKE) $(AM_MAKEFLAGS) $(EXTRA_PROGRAMS)
+	PARTSIM_DATA='$(abs_srcdir)' $(PYTHON3) $(srcdir)/benchmarks/speed.py . $(BENCH)
+
+# Tests. A unit test is one cmocka group; a command test is a bash script. The slowest go first.
+TESTS = $(server_tests) $(command_tests) $(check_PROGRAMS)
 LDADD = libpartsim.a -lcmocka
-TESTS = $(check_PROGRAMS) $(command_tests)
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 TEST_LOG_DRIVER = $(LOG_DRIVER)
 AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP srcdir='$(abs_srcdir)' \
 	PARTSIM='$(abs_builddir)/partsim' PARTSIM_DATA='$(abs_srcdir)';
+EXTRA_DIST += $(server_tests) $(command_tests) tests/cli/data tests/data tests/samples \
+	tests/fuzz/run tests/fuzz/seeds tests/servers/cluster.sh tests/servers/compare-locks \
+	tests/servers/random-scenarios tests/servers/shop.sh tests/servers/shop.sql \
+	tests/support/check.h tests/support/messages.h tests/support/sample_results.h \
+	tests/support/scenario_text.h tests/support/seeded.h tests/support/simulation.h \
+	tests/support/tap.sh tests/support/workload_cases.h
 
-include build-aux/model.am
-include build-aux/scenario.am
-include build-aux/workload.am
-include build-aux/structures.am
-include build-aux/simulate.am
-include build-aux/report.am
-include build-aux/live.am
-include build-aux/cli.am
+server_tests = \
+	tests/servers/import.test \
+	tests/servers/lock-counts.test \
+	tests/servers/measure.test
+
+command_tests = \
+	tests/cli/bench.test \
+	tests/cli/calibrate.test \
+	tests/cli/capacity.test \
+	tests/cli/docs.test \
+	tests/cli/explain.test \
+	tests/cli/faults.test \
+	tests/cli/import-schema.test \
+	tests/cli/measure.test \
+	tests/cli/plot.test \
+	tests/cli/report.test \
+	tests/cli/run.test \
+	tests/cli/saved_input.test \
+	tests/cli/shards.test \
+	tests/cli/usage.test
+
+check_PROGRAMS = \
+	tests/fuzz/mutation_test \
+	tests/unit/capacity_test \
+	tests/unit/contention_test \
+	tests/unit/engine_test \
+	tests/unit/experiments_test \
+	tests/unit/field_cases_test \
+	tests/unit/file_test \
+	tests/unit/import_test \
+	tests/unit/ini_test \
+	tests/unit/invariants_test \
+	tests/unit/keys_test \
+	tests/unit/least_squares_test \
+	tests/unit/lock_manager_test \
+	tests/unit/machine_test \
+	tests/unit/maintenance_events_test \
+	tests/unit/maintenance_test \
+	tests/unit/measurement_test \
+	tests/unit/number_test \
+	tests/unit/open_load_test \
+	tests/unit/parallel_test \
+	tests/unit/pgbench_output_test \
+	tests/unit/plots_test \
+	tests/unit/process_test \
+	tests/unit/pruning_test \
+	tests/unit/ratio_test \
+	tests/unit/reference_test \
+	tests/unit/requirement_test \
+	tests/unit/result_files_test \
+	tests/unit/scenario_errors_test \
+	tests/unit/scenario_test \
+	tests/unit/script_commands_test \
+	tests/unit/script_draws_test \
+	tests/unit/script_real_server_test \
+	tests/unit/sheet_test \
+	tests/unit/sql_edges_test \
+	tests/unit/sql_query_test \
+	tests/unit/structures_hash_test \
+	tests/unit/structures_slots_test \
+	tests/unit/structures_variants_test \
+	tests/unit/sweep_values_test \
+	tests/unit/table_test \
+	tests/unit/work_model_test
+
+workload_support = tests/support/workload.c tests/support/workload.h
+tests_unit_script_commands_test_SOURCES = tests/unit/script_commands_test.c $(workload_support)
+tests_unit_script_draws_test_SOURCES = tests/unit/script_draws_test.c $(workload_support)
+tests_unit_script_real_server_test_SOURCES = tests/unit/script_real_server_test.c $(workload_support)
+tests_unit_sql_edges_test_SOURCES = tests/unit/sql_edges_test.c $(workload_support)
+tests_unit_sql_query_test_SOURCES = tests/unit/sql_query_test.c $(workload_support)
+
+check-servers: partsim$(EXEEXT)
+	@test -n '$(PG_BINS)' || { echo "name the binaries: PG_BINS='DIR...'" >&2; exit 2; }
+	@status=0; for binaries in $(PG_BINS); do \
+		echo "== $$binaries"; \
+		PARTSIM_PG_BIN=$$(cd "$$binaries" && pwd) \
+			$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(server_tests)' check_PROGRAMS= VERBOSE=1 || status=1; \
+	done; exit $$status
+
+check_LIBRARIES = tests/fuzz/libharness.a
+tests_fuzz_libharness_a_SOURCES = $(workload_support) \
+	tests/fuzz/formats.c \
+	tests/fuzz/harness.c \
+	tests/fuzz/harness.h \
+	tests/fuzz/libfuzzer.c \
+	tests/fuzz/pgbench_output.c \
+	tests/fuzz/results.c \
+	tests/fuzz/scenario.c \
+	tests/fuzz/schema.c \
+	tests/fuzz/script.c
+tests_fuzz_mutation_test_LDADD = tests/fuzz/libharness.a $(LDADD)
+
+# `make fuzz` makes a build tree of its own, and only there does this link.
+tests/fuzz/fuzzer: tests/fuzz/libharness.a libpartsim.a
+	$(AM_V_CCLD)$(LINK) -fsanitize=fuzzer tests/fuzz/libharness.a libpartsim.a $(LIBS)
+FUZZ_SECONDS = 600
+fuzz:
+	$(srcdir)/tests/fuzz/run fuzz $(FUZZ_SECONDS) $(FUZZ_HARNESSES)
+
+partsim_SOURCES = \
+	src/cli/arguments.c src/cli/arguments.h \
+	src/cli/bench_command.c \
+	src/cli/calibrate_command.c \
+	src/cli/capacity_command.c \
+	src/cli/command.h \
+	src/cli/commands.c \
+	src/cli/commands.def \
+	src/cli/commands.h \
+	src/cli/completion.c src/cli/completion.h \
+	src/cli/console.c src/cli/console.h \
+	src/cli/experiments_command.c \
+	src/cli/explain_command.c \
+	src/cli/help_command.c \
+	src/cli/help_text.c src/cli/help_text.h \
+	src/cli/import_command.c \
+	src/cli/init_command.c \
+	src/cli/list_command.c \
+	src/cli/list_topics.c src/cli/list_topics.h \
+	src/cli/load.c src/cli/load.h \
+	src/cli/main.c \
+	src/cli/manual.c src/cli/manual.h \
+	src/cli/measure_command.c \
+	src/cli/measured_input.c src/cli/measured_input.h \
+	src/cli/merge_command.c \
+	src/cli/options.c src/cli/options.h \
+	src/cli/plot_command.c \
+	src/cli/publish.c src/cli/publish.h \
+	src/cli/report_command.c \
+	src/cli/run_command.c \
+	src/cli/server_options.c src/cli/server_options.h \
+	src/cli/validate_command.c
+
+libpartsim_a_SOURCES = \
+	src/base/csv.c src/base/csv.h \
+	src/base/csv_numbers.c src/base/csv_numbers.h \
+	src/base/date.c src/base/date.h \
+	src/base/encoding.c \
+	src/base/error.c src/base/error.h \
+	src/base/file.c src/base/file.h \
+	src/base/ini.c src/base/ini.h \
+	src/base/ini_value.c src/base/ini_value.h \
+	src/base/ini_write.c \
+	src/base/interrupt.c src/base/interrupt.h \
+	src/base/memory.c src/base/memory.h \
+	src/base/number.c src/base/number.h \
+	src/base/path.c src/base/path.h \
+	src/base/process.c src/base/process.h \
+	src/base/progress.c src/base/progress.h \
+	src/base/text.c src/base/text.h \
+	src/base/words.c src/base/words.h \
+	src/structures/check_constraint.c src/structures/check_constraint.h \
+	src/structures/check_constraint_cached.c \
+	src/structures/check_constraint_parse.c \
+	src/structures/check_constraint_variant.h \
+	src/structures/counters.c src/structures/counters.h \
+	src/structures/dynahash.c src/structures/dynahash.h \
+	src/structures/expression.c src/structures/expression.h \
+	src/structures/fast_path.c src/structures/fast_path.h \
+	src/structures/inheritor_set.c src/structures/inheritor_set.h \
+	src/structures/inheritor_set_hash.c \
+	src/structures/inheritor_set_list.c \
+	src/structures/inheritor_set_variant.h \
+	src/structures/linked_list.c src/structures/linked_list.h \
+	src/structures/local_locks.c src/structures/local_locks.h \
+	src/structures/local_locks_hash_scan.c \
+	src/structures/local_locks_list.c \
+	src/structures/local_locks_variant.h \
+	src/structures/open_files.c src/structures/open_files.h \
+	src/structures/partition_bounds.c src/structures/partition_bounds.h \
+	src/structures/positions.h \
+	src/structures/range_table.c src/structures/range_table.h \
+	src/structures/range_table_array.c \
+	src/structures/range_table_list.c \
+	src/structures/range_table_variant.h \
+	src/structures/stats_blocks.c src/structures/stats_blocks.h \
+	src/structures/stats_entries.c src/structures/stats_entries.h \
+	src/structures/stats_entries_hash.c \
+	src/structures/stats_entries_scan.c \
+	src/structures/stats_entries_shared.c \
+	src/structures/stats_entries_variant.h \
+	src/structures/tuple_router.c src/structures/tuple_router.h \
+	src/engine/clock.h \
+	src/engine/estimate.c src/engine/estimate.h \
+	src/engine/histogram.c src/engine/histogram.h \
+	src/engine/latch.c src/engine/latch.h \
+	src/engine/processor.c src/engine/processor.h \
+	src/engine/random.c src/engine/random.h \
+	src/engine/timer.c src/engine/timer.h \
+	src/engine/wait_queue.h \
+	src/scenario/calendar.c src/scenario/calendar.h \
+	src/scenario/draft.c src/scenario/draft.h \
+	src/scenario/draft_address.c \
+	src/scenario/key_value.c \
+	src/scenario/keys.def \
+	src/scenario/keys.c src/scenario/keys.h \
+	src/scenario/machine.c src/scenario/machine.h \
+	src/scenario/measurement.c src/scenario/measurement.h \
+	src/scenario/model_files.c src/scenario/model_files.h \
+	src/scenario/pgbench/builder.c src/scenario/pgbench/builder.h \
+	src/scenario/pgbench/builtin.c \
+	src/scenario/pgbench/compiler.c src/scenario/pgbench/compiler.h \
+	src/scenario/pgbench/draw.c src/scenario/pgbench/draw.h \
+	src/scenario/pgbench/expression.c src/scenario/pgbench/expression.h \
+	src/scenario/pgbench/expression_parser.c src/scenario/pgbench/expression_parser.h \
+	src/scenario/pgbench/free_variable.c \
+	src/scenario/pgbench/key_predicates.c \
+	src/scenario/pgbench/meta_commands.c \
+	src/scenario/pgbench/program.h \
+	src/scenario/pgbench/rehearsal.c \
+	src/scenario/pgbench/run.c \
+	src/scenario/pgbench/variables.c \
+	src/scenario/pgbench_tables.c src/scenario/pgbench_tables.h \
+	src/scenario/plot_spec.h \
+	src/scenario/resolve.c \
+	src/scenario/resolve_calendar.c \
+	src/scenario/resolve_columns.c \
+	src/scenario/resolve_table.c \
+	src/scenario/resolve_workload.c \
+	src/scenario/resolver.c src/scenario/resolver.h \
+	src/scenario/scenario.c src/scenario/scenario.h \
+	src/scenario/scenario_file.c src/scenario/scenario_file.h \
+	src/scenario/scenario_file_parts.h \
+	src/scenario/scenario_format.c \
+	src/scenario/script.h \
+	src/scenario/shipped.c src/scenario/shipped.h \
+	src/scenario/sql/arithmetic.c \
+	src/scenario/sql/condition.c \
+	src/scenario/sql/equality.c \
+	src/scenario/sql/from.c \
+	src/scenario/sql/functions.c src/scenario/sql/functions.h \
+	src/scenario/sql/literal.c \
+	src/scenario/sql/maintenance.c \
+	src/scenario/sql/operand.c \
+	src/scenario/sql/outputs.c \
+	src/scenario/sql/relation.c \
+	src/scenario/sql/rewrite.c \
+	src/scenario/sql/scope.c \
+	src/scenario/sql/select.c \
+	src/scenario/sql/sql.h \
+	src/scenario/sql/statement.c \
+	src/scenario/sql/survey.c \
+	src/scenario/sql/translator.h \
+	src/scenario/sql/tree.c src/scenario/sql/tree.h \
+	src/scenario/sql/value.c src/scenario/sql/value.h \
+	src/scenario/sql/value_call.c \
+	src/scenario/sql/write.c \
+	src/scenario/sql_scan.c src/scenario/sql_scan.h \
+	src/scenario/stated.h \
+	src/scenario/statement.h \
+	src/scenario/sweep_values.c src/scenario/sweep_values.h \
+	src/scenario/table.c src/scenario/table.h \
+	src/scenario/vocabulary.h \
+	src/results/columns.c src/results/columns.h \
+	src/results/json_text.c src/results/json_text.h \
+	src/results/plot_fields.c src/results/plot_fields.h \
+	src/results/point_groups.c src/results/point_groups.h \
+	src/results/ratio.c src/results/ratio.h \
+	src/results/requirement.c src/results/requirement.h \
+	src/results/result.c src/results/result.h \
+	src/results/result_csv.c src/results/result_csv.h \
+	src/results/result_file.c src/results/result_file.h \
+	src/results/result_json.h \
+	src/results/result_json_read.c \
+	src/results/result_json_write.c \
+	src/results/result_set.c src/results/result_set.h \
+	src/postgres/access_path.c src/postgres/access_path.h \
+	src/postgres/backend.c src/postgres/backend.h \
+	src/postgres/catalog.c src/postgres/catalog.h \
+	src/postgres/caveats.c src/postgres/caveats.h \
+	src/postgres/cluster.c src/postgres/cluster.h \
+	src/postgres/contention_costs.def \
+	src/postgres/costs.c src/postgres/costs.h \
+	src/postgres/counter_costs.c src/postgres/counter_costs.h \
+	src/postgres/coverage.c src/postgres/coverage.h \
+	src/postgres/demand.c src/postgres/demand.h \
+	src/postgres/describe.c src/postgres/describe.h \
+	src/postgres/error_band.c src/postgres/error_band.h \
+	src/postgres/estimate.c src/postgres/estimate.h \
+	src/postgres/executor.c src/postgres/executor.h \
+	src/postgres/heap.c src/postgres/heap.h \
+	src/postgres/leaf_set.c src/postgres/leaf_set.h \
+	src/postgres/ledger.h \
+	src/postgres/lock_deadlock.c \
+	src/postgres/lock_invariants.c \
+	src/postgres/lock_manager.c src/postgres/lock_manager.h \
+	src/postgres/lock_manager_internal.h \
+	src/postgres/lock_modes.c src/postgres/lock_modes.h \
+	src/postgres/lock_table.c src/postgres/lock_table.h \
+	src/postgres/locks.c src/postgres/locks.h \
+	src/postgres/maintenance.c src/postgres/maintenance.h \
+	src/postgres/mechanisms.c \
+	src/postgres/mechanisms.def \
+	src/postgres/mechanisms.h \
+	src/postgres/model.c src/postgres/model.h \
+	src/postgres/modify.c src/postgres/modify.h \
+	src/postgres/plan.c src/postgres/plan.h \
+	src/postgres/plan_cache.c src/postgres/plan_cache.h \
+	src/postgres/planner.c src/postgres/planner.h \
+	src/postgres/probe.c src/postgres/probe.h \
+	src/postgres/pruning.c src/postgres/pruning.h \
+	src/postgres/reach.c src/postgres/reach.h \
+	src/postgres/relation_cache.c src/postgres/relation_cache.h \
+	src/postgres/script_mix.c src/postgres/script_mix.h \
+	src/postgres/selectivity.c src/postgres/selectivity.h \
+	src/postgres/session.c src/postgres/session.h \
+	src/postgres/statistics.c src/postgres/statistics.h \
+	src/postgres/support.c \
+	src/postgres/time_split.c src/postgres/time_split.h \
+	src/postgres/trace.h \
+	src/postgres/trace_memo.c src/postgres/trace_memo.h \
+	src/postgres/transaction.c src/postgres/transaction.h \
+	src/postgres/warm_up.c src/postgres/warm_up.h \
+	src/postgres/work.c src/postgres/work.h \
+	src/postgres/work_costs.def \
+	src/simulate/analytic.c src/simulate/analytic.h \
+	src/simulate/clients.c src/simulate/clients.h \
+	src/simulate/contention.c src/simulate/contention.h \
+	src/simulate/events.c src/simulate/events.h \
+	src/simulate/lock_space.c src/simulate/lock_space.h \
+	src/simulate/lock_station.c src/simulate/lock_station.h \
+	src/simulate/lock_walk.c src/simulate/lock_walk.h \
+	src/simulate/overload.c src/simulate/overload.h \
+	src/simulate/relation_locks.c src/simulate/relation_locks.h \
+	src/simulate/replication.c src/simulate/replication.h \
+	src/simulate/script_deck.c src/simulate/script_deck.h \
+	src/simulate/simulate.c src/simulate/simulate.h \
+	src/simulate/simulation.c src/simulate/simulation.h \
+	src/simulate/stepping.c src/simulate/stepping.h \
+	src/simulate/summary.c src/simulate/summary.h \
+	src/simulate/tally.c src/simulate/tally.h \
+	src/simulate/timeline.c src/simulate/timeline.h \
+	src/simulate/transaction.c src/simulate/transaction.h \
+	src/simulate/verdict.c \
+	src/simulate/wait_event.c src/simulate/wait_event.h \
+	src/simulate/waiting.h \
+	src/study/accuracy.c src/study/accuracy.h \
+	src/study/bench.c src/study/bench.h \
+	src/study/bench_operations.c src/study/bench_operations.h \
+	src/study/calibration.c src/study/calibration.h \
+	src/study/capacity.c src/study/capacity.h \
+	src/study/diagnosis.c src/study/diagnosis.h \
+	src/study/dial.c src/study/dial.h \
+	src/study/explain.c src/study/explain.h \
+	src/study/fingerprint.c src/study/fingerprint.h \
+	src/study/fit.c src/study/fit.h \
+	src/study/fit_folds.c src/study/fit_folds.h \
+	src/study/fit_row.c src/study/fit_row.h \
+	src/study/forecast.c src/study/forecast.h \
+	src/study/journal.c src/study/journal.h \
+	src/study/least_squares.c src/study/least_squares.h \
+	src/study/observations.c src/study/observations.h \
+	src/study/parallel.c src/study/parallel.h \
+	src/study/preview.c src/study/preview.h \
+	src/study/probe.c src/study/probe.h \
+	src/study/remedy.c src/study/remedy.h \
+	src/study/remedy_client.c \
+	src/study/remedy_schema.c \
+	src/study/remedy_server.c \
+	src/study/search.c src/study/search.h \
+	src/study/shard.c src/study/shard.h \
+	src/study/sweep.c src/study/sweep.h \
+	src/study/validation.c src/study/validation.h \
+	src/live/adaptation.c src/live/adaptation.h \
+	src/live/calibration_set.c src/live/calibration_set.h \
+	src/live/connection.c src/live/connection.h \
+	src/live/counts.c src/live/counts.h \
+	src/live/cpus.c src/live/cpus.h \
+	src/live/dsn.c src/live/dsn.h \
+	src/live/emit.c src/live/emit.h \
+	src/live/event_runs.c src/live/event_runs.h \
+	src/live/figures.c src/live/figures.h \
+	src/live/import/catalog_reader.c src/live/import/catalog_reader.h \
+	src/live/import/cursor.c src/live/import/cursor.h \
+	src/live/import/dump_reader.c src/live/import/dump_reader.h \
+	src/live/import/import.c src/live/import/import.h \
+	src/live/import/ini_text.c src/live/import/ini_text.h \
+	src/live/import/script_sections.c src/live/import/script_sections.h \
+	src/live/import/source.c src/live/import/source.h \
+	src/live/import/statement_text.c src/live/import/statement_text.h \
+	src/live/import/statistics_reader.c src/live/import/statistics_reader.h \
+	src/live/import/table_section.c src/live/import/table_section.h \
+	src/live/import/table_shape.c src/live/import/table_shape.h \
+	src/live/lap.c src/live/lap.h \
+	src/live/measure.c src/live/measure.h \
+	src/live/measure_plan.c src/live/measure_plan.h \
+	src/live/measure_point.c src/live/measure_point.h \
+	src/live/measured_rows.c src/live/measured_rows.h \
+	src/live/pgbench_job.c src/live/pgbench_job.h \
+	src/live/pgbench_log.c src/live/pgbench_log.h \
+	src/live/pgbench_rows.c src/live/pgbench_rows.h \
+	src/live/pgbench_run.c src/live/pgbench_run.h \
+	src/live/pgbench_summary.c src/live/pgbench_summary.h \
+	src/live/real_server.c src/live/real_server.h \
+	src/live/row_sql.c src/live/row_sql.h \
+	src/live/scratch.c src/live/scratch.h \
+	src/live/script_file.c src/live/script_file.h \
+	src/live/server_settings.c src/live/server_settings.h \
+	src/live/session.c src/live/session.h \
+	src/live/sql_names.c src/live/sql_names.h \
+	src/live/statement_sql.c src/live/statement_sql.h \
+	src/live/table_sql.c src/live/table_sql.h \
+	src/live/throwaway.c src/live/throwaway.h \
+	src/live/timing.c src/live/timing.h \
+	src/live/version.c src/live/version.h \
+	src/report/answer.c src/report/answer.h \
+	src/report/answer_json.c src/report/answer_json.h \
+	src/report/axis_range.c src/report/axis_range.h \
+	src/report/bench_output.c src/report/bench_output.h \
+	src/report/capacity_text.c src/report/capacity_text.h \
+	src/report/capacity_words.c src/report/capacity_words.h \
+	src/report/escape.c src/report/escape.h \
+	src/report/experiments_report.c src/report/experiments_report.h \
+	src/report/explanation_text.c src/report/explanation_text.h \
+	src/report/figure.c src/report/figure.h \
+	src/report/figure_layout.c src/report/figure_layout.h \
+	src/report/figure_render.c \
+	src/report/figure_text.c src/report/figure_text.h \
+	src/report/gnuplot_script.c src/report/gnuplot_script.h \
+	src/report/gnuplot_series.c src/report/gnuplot_series.h \
+	src/report/html_report.c src/report/html_report.h \
+	src/report/key_labels.c src/report/key_labels.h \
+	src/report/measured_points.c src/report/measured_points.h \
+	src/report/plot_curves.c \
+	src/report/plot_heatmap.c \
+	src/report/plot_kinds.h \
+	src/report/plot_latency.c \
+	src/report/plot_parts.c \
+	src/report/plot_phases.c \
+	src/report/plot_plan.c src/report/plot_plan.h \
+	src/report/plot_timeline.c \
+	src/report/plots.c src/report/plots.h \
+	src/report/profile_text.c src/report/profile_text.h \
+	src/report/results_output.c src/report/results_output.h \
+	src/report/results_table.c src/report/results_table.h \
+	src/report/rounding.c src/report/rounding.h \
+	src/report/sheet.c src/report/sheet.h \
+	src/report/sheet_format.c \
+	src/report/validation_figures.c \
+	src/report/validation_report.c src/report/validation_report.h \
+	src/report/wrap.c src/report/wrap.h
