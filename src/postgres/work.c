@@ -99,7 +99,8 @@ static void find_misses(const Work *work, const Prices *prices, int32_t backends
     const Hardware *hardware = &prices->hardware;
     const double cores = fmax(1, (double)hardware->cores / hardware->threads_per_core);
     const double caches = fmax(1, cores / hardware->cores_per_cache);
-    const double l3_bytes = hardware->l3_cache_bytes * prices->of[COST_CACHE_SHARE];
+    const double l3_bytes =
+        fmax(CACHE_LINE_BYTES, hardware->l3_cache_bytes * prices->of[COST_CACHE_SHARE]);
     const double per_l2 = fmax(1, backends / cores) / hardware->l2_cache_bytes;
     const double per_l3 = fmax(1, backends / caches) / l3_bytes;
     const double displaced = fmax(0, 1 - (double)hardware->cores / backends);

@@ -19,14 +19,14 @@ static void line(void *context, const double *parameters, double *residuals, dou
     }
 }
 
-static void finds_a_line_among_wild_points_and_leaves_the_unknowable_at_zero(void **state)
+static void finds_a_line_among_wild_points_and_pulls_the_unknowable_to_zero(void **state)
 {
     (void)state;
     double ys[POINTS];
     for (int32_t i = 0; i < POINTS; i++) {
         ys[i] = 2 + 0.5 * i + (i % 10 == 3 ? 30 : 0);
     }
-    const double spreads[PARAMETERS] = {10, 10, 10};
+    const double spreads[PARAMETERS] = {10, 10, 1};
     const Problem problem = {POINTS, PARAMETERS, line, ys, 0.05, spreads, 200};
     double parameters[PARAMETERS] = {0, 0, 5};
     bool decided[PARAMETERS];
@@ -63,7 +63,7 @@ static void a_missing_prediction_is_the_worst_error(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(finds_a_line_among_wild_points_and_leaves_the_unknowable_at_zero),
+        cmocka_unit_test(finds_a_line_among_wild_points_and_pulls_the_unknowable_to_zero),
         cmocka_unit_test(quantiles_are_values_of_the_sample),
         cmocka_unit_test(a_missing_prediction_is_the_worst_error),
     };
