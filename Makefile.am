@@ -347,7 +347,6 @@ libpartsim_a_SOURCES = \
 	src/scenario/sql/value_call.c \
 	src/scenario/sql/write.c \
 	src/scenario/sql_scan.c src/scenario/sql_scan.h \
-	src/scenario/stated.h \
 	src/scenario/statement.h \
 	src/scenario/sweep_values.c src/scenario/sweep_values.h \
 	src/scenario/table.c src/scenario/table.h \

@@ -7,7 +7,6 @@
 #include "postgres/costs.h"
 #include "postgres/mechanisms.h"
 #include "report/validation_report.h"
-#include "scenario/stated.h"
 
 #include <unistd.h>
 

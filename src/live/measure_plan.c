@@ -238,7 +238,7 @@ static void warn_of_other_version(Planner *planner, const ScenarioFile *file)
 {
     Error unusable;
     Scenario *scenario = scenario_resolve(file, NULL, 0, &unusable);
-    if (scenario != NULL && scenario_setting(scenario, VERSION_KEY)->origin.file != NULL &&
+    if (scenario != NULL && scenario_states(scenario, VERSION_KEY) &&
         !has_version(planner, scenario->server.version)) {
         warn(planner,
              arena_printf(planner->arena, "server.version = %s is not applied: the server is %s",

@@ -165,7 +165,7 @@ static void plan_cpus(const RealServer *server, const Scenario *scenario, Adapta
     setup->start.cpus = pins ? wanted : 0;
     if (!server->is_local) {
         adaptation_note(adaptation, "server.cores is not applied: it is taken to be the server's");
-    } else if (cores != wanted && scenario_setting(scenario, "server.cores")->origin.file != NULL) {
+    } else if (cores != wanted && scenario_states(scenario, "server.cores")) {
         adaptation_note(adaptation, "server.cores is not applied: the server runs on %d", cores);
     }
     adaptation_set(adaptation, scenario, "server.cores",

@@ -189,6 +189,36 @@ static bool reads_in_turn(const ScanPlan *scan, const Model *model)
             scan->table->branch_count == 0);
 }
 
+static int32_t index_leading_with(const Table *table, int32_t column)
+{
+    for (int32_t i = 0; i < table->index_count; i++) {
+        if (!table->indexes[i].unused && table->indexes[i].columns[0] == column) {
+            return i;
+        }
+    }
+    return NO_INDEX;
+}
+
+/* An end of a range of keys lies inside one partition's histogram, and outside all the others'. */
+static void count_range_ends(ScanPlan *scan, bool generic)
+{
+    const Table *table = scan->table->table;
+    const double leaves = filled(scan, scan->planned);
+    const bool asks_index = table->top.strategy != PARTITION_HASH && scan->has_children &&
+                            index_leading_with(table, table->top.column) != NO_INDEX;
+    scan->range_ends = scan->index_ends = 0;
+    for (int32_t i = 0; i < scan->use->predicate_count; i++) {
+        const Predicate *predicate = &scan->use->predicates[i];
+        if ((predicate->kind == PREDICATE_ABOVE || predicate->kind == PREDICATE_BELOW) &&
+            planner_sees_value(predicate, generic)) {
+            scan->range_ends += leaves;
+            if (asks_index && predicate->column == table->top.column) {
+                scan->index_ends += fmax(0, leaves - scan->table->leaves_per_partition);
+            }
+        }
+    }
+}
+
 void estimate_scan(ScanPlan *scan, const Model *model, const ScriptRun *run, bool generic,
                    double rows)
 {
@@ -201,6 +231,7 @@ void estimate_scan(ScanPlan *scan, const Model *model, const ScriptRun *run, boo
     for (int32_t i = 0; i < use->predicate_count; i++) {
         scan->operands += use->predicates[i].operand_count;
     }
+    count_range_ends(scan, generic);
     Survey survey;
     survey_leaves(scan, &survey, leaf);
     choose_paths(scan, model, &survey);
@@ -220,16 +251,6 @@ void estimate_scan(ScanPlan *scan, const Model *model, const ScriptRun *run, boo
         scan->rows_read = fmax(scan->rows_read * share, fmin(scan->visits, leaves));
     }
     scan->probes = scan->index != NO_INDEX ? fmin(scan->visits, leaves) * chosen.values : 0;
-}
-
-static int32_t index_leading_with(const Table *table, int32_t column)
-{
-    for (int32_t i = 0; i < table->index_count; i++) {
-        if (!table->indexes[i].unused && table->indexes[i].columns[0] == column) {
-            return i;
-        }
-    }
-    return NO_INDEX;
 }
 
 /* A nested loop that probes the inner table's index for each outer row, if that looks cheaper than

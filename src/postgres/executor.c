@@ -13,8 +13,10 @@ enum {
     INDEX_LINES = 30,
     RANGE_ENTRY_LINES = 2,
     PROBE_LINES = 20,
-    FETCH_LINES = 2,
+    FETCH_LINES = 1,
 };
+
+enum { HASHED_VALUES = 9 };
 
 void executor_lock_plan(Backend *backend, const Plan *plan)
 {
@@ -99,7 +101,11 @@ static void read_rows(Backend *backend, const ScanPlan *scan)
         }
     }
     if (scan->index == NO_INDEX) {
+        /* A value of an IN list is a bare comparison, and a long list is hashed. */
+        const double listed = fmax(0, scan->operands - scan->use->predicate_count);
         charge(backend, COST_SCAN_ROW, scan->rows_read);
+        charge(backend, COST_TEST_ROW,
+               scan->rows_read * (scan->use->predicate_count + fmin(listed, HASHED_VALUES) / 3));
         return;
     }
     charge(backend, COST_INDEX_PROBE, scan->probes);
@@ -148,19 +154,21 @@ static void run_upper_nodes(Backend *backend, const Plan *plan)
     const Statement *statement = plan->statement;
     bool sorts = statement->sorts;
     double joined_rows = 0;
+    double appended_rows = 0;
     int32_t scans = 0;
     for (int32_t i = 0; i < statement->use_count; i++) {
         const ScanPlan *scan = &plan->scans[i];
         if (scan->use->role != ROLE_INSERT) {
             sorts &= scan->use->order_column == NO_COLUMN || scan->needs_sort;
             joined_rows += scan->rows;
+            appended_rows += scan->planned->size > 1 ? scan->rows : 0;
             scans++;
         }
     }
     const double aggregates = statement->aggregate_count + statement->groups;
     charge(backend, COST_UPPER_NODE, fmax(0, scans - 1) + (aggregates > 0) + sorts);
     charge(backend, COST_UPPER_ROW,
-           (scans > 1 ? 2 * joined_rows : 0) + aggregates * plan->rows / 2 +
+           (scans > 1 ? 2 * joined_rows : 0) + aggregates * plan->rows / 2 + appended_rows / 3 +
                (sorts ? plan->rows * log2(2 + output_rows(plan)) : 0));
 }
 

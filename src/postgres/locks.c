@@ -3,7 +3,7 @@
 #include "postgres/demand.h"
 
 /* Its local entry and owner list; in the shared table also its LOCK, PROCLOCK and their buckets. */
-enum { LOCAL_LOCK_LINES = 4, SHARED_LOCK_LINES = 6, CATALOG_ROW_LINES = 6 };
+enum { LOCAL_LOCK_LINES = 4, SHARED_LOCK_LINES = 6, CATALOG_ROW_LINES = 12 };
 
 LockMode lock_mode_of(const TableUse *use)
 {

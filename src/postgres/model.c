@@ -1,6 +1,5 @@
 #include "postgres/model.h"
 
-#include "scenario/stated.h"
 
 #include <math.h>
 #include <stdlib.h>

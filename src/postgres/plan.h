@@ -33,6 +33,8 @@ typedef struct {
     int32_t index;      /* that most rows are read through */
     int32_t usable_indexes;
     int32_t operands;
+    double range_ends; /* that the planner looks for in the leaves' histograms */
+    double index_ends; /* those of them that lie outside, so that it asks an index */
     bool needs_sort;
     double cost;          /* the planner's */
     double expected_rows; /* the planner's, over all planned leaves */

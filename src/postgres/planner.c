@@ -137,7 +137,10 @@ static void cost_paths(Backend *backend, const ScanPlan *scan)
     charge(backend, COST_PLAN_SCAN, leaves + scans_parent);
     charge(backend, COST_PLAN_INDEX_PATH, leaves * scan->usable_indexes);
     charge(backend, COST_PLAN_FIRST_INDEX_PATH, scan->usable_indexes > 0);
-    charge(backend, COST_PLAN_OPERAND, leaves * fmax(0, scan->operands - 1));
+    charge(backend, COST_PLAN_LISTED_VALUE,
+           leaves * fmax(0, scan->operands - scan->use->predicate_count));
+    charge(backend, COST_PLAN_RANGE_END, scan->range_ends);
+    charge(backend, COST_PLAN_INDEX_END, scan->index_ends);
     backend->heap.planner_bytes +=
         leaves * (SCAN_PATHS_BYTES + scan->usable_indexes * INDEX_PATH_BYTES);
     backend_focus(backend, scan, scan->planned);

@@ -24,6 +24,12 @@ static double concentration(const ScanPlan *scan, int32_t column)
                                        : width / subpartitions;
 }
 
+bool planner_sees_value(const Predicate *predicate, bool generic)
+{
+    const KnownAt known_at = predicate_known_at(predicate);
+    return known_at <= KNOWN_AT_START && !(generic && known_at == KNOWN_AT_BIND);
+}
+
 /* What a column's predicates admit, by position among its values. */
 typedef struct {
     double low;
@@ -48,7 +54,6 @@ static Admitted admitted_values(const LeafView *leaf, int32_t column)
             admitted.listed = fmin(admitted.listed, predicate->operand_count);
             continue;
         }
-        const KnownAt known_at = predicate_known_at(predicate);
         const double position =
             (script_run_operand(leaf->run, predicate->operands) - domain.first) / step;
         if (predicate->kind == PREDICATE_ABOVE) {
@@ -59,8 +64,7 @@ static Admitted admitted_values(const LeafView *leaf, int32_t column)
                 fmin(admitted.high, predicate->inclusive ? floor(position) + 1 : ceil(position));
         }
         admitted.bounds++;
-        admitted.unseen_bounds +=
-            known_at > KNOWN_AT_START || (leaf->generic && known_at == KNOWN_AT_BIND);
+        admitted.unseen_bounds += !planner_sees_value(predicate, leaf->generic);
     }
     return admitted;
 }

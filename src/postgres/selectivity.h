@@ -24,6 +24,8 @@ typedef struct {
     double key_share; /* of its rows, within a range of the partition key; NAN: as in any scanned */
 } LeafView;
 
+/* It evaluates stable functions for an estimate, though it cannot prune by them. */
+bool planner_sees_value(const Predicate *predicate, bool generic);
 /* Of the predicates on one column. */
 Selectivity column_selectivity(const LeafView *leaf, int32_t column);
 Selectivity scan_selectivity(const LeafView *leaf);

@@ -41,3 +41,9 @@ void scenario_free(Scenario *scenario)
         free(scenario);
     }
 }
+
+bool scenario_states(const Scenario *scenario, const char *key)
+{
+    const Setting *setting = scenario_setting(scenario, key);
+    return setting != NULL && setting->origin.file != NULL;
+}

@@ -2,7 +2,6 @@
 
 #include "base/number.h"
 #include "postgres/coverage.h"
-#include "scenario/stated.h"
 #include "study/accuracy.h"
 #include "study/fit_folds.h"
 

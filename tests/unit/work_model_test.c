@@ -46,17 +46,19 @@ static void short_cuts_count_what_walking_does(void **state)
         "server.version=18|" GENERIC,
     };
     for (int32_t i = 0; i < LENGTH_OF(cases); i++) {
-        char exact_case[300];
+        char settings[300];
         Demand quick;
         Demand exact;
-        (void)snprintf(exact_case, sizeof exact_case, "%s|run.exact=on", cases[i]);
-        measure_demand(cases[i], &quick);
-        measure_demand(exact_case, &exact);
+        (void)snprintf(settings, sizeof settings, "%s|s.distribution=fixed 43210", cases[i]);
+        measure_demand(settings, &quick);
+        (void)snprintf(settings, sizeof settings, "%s|s.distribution=fixed 43210|run.exact=on", cases[i]);
+        measure_demand(settings, &exact);
         for (Cost cost = 0; cost < WORK_COST_COUNT; cost++) {
-            /* A few counts depend on the key, and the quick mode takes the mean of a sample. */
-            const bool by_key = cost == COST_COMPARE_BOUND || cost == COST_READ_SLOT || cost == COST_FOLLOW_LINK;
-            assert_near(work_count(&quick.work, cost), work_count(&exact.work, cost), by_key ? 0.02 : 1e-9);
+            assert_near(work_count(&quick.work, cost), work_count(&exact.work, cost), 1e-9);
         }
+        /* With random keys the quick mode takes the mean of a sample. */
+        (void)snprintf(settings, sizeof settings, "%s|run.exact=on|run.duration=0.3s", cases[i]);
+        assert_near(simulated_tps(SCENARIO, cases[i]), simulated_tps(SCENARIO, settings), 0.02);
     }
 }
 
@@ -66,6 +68,15 @@ static void planning_each_child_copies_the_square_of_their_number(void **state)
     assert_near(count_of("server.version=11|" UPDATE, COST_COPY_RANGE_ENTRY), 60 * 62, 1e-9);
     assert_near(count_of("server.version=12|" UPDATE, COST_COPY_RANGE_ENTRY), 2, 1e-9);
     assert_near(count_of("server.version=14|" UPDATE, COST_COPY_RANGE_ENTRY), 0, 0);
+}
+
+static void ranges_of_keys_make_the_planner_ask_the_indexes(void **state)
+{
+    (void)state;
+    const char *const five_partitions = "s.sql=select * from t where id between 1500 and 5500";
+    assert_near(count_of(five_partitions, COST_PLAN_RANGE_END), 10, 1e-9);
+    assert_near(count_of(five_partitions, COST_PLAN_INDEX_END), 8, 1e-9);
+    assert_near(count_of("t.indexes=i2|s.sql=select * from t where id > 1500", COST_PLAN_INDEX_END), 0, 0);
 }
 
 /* An LRU cache of c files that is asked for one of n at random misses 1 - c/n of the time, and one
@@ -151,6 +162,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(short_cuts_count_what_walking_does),
         cmocka_unit_test(planning_each_child_copies_the_square_of_their_number),
+        cmocka_unit_test(ranges_of_keys_make_the_planner_ask_the_indexes),
         cmocka_unit_test(files_are_reopened_beyond_the_limit),
         cmocka_unit_test(the_plan_cache_weighs_planning_against_unpruned_scans),
         cmocka_unit_test(the_stride_of_oids_decides_the_fast_path_groups),
