@@ -3,7 +3,9 @@
 #include "postgres/demand.h"
 
 /* Its local entry and owner list; in the shared table also its LOCK, PROCLOCK and their buckets. */
-enum { LOCAL_LOCK_LINES = 4, SHARED_LOCK_LINES = 6, CATALOG_ROW_LINES = 12 };
+enum { LOCAL_LOCK_LINES = 4, SHARED_LOCK_LINES = 6 };
+/* A child's row in pg_inherits; the chain of the catalog cache that leads to its pg_class row. */
+enum { CATALOG_ROW_LINES = 6, CATALOG_CHAIN_LINES = 4 };
 
 LockMode lock_mode_of(const TableUse *use)
 {
@@ -109,7 +111,12 @@ void lock_all_inheritors(Backend *backend, const ScanPlan *scan)
     lock_leaves(backend, scan, &scan->every_leaf, 0);
     charge(backend, COST_FIND_CHILD, scan->every_leaf.size);
     backend_focus(backend, scan, &scan->every_leaf);
-    backend_touch_metadata(backend, (double)CATALOG_ROW_LINES * scan->every_leaf.size);
+    const double children = scan->every_leaf.size;
+    const double swept_lines = children * (CATALOG_ROW_LINES + LOCAL_LOCK_LINES + SHARED_LOCK_LINES);
+    backend_touch_metadata(backend, CATALOG_ROW_LINES * children);
+    /* Each link is known only once the one before has arrived, so the CPU cannot fetch ahead. */
+    work_touch(&backend->work, backend->phase, ACCESS_SCATTERED, CATALOG_CHAIN_LINES * children,
+               swept_lines * CACHE_LINE_BYTES);
 }
 
 void lock_hash_parents(Backend *backend, const ScanPlan *scan, const LeafSet *leaves)
