@@ -18,24 +18,26 @@ typedef struct {
     int32_t other_count;
 } Settings;
 
-static void add_local_fact(Arena *arena, Settings *settings, const char *key, int64_t value, const char *unit)
+static void add_local_fact(Arena *arena, Settings *settings, const char *key, int64_t value,
+                           const char *unit)
 {
     if (value > 0) {
-        *ARENA_PUSH(arena, settings->facts, settings->fact_count) =
-            (Setting){key, arena_printf(arena, "%lld%s", (long long)value, unit), {"this machine", 0}};
+        *ARENA_PUSH(arena, settings->facts, settings->fact_count) = (Setting){
+            key, arena_printf(arena, "%lld%s", (long long)value, unit), {"this machine", 0}};
     }
 }
 
 static Settings sort_settings(Arena *arena, const Arguments *arguments, bool server_is_local)
 {
-    const char *facts[] = {"server.machine", "server.cores", "server.threads_per_core",
+    const char *facts[] = {"server.machine",         "server.cores",    "server.threads_per_core",
                            "server.cores_per_cache", "server.l2_cache", "server.l3_cache"};
     int32_t count = 0;
     const Setting *given = arguments_settings(arguments, &count);
     Settings settings = {0};
     if (server_is_local) {
         add_local_fact(arena, &settings, "server.cores", parallel_cpu_count(), "");
-        add_local_fact(arena, &settings, "server.l2_cache", sysconf(_SC_LEVEL2_CACHE_SIZE) / 1024, "kB");
+        add_local_fact(arena, &settings, "server.l2_cache", sysconf(_SC_LEVEL2_CACHE_SIZE) / 1024,
+                       "kB");
     }
     for (int32_t i = 0; i < count; i++) {
         if (words_find((Words){facts, LENGTH_OF(facts)}, given[i].key) >= 0) {
@@ -50,9 +52,11 @@ static Settings sort_settings(Arena *arena, const Arguments *arguments, bool ser
 /* The facts are checked as any scenario's are. The result holds the profile to start from. */
 static Scenario *resolve_facts(const Settings *settings, Error *error)
 {
-    ScenarioFile *file = scenario_file_parse("[server]\nmachine = prior\n[script none]\nsql = select 1\n",
-                                             "--set", postgres_vocabulary(), error);
-    Scenario *scenario = file != NULL ? scenario_resolve(file, settings->facts, settings->fact_count, error) : NULL;
+    ScenarioFile *file =
+        scenario_file_parse("[server]\nmachine = prior\n[script none]\nsql = select 1\n", "--set",
+                            postgres_vocabulary(), error);
+    Scenario *scenario =
+        file != NULL ? scenario_resolve(file, settings->facts, settings->fact_count, error) : NULL;
     scenario_file_free(file);
     if (scenario != NULL) {
         scenario->machine.hardware = scenario->server.hardware;
@@ -60,12 +64,16 @@ static Scenario *resolve_facts(const Settings *settings, Error *error)
     return scenario;
 }
 
-static bool write_profile(const Arguments *arguments, Calibration *calibration, int32_t rows, Error *error)
+static bool write_profile(const Arguments *arguments, Calibration *calibration, int32_t rows,
+                          Error *error)
 {
     const char *path = arguments_value(arguments, "out");
     const char *description = arguments_value(arguments, "description");
     Machine *machine = &calibration->machine;
-    machine->description = description != NULL ? description : arena_printf(&calibration->arena, "calibrated on %d measurements", rows);
+    machine->description =
+        description != NULL
+            ? description
+            : arena_printf(&calibration->arena, "calibrated on %d measurements", rows);
     Text text = {0};
     machine_format(machine, postgres_vocabulary(), &text);
     const bool written = file_write_text(path, &text, error);
@@ -80,8 +88,9 @@ static bool write_profile(const Arguments *arguments, Calibration *calibration, 
     for (int32_t cost = 0; cost < COST_COUNT; cost++) {
         fitted += machine->fitted[cost];
     }
-    console_note("Wrote %s, with %d costs fitted and %d borrowed. Use it with --set server.machine=%s",
-                 path, fitted, COST_COUNT - fitted, path);
+    console_note(
+        "Wrote %s, with %d costs fitted and %d borrowed. Use it with --set server.machine=%s", path,
+        fitted, COST_COUNT - fitted, path);
     return true;
 }
 
@@ -89,10 +98,13 @@ static bool check_usage(Arena *arena, const Arguments *arguments, bool has_serve
 {
     const char *path = arguments_value(arguments, "out");
     if (path == NULL || path_is_folder(path)) {
-        return error_set(error, ERROR_INPUT, "calibrate needs --out PROFILE.ini, the file to write");
+        return error_set(error, ERROR_INPUT,
+                         "calibrate needs --out PROFILE.ini, the file to write");
     }
     if (arguments_values(arguments, "from").count == 0 && !has_server) {
-        return error_set(error, ERROR_INPUT, "calibrate needs --from MEASURED.csv, or a server to measure: --pg-bin DIR or --dsn DSN");
+        return error_set(error, ERROR_INPUT,
+                         "calibrate needs --from MEASURED.csv, or a server to measure: --pg-bin "
+                         "DIR or --dsn DSN");
     }
     return folder_make(path_folder(arena, path), error);
 }
@@ -101,9 +113,13 @@ static bool measure_server(Arena *arena, const Arguments *arguments, const Serve
                            const Settings *settings, Observations *observations, Error *error)
 {
     const char *profile = arguments_value(arguments, "out");
-    const char *path = path_beside(arena, profile, arena_printf(arena, "%s-measurements.csv", path_stem(arena, profile)));
-    console_note(path_exists(path) ? "Going on from %s; remove it to measure afresh" : "The measurements go to %s", path);
-    MeasurementFile *file = measure_calibration_set(server, settings->others, settings->other_count, path, tell_console, error);
+    const char *path = path_beside(
+        arena, profile, arena_printf(arena, "%s-measurements.csv", path_stem(arena, profile)));
+    console_note(path_exists(path) ? "Going on from %s; remove it to measure afresh"
+                                   : "The measurements go to %s",
+                 path);
+    MeasurementFile *file = measure_calibration_set(server, settings->others, settings->other_count,
+                                                    path, tell_console, error);
     return file != NULL && observations_add(observations, file, &(ObservationFilter){0}, error);
 }
 
@@ -113,8 +129,10 @@ static void warn_of_assumed_cores(const Observations *observations, const Scenar
     for (int32_t i = 0; !scenario_states(facts, "server.cores") && i < observations->count; i++) {
         const Scenario *scenario = observations->rows[i].scenario;
         if (scenario->groups[0].clients > 1 && !scenario_states(scenario, "server.cores")) {
-            console_warning("assuming that the machine has %d CPUs; say otherwise with --set server.cores=N "
-                            "--set server.threads_per_core=N", cores);
+            console_warning(
+                "assuming that the machine has %d CPUs; say otherwise with --set server.cores=N "
+                "--set server.threads_per_core=N",
+                cores);
             return;
         }
     }
@@ -128,14 +146,19 @@ static ExitStatus run_calibrate(const Arguments *arguments, Error *error)
     const Settings settings = sort_settings(&arena, arguments, server.pg_bins.count > 0);
     Observations observations = {0};
     Calibration calibration = {0};
-    Scenario *start = check_usage(&arena, arguments, has_server, error) ? resolve_facts(&settings, error) : NULL;
+    Scenario *start =
+        check_usage(&arena, arguments, has_server, error) ? resolve_facts(&settings, error) : NULL;
     const Words paths = arguments_values(arguments, "from");
-    bool done = start != NULL &&
-                (paths.count == 0 || measured_input_read(arguments, paths, settings.others, settings.other_count, &observations, error)) &&
-                (!has_server || measure_server(&arena, arguments, &server, &settings, &observations, error));
+    bool done =
+        start != NULL &&
+        (paths.count == 0 || measured_input_read(arguments, paths, settings.others,
+                                                 settings.other_count, &observations, error)) &&
+        (!has_server ||
+         measure_server(&arena, arguments, &server, &settings, &observations, error));
     if (done) {
         warn_of_assumed_cores(&observations, start);
-        done = calibrate(&observations, &start->machine, arguments_jobs(arguments), &calibration, error) &&
+        done = calibrate(&observations, &start->machine, arguments_jobs(arguments), &calibration,
+                         error) &&
                write_profile(arguments, &calibration, observations.count, error);
     }
     observations_free(&observations);
@@ -158,12 +181,17 @@ const Command calibrate_command = {
     .name = "calibrate",
     .operands = "",
     .summary = "fit a machine profile to measurements",
-    .description = "Fits the unit costs to measurements, and prints the errors on rows that were left out of the fit. "
-"With --pg-bin or --dsn it first measures a designed set of scenarios, in about five minutes.\n"
-"Costs that the measurements cannot decide are borrowed from the prior profile, or from the one that --set server.machine names. "
-"Give facts about the machine with --set: server.cores, server.threads_per_core, server.cores_per_cache, server.l2_cache and server.l3_cache.",
+    .description =
+        "Fits the unit costs to measurements, and prints the errors on rows that were left out of "
+        "the fit. "
+        "With --pg-bin or --dsn it first measures a designed set of scenarios, in about five "
+        "minutes.\n"
+        "Costs that the measurements cannot decide are borrowed from the prior profile, or from "
+        "the one that --set server.machine names. "
+        "Give facts about the machine with --set: server.cores, server.threads_per_core, "
+        "server.cores_per_cache, server.l2_cache and server.l3_cache.",
     .example = "partsim calibrate --pg-bin /usr/lib/postgresql/15/bin --out mine.ini\n"
- "partsim calibrate --from measured.csv --set server.cores=16 --out mine.ini",
+               "partsim calibrate --from measured.csv --set server.cores=16 --out mine.ini",
     .common_options = TAKES_SET | TAKES_FORMAT | TAKES_JOBS,
     .options = OPTIONS,
     .run = run_calibrate,

@@ -5,7 +5,8 @@
 #include "report/results_output.h"
 #include "study/sweep.h"
 
-static bool write_sweep(const Arguments *arguments, const char *path, const char *folder, Error *error)
+static bool write_sweep(const Arguments *arguments, const char *path, const char *folder,
+                        Error *error)
 {
     ScenarioFile *file = load_scenario_file(arguments, path, error);
     if (file == NULL) {
@@ -27,7 +28,8 @@ static bool print_gains(const Arguments *arguments, const char *path, Error *err
     Observations observations = {0};
     Validation validation = {0};
     MeasurementFile *file = measurement_file_load(path, error);
-    bool done = file != NULL && observations_add(&observations, file, &(ObservationFilter){0}, error) &&
+    bool done = file != NULL &&
+                observations_add(&observations, file, &(ObservationFilter){0}, error) &&
                 validate(&observations, arguments_jobs(arguments), &validation, error);
     if (done) {
         Text text = {0};
@@ -62,8 +64,9 @@ const Command experiments_command = {
     .name = "experiments",
     .operands = "",
     .summary = "five published patches, predicted beside published",
-    .description = "Predicts the gain of five patches from pgsql-hackers, each of which changed a data "
-                   "structure, and prints it beside the gain that the authors measured.",
+    .description =
+        "Predicts the gain of five patches from pgsql-hackers, each of which changed a data "
+        "structure, and prints it beside the gain that the authors measured.",
     .example = "partsim experiments --out out",
     .common_options = TAKES_FORMAT | TAKES_JOBS,
     .options = OPTIONS,

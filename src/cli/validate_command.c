@@ -36,9 +36,10 @@ static ExitStatus run_validate(const Arguments *arguments, Error *error)
     const Setting *settings = arguments_settings(arguments, &setting_count);
     Observations observations = {0};
     Validation validation = {0};
-    const bool done = measured_input_read(arguments, paths, settings, setting_count, &observations, error) &&
-                      validate(&observations, arguments_jobs(arguments), &validation, error) &&
-                      show(arguments, &validation, error);
+    const bool done =
+        measured_input_read(arguments, paths, settings, setting_count, &observations, error) &&
+        validate(&observations, arguments_jobs(arguments), &validation, error) &&
+        show(arguments, &validation, error);
     arena_free(&validation.arena);
     observations_free(&observations);
     arena_free(&arena);
@@ -58,9 +59,10 @@ const Command validate_command = {
     .min_operands = 1,
     .max_operands = INT32_MAX,
     .summary = "predicted beside measured",
-    .description = "Predicts each row of the measurement files, and prints the prediction beside the "
-                   "measurement, the errors by quantity, scenario and version, and the worst misses. "
-                   "--set server.machine=PROFILE.ini chooses the profile.",
+    .description =
+        "Predicts each row of the measurement files, and prints the prediction beside the "
+        "measurement, the errors by quantity, scenario and version, and the worst misses. "
+        "--set server.machine=PROFILE.ini chooses the profile.",
     .example = "partsim validate measured.csv --set server.machine=mine.ini --out out",
     .common_options = TAKES_SET | TAKES_FORMAT | TAKES_JOBS | TAKES_SEED | TAKES_EXACT,
     .options = OPTIONS,

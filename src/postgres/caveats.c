@@ -1,9 +1,12 @@
 #include "postgres/caveats.h"
 
+#include "postgres/lock_table.h"
 #include "postgres/session.h"
 
 /* Fewer rows than this for each backend, and their updates meet often. */
 enum { ROWS_PER_WRITER = 10 };
+/* The server hands out entries in batches, which the model ignores and a small table feels. */
+enum { SMALL_LOCK_TABLE = 2000 };
 
 static bool jit_is_on(const Scenario *scenario)
 {
@@ -70,6 +73,9 @@ void caveats_warn(const Cluster *cluster, Result *result)
                         "refuses; they were priced as if they fitted",
                         script->name);
         }
+    }
+    if (lock_table_capacity(scenario) < SMALL_LOCK_TABLE) {
+        result_warn(result, "a lock table this small may overflow at half of lock_table_capacity");
     }
     if (scenario->server.memory_bytes > 0 &&
         model_data_bytes(model) > scenario->server.memory_bytes) {

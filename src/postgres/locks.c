@@ -112,7 +112,8 @@ void lock_all_inheritors(Backend *backend, const ScanPlan *scan)
     charge(backend, COST_FIND_CHILD, scan->every_leaf.size);
     backend_focus(backend, scan, &scan->every_leaf);
     const double children = scan->every_leaf.size;
-    const double swept_lines = children * (CATALOG_ROW_LINES + LOCAL_LOCK_LINES + SHARED_LOCK_LINES);
+    const double swept_lines =
+        children * (CATALOG_ROW_LINES + LOCAL_LOCK_LINES + SHARED_LOCK_LINES);
     backend_touch_metadata(backend, CATALOG_ROW_LINES * children);
     /* Each link is known only once the one before has arrived, so the CPU cannot fetch ahead. */
     work_touch(&backend->work, backend->phase, ACCESS_SCATTERED, CATALOG_CHAIN_LINES * children,

@@ -1,6 +1,5 @@
 #include "postgres/model.h"
 
-
 #include <math.h>
 #include <stdlib.h>
 
@@ -24,8 +23,9 @@ static void shape_init(TableShape *shape, const CatalogTable *entry)
 {
     const Table *table = entry->table;
     leaf_set_add(&shape->all, 0, entry->leaf_count);
-    shape->filled_leaves =
-        table->top.strategy == PARTITION_NONE ? 1 : table_filled_partitions(table) * entry->leaves_per_partition;
+    shape->filled_leaves = table->top.strategy == PARTITION_NONE
+                               ? 1
+                               : table_filled_partitions(table) * entry->leaves_per_partition;
     shape->rows_per_leaf = table->rows / shape->filled_leaves;
     shape->rows_per_page = fmax(1, floor(PAGE_ROW_BYTES / row_bytes(table)));
     shape->pages_per_leaf = ceil(shape->rows_per_leaf / shape->rows_per_page);

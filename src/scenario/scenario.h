@@ -104,7 +104,8 @@ typedef struct {
 
 /* The resolved setting of a key in short or full form; NULL if there is none. */
 const Setting *scenario_setting(const Scenario *scenario, const char *key);
-/* Whether the user wrote the key, rather than a default, a version or a profile giving its value. */
+/* Whether the user wrote the key, rather than a default, a version or a profile giving its value.
+ */
 bool scenario_states(const Scenario *scenario, const char *key);
 void scenario_free(Scenario *scenario);
 

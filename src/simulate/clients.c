@@ -99,7 +99,7 @@ static void begin_when_due(Client *client, double free_ns)
         client->started_ns = take_next_arrival(client, free_ns);
         if (client->started_ns >= free_ns) {
             group->on_time++;
-            due_ns = client->started_ns;
+            due_ns = client->started_ns + simulation->setup->contention.oversleep_ns;
         }
     }
     if (due_ns > simulation->clock.now_ns) {

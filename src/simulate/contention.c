@@ -25,6 +25,7 @@ Contention contention_make(const Scenario *scenario, const Demand *demand, const
         .cpus = cpus,
         .is_parallel = parallel_backends > 1,
         .wake_up_ns = cpus > 1 ? price[COST_WAKE_UP] : 0,
+        .oversleep_ns = price[COST_OVERSLEEP],
         .flush_ns = server->fsync && server->synchronous_commit ? price[COST_WAL_FLUSH] : 0,
         .neighbour_slowdown = price[COST_NEIGHBOUR_SLOWDOWN],
         .sibling_slowdown =

@@ -18,6 +18,7 @@ typedef struct {
     double cpus;
     bool is_parallel; /* two backends can run at once; if not, LANE_CPU takes all the work */
     double wake_up_ns;
+    double oversleep_ns;
     double flush_ns;
     double neighbour_slowdown;
     double sibling_slowdown;

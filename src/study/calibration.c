@@ -65,8 +65,9 @@ static void keep_profile(const Fit *fit, Calibration *calibration)
     *machine = candidate.machine;
     machine->version_factors = ARENA_NEW(&calibration->arena, VersionFactor, fit->version_count);
     for (int32_t i = 0; i < fit->version_count; i++) {
-        machine->version_factors[i] = (VersionFactor){arena_string(&calibration->arena, fit->versions[i]),
-                                                      rounded_value(candidate.factors[i].factor)};
+        machine->version_factors[i] =
+            (VersionFactor){arena_string(&calibration->arena, fit->versions[i]),
+                            rounded_value(candidate.factors[i].factor)};
     }
     for (int32_t cost = 0; cost < COST_COUNT; cost++) {
         machine->costs[cost] = rounded_value(machine->costs[cost]);
@@ -76,7 +77,8 @@ static void keep_profile(const Fit *fit, Calibration *calibration)
     }
 }
 
-/* The fit runs on mean value analysis; simulations in between correct it for what that leaves out. */
+/* The fit runs on mean value analysis; simulations in between correct it for what that leaves out.
+ */
 static bool fit_profile(Rows *rows, const Machine *prior, int32_t threads, Calibration *calibration,
                         Error *error)
 {
@@ -139,9 +141,13 @@ static double add_score(const Rows *rows, const double *residuals, bool steady, 
     }
     const double median = sample_quantile(&errors, 0.5);
     if (errors.count > 0) {
-        *ARENA_PUSH(&calibration->arena, calibration->scores, calibration->score_count) = (CalibrationScore){
-            steady ? "steady" : "erratic", test, errors.count, median, sample_quantile(&errors, 0.9),
-            inside / errors.count};
+        *ARENA_PUSH(&calibration->arena, calibration->scores, calibration->score_count) =
+            (CalibrationScore){steady ? "steady" : "erratic",
+                               test,
+                               errors.count,
+                               median,
+                               sample_quantile(&errors, 0.9),
+                               inside / errors.count};
     }
     sample_free(&errors);
     return median;
@@ -173,7 +179,8 @@ static double jitter_of(const Observation *observation)
     const Scenario *scenario = observation->scenario;
     const bool alone = scenario->group_count == 1 && scenario->groups[0].clients == 1 &&
                        scenario->groups[0].rate_per_s == 0 && scenario->script_count == 1;
-    const double sigma = log(observed(observation, "p95_ms") / observed(observation, "p50_ms")) / gsl_cdf_ugaussian_Pinv(0.95);
+    const double sigma = log(observed(observation, "p95_ms") / observed(observation, "p50_ms")) /
+                         gsl_cdf_ugaussian_Pinv(0.95);
     return alone ? sqrt(expm1(sigma * sigma)) : NAN;
 }
 
@@ -192,8 +199,10 @@ static void record_accuracy(const Rows *rows, Calibration *calibration)
     }
     for (int32_t steady = 1; steady >= 0; steady--) {
         (void)add_score(rows, rows->fitted, steady, "in the fit", calibration);
-        const double median = fmax(add_score(rows, rows->left_out[LEAVE_OUT_PARTITIONS], steady, "partition count left out", calibration),
-                                   add_score(rows, rows->left_out[LEAVE_OUT_SCENARIO], steady, "scenario left out", calibration));
+        const double median = fmax(add_score(rows, rows->left_out[LEAVE_OUT_PARTITIONS], steady,
+                                             "partition count left out", calibration),
+                                   add_score(rows, rows->left_out[LEAVE_OUT_SCENARIO], steady,
+                                             "scenario left out", calibration));
         machine->median_error = steady ? rounded_value(median) : machine->median_error;
     }
     machine->noise = median_over_rows(rows, noise_of);
@@ -218,13 +227,19 @@ bool calibrate(Observations *observations, const Machine *prior, int32_t threads
                Calibration *calibration, Error *error)
 {
     const int32_t count = observations->count;
-    Rows rows = {observations, NEW(FitRow, count), count, NEW(double, count), {NEW(double, count), NEW(double, count)}};
+    Rows rows = {observations,
+                 NEW(FitRow, count),
+                 count,
+                 NEW(double, count),
+                 {NEW(double, count), NEW(double, count)}};
     *calibration = (Calibration){0};
     give_profile(observations, prior);
-    bool done = parallel_run((Workers){threads, "counting work"}, count, count_work, &rows, error) &&
-                has_tps(&rows, error) && fit_profile(&rows, prior, threads, calibration, error);
+    bool done =
+        parallel_run((Workers){threads, "counting work"}, count, count_work, &rows, error) &&
+        has_tps(&rows, error) && fit_profile(&rows, prior, threads, calibration, error);
     for (LeaveOut way = 0; done && way < LEAVE_OUT_COUNT; way++) {
-        done = fit_folds(prior, rows.rows, count, way, (Workers){threads, "cross-validating"}, rows.left_out[way], error);
+        done = fit_folds(prior, rows.rows, count, way, (Workers){threads, "cross-validating"},
+                         rows.left_out[way], error);
     }
     if (done) {
         record_accuracy(&rows, calibration);

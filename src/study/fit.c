@@ -38,6 +38,7 @@ static Family family_of(int32_t parameter)
     switch ((Cost)parameter) {
     case COST_JITTER:
     case COST_WAKE_UP:
+    case COST_OVERSLEEP:
         return FAMILY_MEASURED;
     case COST_WAL_FLUSH:
         return FAMILY_WORK;

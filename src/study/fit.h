@@ -30,7 +30,6 @@ void fit_init(Fit *fit, const Machine *prior, const FitRow *rows, int32_t row_co
 void fit_candidate(const Fit *fit, Candidate *candidate);
 
 /* `left_out` is NULL, or says of each row whether to leave it out; then only tps is fitted. */
-bool fit_run(Fit *fit, const FitRow *rows, const bool *left_out, int32_t row_count,
-             Error *error);
+bool fit_run(Fit *fit, const FitRow *rows, const bool *left_out, int32_t row_count, Error *error);
 
 #endif

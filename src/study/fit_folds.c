@@ -26,9 +26,9 @@ static int32_t partitions_of(const FitRow *row)
 
 static bool same_group(const FitRow *one, const FitRow *other, LeaveOut leave_out)
 {
-    return leave_out == LEAVE_OUT_SCENARIO
-               ? strcmp(one->observation->row->scenario_path, other->observation->row->scenario_path) == 0
-               : partitions_of(one) == partitions_of(other);
+    return leave_out == LEAVE_OUT_SCENARIO ? strcmp(one->observation->row->scenario_path,
+                                                    other->observation->row->scenario_path) == 0
+                                           : partitions_of(one) == partitions_of(other);
 }
 
 static int32_t assign_folds(Folds *folds, LeaveOut leave_out)
@@ -37,7 +37,8 @@ static int32_t assign_folds(Folds *folds, LeaveOut leave_out)
     int32_t groups = 0;
     for (int32_t i = 0; i < folds->row_count; i++) {
         int32_t group = 0;
-        while (group < groups && !same_group(&folds->rows[first_rows[group]], &folds->rows[i], leave_out)) {
+        while (group < groups &&
+               !same_group(&folds->rows[first_rows[group]], &folds->rows[i], leave_out)) {
             group++;
         }
         if (group == groups) {
@@ -70,9 +71,10 @@ static bool run_fold(void *context, int32_t fold, Error *error)
     fit_candidate(&fit, &candidate);
     for (int32_t i = 0; i < folds->row_count; i++) {
         if (left_out[i]) {
-            folds->residuals[i] = isnan(folds->rows[i].measured[TARGET_TPS])
-                                      ? NAN
-                                      : fit_row_residual(&folds->rows[i], TARGET_TPS, &candidate.machine);
+            folds->residuals[i] =
+                isnan(folds->rows[i].measured[TARGET_TPS])
+                    ? NAN
+                    : fit_row_residual(&folds->rows[i], TARGET_TPS, &candidate.machine);
         }
     }
     free(left_out);
@@ -84,7 +86,8 @@ bool fit_folds(const Machine *prior, const FitRow *rows, int32_t row_count, Leav
 {
     Folds folds = {prior, rows, row_count, NEW(int32_t, row_count), NULL};
     folds.residuals = residuals;
-    const bool done = parallel_run(workers, assign_folds(&folds, leave_out), run_fold, &folds, error);
+    const bool done =
+        parallel_run(workers, assign_folds(&folds, leave_out), run_fold, &folds, error);
     free(folds.fold_of);
     return done;
 }

@@ -30,17 +30,22 @@ bool fit_row_count_work(FitRow *row, const Observation *observation, Error *erro
 {
     row->observation = observation;
     row->correction = 1;
-    row->measured[TARGET_TPS] = tps_tells_costs(observation) ? positive(observed(observation, "tps"), 0) : NAN;
+    row->measured[TARGET_TPS] =
+        tps_tells_costs(observation) ? positive(observed(observation, "tps"), 0) : NAN;
     row->measured[TARGET_FIRST_MS] = positive(observed(observation, "first_ms"), 0);
-    row->measured[TARGET_BACKEND_MB] = positive(observed(observation, "backend_mb"), LEAST_MEMORY_MB);
+    row->measured[TARGET_BACKEND_MB] =
+        positive(observed(observation, "backend_mb"), LEAST_MEMORY_MB);
     Cluster *cluster = cluster_new(observation->scenario, error);
     if (cluster == NULL) {
         return false;
     }
-    const double pace_ns = NS_PER_S * observation->scenario->groups[0].clients / row->measured[TARGET_TPS];
-    const bool probed = !isnan(row->measured[TARGET_FIRST_MS]) || !isnan(row->measured[TARGET_BACKEND_MB]);
-    const bool counted = (isnan(pace_ns) || demand_measure(cluster, 0, pace_ns, &row->demand, error)) &&
-                         (!probed || probe_group(cluster, 0, &row->probe, NULL, error));
+    const double pace_ns =
+        NS_PER_S * observation->scenario->groups[0].clients / row->measured[TARGET_TPS];
+    const bool probed =
+        !isnan(row->measured[TARGET_FIRST_MS]) || !isnan(row->measured[TARGET_BACKEND_MB]);
+    const bool counted =
+        (isnan(pace_ns) || demand_measure(cluster, 0, pace_ns, &row->demand, error)) &&
+        (!probed || probe_group(cluster, 0, &row->probe, NULL, error));
     cluster_free(cluster);
     return counted;
 }
@@ -104,7 +109,8 @@ void fit_row_slopes(const FitRow *row, const Machine *machine, double residual, 
 {
     const Prices prices = prices_for(row->observation->scenario, machine);
     const double step_ns = 1e-4 * demand_cpu_time(&row->demand, &prices).server_ns;
-    const double stepped = log_ratio(row->correction * tps_at(row, &prices, step_ns), row->measured[TARGET_TPS]);
+    const double stepped =
+        log_ratio(row->correction * tps_at(row, &prices, step_ns), row->measured[TARGET_TPS]);
     Bill bill;
     work_bill(&row->demand.work, &prices, row->demand.backends, &bill);
     for (int32_t cost = 0; cost < WORK_COST_COUNT; cost++) {

@@ -67,7 +67,8 @@ static int fill_jacobian(const gsl_vector *variables, void *context, gsl_matrix 
     for (size_t i = 0; i < rows; i++) {
         const double slope = softened_slope(work->residuals[i] / problem->noise) / problem->noise;
         for (size_t j = 0; j < columns; j++) {
-            gsl_matrix_set(jacobian, i, j, slope * work->jacobian[i * columns + j] * problem->spreads[j]);
+            gsl_matrix_set(jacobian, i, j,
+                           slope * work->jacobian[i * columns + j] * problem->spreads[j]);
         }
     }
     for (size_t j = 0; j < columns; j++) {
@@ -91,13 +92,15 @@ static bool iterate(gsl_multifit_nlinear_workspace *solver, int32_t max_iteratio
         idle = next > size * (1 - LEAST_GAIN) ? idle + 1 : 0;
         size = next;
     }
-    return isfinite(size) || error_set(error, ERROR_SYSTEM, "the fit met a value that is not a number");
+    return isfinite(size) ||
+           error_set(error, ERROR_SYSTEM, "the fit met a value that is not a number");
 }
 
 static void judge(const gsl_multifit_nlinear_workspace *solver, size_t count, bool *decided)
 {
     gsl_matrix *covariance = gsl_matrix_alloc(count, count);
-    const bool known = gsl_multifit_nlinear_covar(gsl_multifit_nlinear_jac(solver), 0, covariance) == GSL_SUCCESS;
+    const bool known =
+        gsl_multifit_nlinear_covar(gsl_multifit_nlinear_jac(solver), 0, covariance) == GSL_SUCCESS;
     for (size_t j = 0; j < count; j++) {
         decided[j] = known && gsl_matrix_get(covariance, j, j) < 1 - DECIDED_SHARE;
     }
@@ -108,7 +111,7 @@ bool least_squares_solve(const Problem *problem, double *parameters, bool *decid
 {
     const size_t rows = (size_t)problem->residual_count;
     const size_t count = (size_t)problem->parameter_count;
-    Workspace work = {problem, NEW(double, count), NEW(double, rows), NEW(double, rows * count)};
+    Workspace work = {problem, NEW(double, count), NEW(double, rows), NEW(double, rows *count)};
     gsl_multifit_nlinear_fdf functions = {
         .f = fill_residuals, .df = fill_jacobian, .n = rows + count, .p = count, .params = &work};
     gsl_multifit_nlinear_parameters options = gsl_multifit_nlinear_default_parameters();
@@ -125,7 +128,8 @@ bool least_squares_solve(const Problem *problem, double *parameters, bool *decid
             ? iterate(solver, problem->max_iterations, error)
             : error_set(error, ERROR_SYSTEM, "the fit could not start");
     for (size_t j = 0; solved && j < count; j++) {
-        parameters[j] = gsl_vector_get(gsl_multifit_nlinear_position(solver), j) * problem->spreads[j];
+        parameters[j] =
+            gsl_vector_get(gsl_multifit_nlinear_position(solver), j) * problem->spreads[j];
     }
     if (solved && decided != NULL) {
         judge(solver, count, decided);

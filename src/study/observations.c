@@ -58,7 +58,8 @@ static bool holds(const Condition *condition, const MeasurementFile *file, const
         return (condition->less && cell < number) || (condition->equal && cell == number) ||
                (condition->greater && cell > number);
     }
-    const bool same = same_ignoring_case(measurement_text(file, row, condition->column), condition->value);
+    const bool same =
+        same_ignoring_case(measurement_text(file, row, condition->column), condition->value);
     return condition->less == condition->greater && same == condition->equal;
 }
 
@@ -68,8 +69,8 @@ typedef struct {
     const char *path;
 } LatestFile;
 
-static Scenario *resolve_row(LatestFile *latest, const Measurement *row, const ObservationFilter *filter,
-                             Error *error)
+static Scenario *resolve_row(LatestFile *latest, const Measurement *row,
+                             const ObservationFilter *filter, Error *error)
 {
     if (latest->file == NULL || strcmp(latest->path, row->scenario_path) != 0) {
         scenario_file_free(latest->file);
@@ -82,14 +83,17 @@ static Scenario *resolve_row(LatestFile *latest, const Measurement *row, const O
     }
     Setting *settings = NEW(Setting, row->setting_count + filter->setting_count);
     for (int32_t i = 0; i < row->setting_count + filter->setting_count; i++) {
-        settings[i] = i < row->setting_count ? row->settings[i] : filter->settings[i - row->setting_count];
+        settings[i] =
+            i < row->setting_count ? row->settings[i] : filter->settings[i - row->setting_count];
     }
-    Scenario *scenario = scenario_resolve(latest->file, settings, row->setting_count + filter->setting_count, error);
+    Scenario *scenario =
+        scenario_resolve(latest->file, settings, row->setting_count + filter->setting_count, error);
     free(settings);
     return scenario;
 }
 
-static bool read_steady(const MeasurementFile *file, const Measurement *row, bool *steady, Error *error)
+static bool read_steady(const MeasurementFile *file, const Measurement *row, bool *steady,
+                        Error *error)
 {
     const char *text = measurement_text(file, row, "steady");
     *steady = true;
@@ -128,8 +132,9 @@ bool observations_add(Observations *observations, MeasurementFile *file,
         if (!wanted) {
             continue;
         }
-        good = read_steady(file, observation.row, &observation.steady, error) &&
-               (observation.scenario = resolve_row(&latest, observation.row, filter, error)) != NULL;
+        good =
+            read_steady(file, observation.row, &observation.steady, error) &&
+            (observation.scenario = resolve_row(&latest, observation.row, filter, error)) != NULL;
         if (good) {
             RESERVE(observations->rows, observations->capacity, observations->count + 1);
             observations->rows[observations->count++] = observation;

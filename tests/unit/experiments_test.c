@@ -24,16 +24,19 @@ static const Experiment EXPERIMENTS[] = {
 
 enum { TUPLE_ROUTING = 1, CHECK_CONSTRAINTS = 4 };
 
-static double tps_of(const Experiment *experiment, const char *variant, int32_t partitions, const char *more)
+static double tps_of(const Experiment *experiment, const char *variant, int32_t partitions,
+                     const char *more)
 {
     char settings[200];
-    (void)snprintf(settings, sizeof settings, "mechanisms.%s=%s|t.partitions=%d|%s", experiment->key, variant, partitions, more);
+    (void)snprintf(settings, sizeof settings, "mechanisms.%s=%s|t.partitions=%d|%s",
+                   experiment->key, variant, partitions, more);
     return simulated_tps(experiment->scenario, settings);
 }
 
 static double gain_of(const Experiment *experiment, int32_t partitions, const char *more)
 {
-    return tps_of(experiment, experiment->after, partitions, more) / tps_of(experiment, experiment->before, partitions, more);
+    return tps_of(experiment, experiment->after, partitions, more) /
+           tps_of(experiment, experiment->before, partitions, more);
 }
 
 static void gains_are_near_the_published_ones(void **state)
@@ -41,7 +44,8 @@ static void gains_are_near_the_published_ones(void **state)
     (void)state;
     for (int32_t i = 0; i < LENGTH_OF(EXPERIMENTS); i++) {
         const Experiment *experiment = &EXPERIMENTS[i];
-        assert_between(gain_of(experiment, experiment->partitions, ""), experiment->least_gain, experiment->most_gain);
+        assert_between(gain_of(experiment, experiment->partitions, ""), experiment->least_gain,
+                       experiment->most_gain);
     }
 }
 
@@ -50,7 +54,8 @@ static void machines_are_scaled_to_the_figures_before_the_patches(void **state)
     (void)state;
     for (int32_t i = 0; i < LENGTH_OF(EXPERIMENTS); i++) {
         const Experiment *experiment = &EXPERIMENTS[i];
-        assert_near(tps_of(experiment, experiment->before, experiment->partitions, ""), experiment->published_before, 0.05);
+        assert_near(tps_of(experiment, experiment->before, experiment->partitions, ""),
+                    experiment->published_before, 0.05);
     }
 }
 
@@ -66,13 +71,16 @@ static void lazy_routing_comes_close_to_a_plain_table(void **state)
 {
     (void)state;
     const Experiment *routing = &EXPERIMENTS[TUPLE_ROUTING];
-    assert_between(tps_of(routing, "lazy", routing->partitions, "") / tps_of(routing, "lazy", 0, ""), 0.82, 0.97);
+    assert_between(tps_of(routing, "lazy", routing->partitions, "") /
+                       tps_of(routing, "lazy", 0, ""),
+                   0.82, 0.97);
 }
 
 static void a_bulk_insert_into_the_child_gains_nothing(void **state)
 {
     (void)state;
-    assert_near(gain_of(&EXPERIMENTS[CHECK_CONSTRAINTS], 100, "routed.weight=0|bulk.weight=1"), 1, 0.03);
+    assert_near(gain_of(&EXPERIMENTS[CHECK_CONSTRAINTS], 100, "routed.weight=0|bulk.weight=1"), 1,
+                0.03);
 }
 
 int main(void)

@@ -9,6 +9,7 @@ static const char *const QUEUE = "[server]\n"
                                  "[costs]\n"
                                  "jitter = 0\n"
                                  "wake_up = 0\n"
+                                 "oversleep = 0\n"
                                  "neighbour_slowdown = 0\n"
                                  "wal_flush = 1ms\n"
                                  "[table t]\n"
@@ -30,6 +31,16 @@ static void one_client_at_a_rate_is_an_m_d_1_queue(void **state)
     assert_near(result.transactions / result.simulated_s, 700, 0.01);
     assert_near(result.latency_ms, 1 + 0.7 / (2 * 0.3), 0.03);
     assert_near(phase_ms(&result, "Client:Backlog"), result.latency_ms - 1, 0.001);
+    result_free(&result);
+}
+
+/* Welch's queue with a set-up time s: the wait grows by (2s + rate s²) / (2 (1 + rate s)). */
+static void a_client_that_slept_starts_late(void **state)
+{
+    (void)state;
+    Result result = {0};
+    simulate_into(&result, QUEUE, ONE_MS "client.rate=500|costs.oversleep=2ms|run.precision=0.4%");
+    assert_near(result.latency_ms, 1 + 0.5 / (2 * 0.5) + (4 + 0.5 * 4) / (2 * 2), 0.03);
     result_free(&result);
 }
 
@@ -223,6 +234,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_client_at_a_rate_is_an_m_d_1_queue),
+        cmocka_unit_test(a_client_that_slept_starts_late),
         cmocka_unit_test(a_pool_of_one_is_the_same_queue),
         cmocka_unit_test(a_pool_caps_the_transactions_in_progress),
         cmocka_unit_test(think_time_slows_a_closed_loop_but_is_not_latency),

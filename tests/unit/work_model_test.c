@@ -51,7 +51,8 @@ static void short_cuts_count_what_walking_does(void **state)
         Demand exact;
         (void)snprintf(settings, sizeof settings, "%s|s.distribution=fixed 43210", cases[i]);
         measure_demand(settings, &quick);
-        (void)snprintf(settings, sizeof settings, "%s|s.distribution=fixed 43210|run.exact=on", cases[i]);
+        (void)snprintf(settings, sizeof settings, "%s|s.distribution=fixed 43210|run.exact=on",
+                       cases[i]);
         measure_demand(settings, &exact);
         for (Cost cost = 0; cost < WORK_COST_COUNT; cost++) {
             assert_near(work_count(&quick.work, cost), work_count(&exact.work, cost), 1e-9);
@@ -76,7 +77,8 @@ static void ranges_of_keys_make_the_planner_ask_the_indexes(void **state)
     const char *const five_partitions = "s.sql=select * from t where id between 1500 and 5500";
     assert_near(count_of(five_partitions, COST_PLAN_RANGE_END), 10, 1e-9);
     assert_near(count_of(five_partitions, COST_PLAN_INDEX_END), 8, 1e-9);
-    assert_near(count_of("t.indexes=i2|s.sql=select * from t where id > 1500", COST_PLAN_INDEX_END), 0, 0);
+    assert_near(count_of("t.indexes=i2|s.sql=select * from t where id > 1500", COST_PLAN_INDEX_END),
+                0, 0);
 }
 
 /* An LRU cache of c files that is asked for one of n at random misses 1 - c/n of the time, and one
@@ -87,7 +89,8 @@ static void files_are_reopened_beyond_the_limit(void **state)
     const char *const small = "server.max_files_per_process=74";
     assert_near(count_of("", COST_FILE_REOPEN), 0, 0);
     assert_near(count_of(small, COST_FILE_REOPEN), 2 * (1 - 60.0 / 120), 0.15);
-    assert_near(count_of("server.max_files_per_process=74|server.version=11", COST_FILE_REOPEN), 120, 1e-9);
+    assert_near(count_of("server.max_files_per_process=74|server.version=11", COST_FILE_REOPEN),
+                120, 1e-9);
 }
 
 static void the_plan_cache_weighs_planning_against_unpruned_scans(void **state)
@@ -98,7 +101,8 @@ static void the_plan_cache_weighs_planning_against_unpruned_scans(void **state)
     assert_string_equal(result.scripts[0].plan, "custom");
     simulate_into(&result, SCENARIO, "client.protocol=prepared|t.partitions=1");
     assert_string_equal(result.scripts[0].plan, "generic");
-    simulate_into(&result, SCENARIO, "client.protocol=prepared|s.sql=select * from t where i2 = :x");
+    simulate_into(&result, SCENARIO,
+                  "client.protocol=prepared|s.sql=select * from t where i2 = :x");
     assert_string_equal(result.scripts[0].plan, "generic");
     simulate_into(&result, SCENARIO, GENERIC "|mechanisms.generic_plan_locks=unpruned");
     assert_near(result.locks, 3, 0);
@@ -131,6 +135,9 @@ static void what_is_not_priced_is_said(void **state)
     assert_true(warns_of(&result, "row locks"));
     simulate_into(&result, SCENARIO, "s.sql=insert into t (id) values (-1)");
     assert_true(warns_of(&result, "no partition takes"));
+    simulate_into(&result, SCENARIO,
+                  "server.max_connections=10|server.max_locks_per_transaction=10");
+    assert_true(warns_of(&result, "may overflow at half"));
     simulate_into(&result, SCENARIO, "t.partitions=20000");
     assert_non_null(strstr(result.extrapolated, "20000 partitions"));
     result_free(&result);
@@ -154,7 +161,8 @@ static void what_a_version_lacks_is_refused_by_key(void **state)
         assert_non_null(strstr(error.message, cases[i][1]));
         result_free(&result);
     }
-    assert_true(simulated_tps(SCENARIO, "server.version=10|server.jit=off|server.plan_cache_mode=auto") > 0);
+    assert_true(simulated_tps(SCENARIO,
+                              "server.version=10|server.jit=off|server.plan_cache_mode=auto") > 0);
 }
 
 int main(void)
