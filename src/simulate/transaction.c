@@ -240,44 +240,45 @@ static void end(Client *client)
     client->ended(client, client->outcome);
 }
 
-static bool pass_stage(Client *client)
+/* If the client stands before that stage, it now stands after it. */
+static bool passes(Client *client, Stage stage)
 {
-    const Exchange *exchange = client->exchange;
-    switch (client->stage++) {
-    case STAGE_CLAIM_THREAD:
-        return claim_thread(client);
-    case STAGE_CLIENT_WORK:
-        return work_on_thread(client);
-    case STAGE_SEND:
-        return send(client);
-    case STAGE_RELATION_LOCKS:
-        return begin_statement(client);
-    case STAGE_SHARED_LOCKS:
-        return take_shared_locks(client);
-    case STAGE_SERVER_WORK:
-        return work_on_server(client);
-    case STAGE_PAGE_FAULTS:
-        return visit_lane(client, LANE_FAULTS, exchange->page_faults, WAIT_PAGE_FAULT);
-    case STAGE_FILE_REOPENS:
-        return visit_lane(client, LANE_REOPENS, exchange->file_reopens, WAIT_FILE_REOPEN);
-    case STAGE_WAIT:
-        return wait_as_scripted(client);
-    case STAGE_FLUSH:
-        return flush_log(client);
-    case STAGE_RELEASE:
-        return client->simulation->walks != NULL && lock_walk_release(client);
-    default:
-        leave_exchange(client);
+    if (client->stage != stage) {
         return false;
     }
+    client->stage = stage + 1;
+    return true;
+}
+
+/* A chain of tests, which compiles to straight code where a switch would jump for each stage. */
+static bool waits_in_exchange(Client *client)
+{
+    const Exchange *exchange = client->exchange;
+    return (passes(client, STAGE_CLAIM_THREAD) && claim_thread(client)) ||
+           (passes(client, STAGE_CLIENT_WORK) && work_on_thread(client)) ||
+           (passes(client, STAGE_SEND) && send(client)) ||
+           (passes(client, STAGE_RELATION_LOCKS) && begin_statement(client)) ||
+           (passes(client, STAGE_SHARED_LOCKS) && take_shared_locks(client)) ||
+           (passes(client, STAGE_SERVER_WORK) && work_on_server(client)) ||
+           (passes(client, STAGE_PAGE_FAULTS) &&
+            visit_lane(client, LANE_FAULTS, exchange->page_faults, WAIT_PAGE_FAULT)) ||
+           (passes(client, STAGE_FILE_REOPENS) &&
+            visit_lane(client, LANE_REOPENS, exchange->file_reopens, WAIT_FILE_REOPEN)) ||
+           (passes(client, STAGE_WAIT) && wait_as_scripted(client)) ||
+           (passes(client, STAGE_FLUSH) && flush_log(client)) ||
+           (passes(client, STAGE_RELEASE) && client->simulation->walks != NULL &&
+            lock_walk_release(client));
 }
 
 /* True if the client waits; false if it has reached the end. */
 static bool play(Client *client)
 {
     while (client->stage != STAGE_END) {
-        if (pass_stage(client)) {
+        if (waits_in_exchange(client)) {
             return true;
+        }
+        if (client->stage == STAGE_NEXT_EXCHANGE) {
+            leave_exchange(client);
         }
     }
     return false;

@@ -115,6 +115,8 @@ bool least_squares_solve(const Problem *problem, double *parameters, bool *decid
     gsl_multifit_nlinear_fdf functions = {
         .f = fill_residuals, .df = fill_jacobian, .n = rows + count, .p = count, .params = &work};
     gsl_multifit_nlinear_parameters options = gsl_multifit_nlinear_default_parameters();
+    /* Levenberg-Marquardt's first steps barely move what the rows hardly touch. */
+    options.trs = gsl_multifit_nlinear_trs_subspace2D;
     options.scale = gsl_multifit_nlinear_scale_levenberg;
     options.solver = gsl_multifit_nlinear_solver_cholesky;
     gsl_multifit_nlinear_workspace *solver =
