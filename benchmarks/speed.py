@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -191,13 +192,24 @@ class Benchmarks:
             "sweep.client.clients=1, 2, 4, 8, 16, 32, 64, 96, 128, 160, 192, 224, 288",
             "sweep.t.partitions=1, 3, 10, 30, 100, 300, 1000, 2000, 5000, 10000",
         ]
-        two, one = (self.best(COUNT, *settings, jobs=jobs) for jobs in (2, 1))
+
+        def twice_at_once() -> Run:
+            """Shows how much the machine's two CPUs slow each other."""
+            with ThreadPoolExecutor(2) as pool:
+                runs = pool.map(lambda _: self.simulate(COUNT, *settings), range(2))
+            return max(runs, key=lambda run: run.seconds)
+
+        rounds = [
+            (self.simulate(COUNT, *settings, jobs=2), self.simulate(COUNT, *settings), twice_at_once())
+            for _ in range(7)
+        ]
+        two, one, pair = (min(runs, key=lambda run: run.seconds) for runs in zip(*rounds))
         if two.output != one.output or len(two.rows()) != 130:
             raise RuntimeError("the grid is not the same 130 rows with one job and with two")
         work = "`count.ini` on a 13 × 10 grid with two jobs, beside 130 runs of 15 s"
         yield Finding(work, f"{two.seconds:.2f} s", 130 * 15 / two.seconds, "× faster", 30)
         work = "The same, beside one job"
-        measured = f"one job {one.seconds:.2f} s"
+        measured = f"one job {one.seconds:.2f} s; two separate runs gain {2 * one.seconds / pair.seconds:.2f}×"
         yield Finding(work, measured, one.seconds / two.seconds, "× faster", 1.8)
 
     def contended(self) -> Iterator[Finding]:

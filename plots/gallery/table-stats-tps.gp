@@ -49,15 +49,15 @@ either(plain, latex) = format eq "tex" ? latex : plain
 # Data: x, y, and then the ends of a band or the value of a cell.
 # "table_stats = scan"
 $panel1_series1 << END
-1 79195.8 54225.39 105408.2
-3 68353.62 46755.02 91073.03
-10 46276.8 31589.89 61790.43
-30 23071.43 15729.29 30847.1
-100 7086.883 1736.149 11140.8
-300 2188.298 535.4471 3443.208
-1000 341.8348 81.55506 548.5235
-3000 90.20775 21.75416 143.534
-10000 15.08914 10.25831 20.23504
+1 26947.42 18362.48 35837.92
+3 23140.07 15762.57 30785.58
+10 15514.49 10560.79 20655.47
+30 7581.055 5158.339 10097.47
+100 2326.202 593.0838 3545.271
+300 736.8675 187.8698 1123.032
+1000 117.4856 29.30177 181.9026
+3000 33.58237 8.440464 51.70562
+10000 6.042005 1.539034 9.214369
 END
 # "published"
 $panel1_series2 << END
@@ -65,15 +65,15 @@ $panel1_series2 << END
 END
 # "table_stats = hash"
 $panel1_series3 << END
-1 79195.8 54225.4 105408.3
-3 68353.63 46755.03 91073.04
-10 46276.72 31589.84 61790.33
-30 23069.9 15728.67 30844.18
-100 7086.84 1736.327 11139.82
-300 2187.114 535.2965 3440.666
-1000 342.1303 81.62593 548.9959
-3000 90.92332 21.91975 144.7084
-10000 16.15353 3.93973 25.47996
+1 26947.42 18362.48 35837.92
+3 23140.04 15762.55 30785.54
+10 15514.48 10560.78 20655.45
+30 7580.529 5158.062 10096.61
+100 2326.445 593.1198 3545.751
+300 737.2808 187.9611 1123.721
+1000 118.072 29.44165 182.8395
+3000 34.94527 8.766324 53.87796
+10000 7.869576 1.997584 12.0311
 END
 # "published"
 $panel1_series4 << END
@@ -87,23 +87,23 @@ do for [format in formats] {
     set multiplot
     set tics scale tick(3), tick(1.5); set errorbars tick(3)
     set xtics offset 0, screen lift(3); set ytics offset 0.4, 0
-    set label either("Table statistics: scan against hash", "\134bfseries Table statistics: scan against hash") at screen 0.0935, 0.9654 font bold
-    set label either("table_stats = scan", "table\134_stats = scan") at screen 0.1500, 0.9157
-    set label either("table_stats = hash", "table\134_stats = hash") at screen 0.3861, 0.9157
-    set label "published" at screen 0.5926, 0.9157
+    set label either("Table statistics: scan against hash", "\134bfseries Table statistics: scan against hash") at screen 0.0830, 0.9654 font bold
+    set label either("table_stats = scan", "table\134_stats = scan") at screen 0.1394, 0.9157
+    set label either("table_stats = hash", "table\134_stats = hash") at screen 0.3756, 0.9157
+    set label "published" at screen 0.5820, 0.9157
     set label "Transactions per second" at screen 0.0164, 0.5186 center rotate by 90
-    set label "Partitions" at screen 0.5356, 0.0812 center
-    set label either("Bands: where a real server should land nine times in ten. Extrapolated beyond the validated range.", "\134scriptsize Bands: where a real server should land nine times in ten. Extrapolated beyond the validated range.") at screen 0.0935, 0.0314 font small tc rgb "#555555"
-    set arrow from screen 0.0935, 0.9157 to screen 0.1417, 0.9157 nohead lc rgb colour(0) dt dash(0) lw 1.40
-    set label "" at screen 0.1176, 0.9157 front point pt marker(0) ps dot(4.0) lc rgb colour(0)
-    set arrow from screen 0.3296, 0.9157 to screen 0.3778, 0.9157 nohead lc rgb colour(1) dt dash(1) lw 1.40
-    set label "" at screen 0.3537, 0.9157 front point pt marker(1) ps dot(4.0) lc rgb colour(1)
-    set label "" at screen 0.5750, 0.9157 front point pt open_marker(0) ps dot(8.5) lc rgb colour(3) lw 0.90
-    set margins at screen 0.0935, at screen 0.9778, at screen 0.1615, at screen 0.8758
+    set label "Partitions" at screen 0.5304, 0.0812 center
+    set label either("Bands: where a real server should land nine times in ten. Extrapolated beyond the validated range.", "\134scriptsize Bands: where a real server should land nine times in ten. Extrapolated beyond the validated range.") at screen 0.0830, 0.0314 font small tc rgb "#555555"
+    set arrow from screen 0.0830, 0.9157 to screen 0.1311, 0.9157 nohead lc rgb colour(0) dt dash(0) lw 1.40
+    set label "" at screen 0.1070, 0.9157 front point pt marker(0) ps dot(4.0) lc rgb colour(0)
+    set arrow from screen 0.3191, 0.9157 to screen 0.3672, 0.9157 nohead lc rgb colour(1) dt dash(1) lw 1.40
+    set label "" at screen 0.3431, 0.9157 front point pt marker(1) ps dot(4.0) lc rgb colour(1)
+    set label "" at screen 0.5644, 0.9157 front point pt open_marker(0) ps dot(8.5) lc rgb colour(3) lw 0.90
+    set margins at screen 0.0830, at screen 0.9778, at screen 0.1615, at screen 0.8758
     unset logscale x; set xrange [0.691830971:14454.3977]; set logscale x
     set xtics ("" (0.7) 1, "" (0.8) 1, "" (0.9) 1, "1" (1), "" (2) 1, "" (3) 1, "" (4) 1, "" (5) 1, "" (6) 1, "" (7) 1, "" (8) 1, "" (9) 1, "10" (10), "" (20) 1, "" (30) 1, "" (40) 1, "" (50) 1, "" (60) 1, "" (70) 1, "" (80) 1, "" (90) 1, "100" (100), "" (200) 1, "" (300) 1, "" (400) 1, "" (500) 1, "" (600) 1, "" (700) 1, "" (800) 1, "" (900) 1, "1k" (1000), "" (2000) 1, "" (3000) 1, "" (4000) 1, "" (5000) 1, "" (6000) 1, "" (7000) 1, "" (8000) 1, "" (9000) 1, "10k" (10000))
-    unset logscale y; set yrange [2.6204153:158478.713]; set logscale y
-    set ytics ("" (3) 1, "" (4) 1, "" (5) 1, "" (6) 1, "" (7) 1, "" (8) 1, "" (9) 1, "10" (10), "" (20) 1, "" (30) 1, "" (40) 1, "" (50) 1, "" (60) 1, "" (70) 1, "" (80) 1, "" (90) 1, "100" (100), "" (200) 1, "" (300) 1, "" (400) 1, "" (500) 1, "" (600) 1, "" (700) 1, "" (800) 1, "" (900) 1, "1k" (1000), "" (2000) 1, "" (3000) 1, "" (4000) 1, "" (5000) 1, "" (6000) 1, "" (7000) 1, "" (8000) 1, "" (9000) 1, "10k" (10000), "" (20000) 1, "" (30000) 1, "" (40000) 1, "" (50000) 1, "" (60000) 1, "" (70000) 1, "" (80000) 1, "" (90000) 1, "100k" (100000))
+    unset logscale y; set yrange [1.02935321:53582.9481]; set logscale y
+    set ytics ("" (2) 1, "" (3) 1, "" (4) 1, "" (5) 1, "" (6) 1, "" (7) 1, "" (8) 1, "" (9) 1, "10" (10), "" (20) 1, "" (30) 1, "" (40) 1, "" (50) 1, "" (60) 1, "" (70) 1, "" (80) 1, "" (90) 1, "100" (100), "" (200) 1, "" (300) 1, "" (400) 1, "" (500) 1, "" (600) 1, "" (700) 1, "" (800) 1, "" (900) 1, "1k" (1000), "" (2000) 1, "" (3000) 1, "" (4000) 1, "" (5000) 1, "" (6000) 1, "" (7000) 1, "" (8000) 1, "" (9000) 1, "10k" (10000), "" (20000) 1, "" (30000) 1, "" (40000) 1, "" (50000) 1)
     plot NaN, \
       $panel1_series1 using 1:3:4 with filledcurves fc rgb colour(0), \
       $panel1_series3 using 1:3:4 with filledcurves fc rgb colour(1), \

@@ -107,6 +107,18 @@ static void lock_counts_equal_pg_locks(void **state)
     }
 }
 
+static void lock_counts_of_other_statements_equal_pg_locks(void **state)
+{
+    (void)state;
+    const char *const files[] = {"models/measured/extra-zen5.csv",
+                                 "models/measured/holdout/closed.csv"};
+    for (int32_t i = 0; i < LENGTH_OF(files); i++) {
+        void *checked = check_file(files[i]);
+        lock_counts_equal_pg_locks(&checked);
+        (void)teardown(&checked);
+    }
+}
+
 static void tps_meets_its_targets(void **state)
 {
     const Score steady = score(*state, "tps", is_steady);
@@ -169,6 +181,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lock_counts_equal_pg_locks),
+        cmocka_unit_test(lock_counts_of_other_statements_equal_pg_locks),
         cmocka_unit_test(tps_meets_its_targets),
         cmocka_unit_test(memory_and_first_transaction_meet_their_targets),
         cmocka_unit_test(phases_agree_with_perf),
