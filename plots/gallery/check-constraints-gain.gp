@@ -66,17 +66,17 @@ do for [format in formats] {
     set multiplot
     set tics scale tick(3), tick(1.5); set errorbars tick(3)
     set xtics offset 0, screen lift(3); set ytics offset 0.4, 0
-    set label either("CHECK constraints: parsed against cached", "\134bfseries CHECK constraints: parsed against cached") at screen 0.0781, 0.9664 font bold
-    set label either("check_constraints = cached", "check\134_constraints = cached") at screen 0.1346, 0.9182
-    set label "published" at screen 0.4256, 0.9182
+    set label either("CHECK constraints: parsed against cached", "\134bfseries CHECK constraints: parsed against cached") at screen 0.0807, 0.9664 font bold
+    set label either("check_constraints = cached", "check\134_constraints = cached") at screen 0.1372, 0.9182
+    set label "published" at screen 0.4511, 0.9182
     set label either("Speed-up over check_constraints = parse", "Speed-up over check\134_constraints = parse") at screen 0.0164, 0.5331 center rotate by 90
-    set label "Partitions" at screen 0.5280, 0.1089 center
-    set label either("Bands: the 95% interval of the simulation's own noise, without the model's error. Extrapolated beyond the validated", "\134scriptsize Bands: the 95\134% interval of the simulation's own noise, without the model's error. Extrapolated beyond the validated") at screen 0.0781, 0.0605 font small tc rgb "#555555"
-    set label either("range.", "\134scriptsize range.") at screen 0.0781, 0.0292 font small tc rgb "#555555"
-    set arrow from screen 0.0781, 0.9182 to screen 0.1263, 0.9182 nohead lc rgb colour(1) dt dash(1) lw 1.40
-    set label "" at screen 0.1022, 0.9182 front point pt marker(1) ps dot(4.0) lc rgb colour(1)
-    set label "" at screen 0.4080, 0.9182 front point pt open_marker(1) ps dot(8.5) lc rgb colour(1) lw 0.90
-    set margins at screen 0.0781, at screen 0.9778, at screen 0.1867, at screen 0.8795
+    set label "Partitions" at screen 0.5293, 0.1089 center
+    set label either("Bands: the 95% interval of the simulation's own noise, without the model's error. Extrapolated beyond the", "\134scriptsize Bands: the 95\134% interval of the simulation's own noise, without the model's error. Extrapolated beyond the") at screen 0.0807, 0.0605 font small tc rgb "#555555"
+    set label either("validated range.", "\134scriptsize validated range.") at screen 0.0807, 0.0292 font small tc rgb "#555555"
+    set arrow from screen 0.0807, 0.9182 to screen 0.1289, 0.9182 nohead lc rgb colour(1) dt dash(1) lw 1.40
+    set label "" at screen 0.1048, 0.9182 front point pt marker(1) ps dot(4.0) lc rgb colour(1)
+    set label "" at screen 0.4335, 0.9182 front point pt open_marker(1) ps dot(8.5) lc rgb colour(1) lw 0.90
+    set margins at screen 0.0807, at screen 0.9778, at screen 0.1867, at screen 0.8795
     unset logscale x; set xrange [0.758577575:1318.25674]; set logscale x
     set xtics ("" (0.8) 1, "" (0.9) 1, "1" (1), "" (2) 1, "" (3) 1, "" (4) 1, "" (5) 1, "" (6) 1, "" (7) 1, "" (8) 1, "" (9) 1, "10" (10), "" (20) 1, "" (30) 1, "" (40) 1, "" (50) 1, "" (60) 1, "" (70) 1, "" (80) 1, "" (90) 1, "100" (100), "" (200) 1, "" (300) 1, "" (400) 1, "" (500) 1, "" (600) 1, "" (700) 1, "" (800) 1, "" (900) 1, "1k" (1000))
     unset logscale y; set yrange [0.975854411:1.50705737]

@@ -77,19 +77,19 @@ do for [format in formats] {
     set multiplot
     set tics scale tick(3), tick(1.5); set errorbars tick(3)
     set xtics offset 0, screen lift(3); set ytics offset 0.4, 0
-    set label either("CHECK constraints: parsed against cached", "\134bfseries CHECK constraints: parsed against cached") at screen 0.0887, 0.9654 font bold
-    set label either("check_constraints = parse", "check\134_constraints = parse") at screen 0.1452, 0.9157
-    set label either("check_constraints = cached", "check\134_constraints = cached") at screen 0.4504, 0.9157
-    set label "published" at screen 0.7413, 0.9157
+    set label either("CHECK constraints: parsed against cached", "\134bfseries CHECK constraints: parsed against cached") at screen 0.0922, 0.9654 font bold
+    set label either("check_constraints = parse", "check\134_constraints = parse") at screen 0.1487, 0.9157
+    set label either("check_constraints = cached", "check\134_constraints = cached") at screen 0.4757, 0.9157
+    set label "published" at screen 0.7896, 0.9157
     set label "Statements of 200,000 rows per second" at screen 0.0164, 0.5186 center rotate by 90
-    set label "Partitions" at screen 0.5332, 0.0812 center
-    set label either("Bands: where a real server should land nine times in ten. Extrapolated beyond the validated range.", "\134scriptsize Bands: where a real server should land nine times in ten. Extrapolated beyond the validated range.") at screen 0.0887, 0.0314 font small tc rgb "#555555"
-    set arrow from screen 0.0887, 0.9157 to screen 0.1369, 0.9157 nohead lc rgb colour(0) dt dash(0) lw 1.40
-    set label "" at screen 0.1128, 0.9157 front point pt marker(0) ps dot(4.0) lc rgb colour(0)
-    set arrow from screen 0.3939, 0.9157 to screen 0.4420, 0.9157 nohead lc rgb colour(1) dt dash(1) lw 1.40
-    set label "" at screen 0.4180, 0.9157 front point pt marker(1) ps dot(4.0) lc rgb colour(1)
-    set label "" at screen 0.7237, 0.9157 front point pt open_marker(0) ps dot(8.5) lc rgb colour(3) lw 0.90
-    set margins at screen 0.0887, at screen 0.9778, at screen 0.1615, at screen 0.8758
+    set label "Partitions" at screen 0.5350, 0.0812 center
+    set label either("Bands: where a real server should land nine times in ten. Extrapolated beyond the validated range.", "\134scriptsize Bands: where a real server should land nine times in ten. Extrapolated beyond the validated range.") at screen 0.0922, 0.0314 font small tc rgb "#555555"
+    set arrow from screen 0.0922, 0.9157 to screen 0.1404, 0.9157 nohead lc rgb colour(0) dt dash(0) lw 1.40
+    set label "" at screen 0.1163, 0.9157 front point pt marker(0) ps dot(4.0) lc rgb colour(0)
+    set arrow from screen 0.4193, 0.9157 to screen 0.4674, 0.9157 nohead lc rgb colour(1) dt dash(1) lw 1.40
+    set label "" at screen 0.4433, 0.9157 front point pt marker(1) ps dot(4.0) lc rgb colour(1)
+    set label "" at screen 0.7720, 0.9157 front point pt open_marker(0) ps dot(8.5) lc rgb colour(3) lw 0.90
+    set margins at screen 0.0922, at screen 0.9778, at screen 0.1615, at screen 0.8758
     unset logscale x; set xrange [0.758577575:1318.25674]; set logscale x
     set xtics ("" (0.8) 1, "" (0.9) 1, "1" (1), "" (2) 1, "" (3) 1, "" (4) 1, "" (5) 1, "" (6) 1, "" (7) 1, "" (8) 1, "" (9) 1, "10" (10), "" (20) 1, "" (30) 1, "" (40) 1, "" (50) 1, "" (60) 1, "" (70) 1, "" (80) 1, "" (90) 1, "100" (100), "" (200) 1, "" (300) 1, "" (400) 1, "" (500) 1, "" (600) 1, "" (700) 1, "" (800) 1, "" (900) 1, "1k" (1000))
     unset logscale y; set yrange [0:0.15199684]

@@ -186,18 +186,18 @@ do for [format in formats] {
     set multiplot
     set tics scale tick(3), tick(1.5); set errorbars tick(3)
     set xtics offset 0, screen lift(3); set ytics offset 0.4, 0
-    set label either("A lookup that cannot prune, on 32 CPUs", "\134bfseries A lookup that cannot prune, on 32 CPUs") at screen 0.0830, 0.9654 font bold
-    set label either("p99_ms<=5 holds inside the line", "p99\134_ms\134textless{}=5 holds inside the line") at screen 0.1098, 0.9157
+    set label either("A lookup that cannot prune, on 32 CPUs", "\134bfseries A lookup that cannot prune, on 32 CPUs") at screen 0.0857, 0.9654 font bold
+    set label either("p99_ms<=5 holds inside the line", "p99\134_ms\134textless{}=5 holds inside the line") at screen 0.1126, 0.9157
     set label "Clients" at screen 0.0164, 0.5186 center rotate by 90
-    set label "Partitions" at screen 0.4725, 0.0812 center
-    set label either("40 of 48 points are extrapolated beyond the validated range.", "\134scriptsize 40 of 48 points are extrapolated beyond the validated range.") at screen 0.0830, 0.0314 font small tc rgb "#555555"
+    set label "Partitions" at screen 0.4720, 0.0812 center
+    set label either("40 of 48 points are extrapolated beyond the validated range.", "\134scriptsize 40 of 48 points are extrapolated beyond the validated range.") at screen 0.0857, 0.0314 font small tc rgb "#555555"
     set label "Transactions per second" at screen 0.9799, 0.5186 center rotate by 90
-    set object rectangle from screen 0.0830, 0.9276 to screen 0.1015, 0.9037 fc rgb fill(1) fs empty border lc rgb "#222222" lw 1.6
+    set object rectangle from screen 0.0857, 0.9276 to screen 0.1043, 0.9037 fc rgb fill(1) fs empty border lc rgb "#222222" lw 1.6
     unset logscale cb; set cbrange [193.752818:578555.947]; set logscale cb
     set cbtics ("" (200) 1, "" (300) 1, "" (400) 1, "" (500) 1, "" (600) 1, "" (700) 1, "" (800) 1, "" (900) 1, "1k" (1000), "" (2000) 1, "" (3000) 1, "" (4000) 1, "" (5000) 1, "" (6000) 1, "" (7000) 1, "" (8000) 1, "" (9000) 1, "10k" (10000), "" (20000) 1, "" (30000) 1, "" (40000) 1, "" (50000) 1, "" (60000) 1, "" (70000) 1, "" (80000) 1, "" (90000) 1, "100k" (100000), "" (200000) 1, "" (300000) 1, "" (400000) 1, "" (500000) 1)
     unset grid; set style fill solid 1; set cbtics offset -0.4, 0
-    set colorbox user origin screen 0.8806, 0.1615 size screen 0.0185, 0.7143 noborder
-    set margins at screen 0.0830, at screen 0.8620, at screen 0.1615, at screen 0.8758
+    set colorbox user origin screen 0.8769, 0.1615 size screen 0.0185, 0.7143 noborder
+    set margins at screen 0.0857, at screen 0.8583, at screen 0.1615, at screen 0.8758
     unset logscale x; set xrange [-0.5:7.5]
     set xtics ("4" (0), "8" (1), "16" (2), "32" (3), "64" (4), "128" (5), "256" (6), "512" (7))
     unset logscale y; set yrange [-0.5:5.5]

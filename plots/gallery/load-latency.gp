@@ -2,7 +2,7 @@
 reset session
 name = "load-latency"
 formats = "svg"  # svg, pdf, png and tex can be added here
-width = 240.0; height = 167.0; font_size = 8.0; pixels = 4.1667
+width = 240.0; height = 177.0; font_size = 8.0; pixels = 4.1667
 
 # Style. Lines take Okabe and Ito's colours, which colour-blind readers can tell apart, and differ
 # in dashes and markers too. Fills differ in lightness, so they stay distinct in grey.
@@ -201,15 +201,15 @@ do for [format in formats] {
     set multiplot
     set tics scale tick(3), tick(1.5); set errorbars tick(3)
     set xtics offset 0, screen lift(3); set ytics offset 0.4, 0
-    set label "rate = 1,000" at screen 0.1117, 0.9528
-    set label "rate = 4,000" at screen 0.4313, 0.9528
-    set label "rate = 8,000" at screen 0.7510, 0.9528
-    set label either("Transactions that are slower (%)", "Transactions that are slower (\134%)") at screen 0.0295, 0.5320 center rotate by 90
-    set label "Latency (ms)" at screen 0.5693, 0.0489 center
-    set arrow from screen 0.0100, 0.9528 to screen 0.0967, 0.9528 nohead lc rgb colour(0) dt dash(0) lw 1.12
-    set arrow from screen 0.3297, 0.9528 to screen 0.4163, 0.9528 nohead lc rgb colour(1) dt dash(1) lw 1.12
-    set arrow from screen 0.6493, 0.9528 to screen 0.7360, 0.9528 nohead lc rgb colour(2) dt dash(2) lw 1.12
-    set margins at screen 0.1787, at screen 0.9600, at screen 0.1727, at screen 0.8913
+    set label "rate = 1,000" at screen 0.1117, 0.9555
+    set label "rate = 4,000" at screen 0.4497, 0.9555
+    set label "rate = 8,000" at screen 0.1117, 0.8981
+    set label either("Transactions that are slower (%)", "Transactions that are slower (\134%)") at screen 0.0295, 0.5010 center rotate by 90
+    set label "Latency (ms)" at screen 0.5733, 0.0452 center
+    set arrow from screen 0.0100, 0.9555 to screen 0.0967, 0.9555 nohead lc rgb colour(0) dt dash(0) lw 1.12
+    set arrow from screen 0.3480, 0.9555 to screen 0.4347, 0.9555 nohead lc rgb colour(1) dt dash(1) lw 1.12
+    set arrow from screen 0.0100, 0.8981 to screen 0.0967, 0.8981 nohead lc rgb colour(2) dt dash(2) lw 1.12
+    set margins at screen 0.1867, at screen 0.9600, at screen 0.1620, at screen 0.8400
     unset logscale x; set xrange [0.0926052174:12.582912]; set logscale x
     set xtics ("0.1" (0.1), "0.2" (0.2), "" (0.3) 1, "" (0.4) 1, "0.5" (0.5), "" (0.6) 1, "" (0.7) 1, "" (0.8) 1, "" (0.9) 1, "1" (1), "2" (2), "" (3) 1, "" (4) 1, "5" (5), "" (6) 1, "" (7) 1, "" (8) 1, "" (9) 1, "10" (10))
     unset logscale y; set yrange [0.000630957344:158.489319]; set logscale y

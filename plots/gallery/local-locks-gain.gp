@@ -70,17 +70,17 @@ do for [format in formats] {
     set multiplot
     set tics scale tick(3), tick(1.5); set errorbars tick(3)
     set xtics offset 0, screen lift(3); set ytics offset 0.4, 0
-    set label either("Local locks: hash scan against list", "\134bfseries Local locks: hash scan against list") at screen 0.0887, 0.9664 font bold
-    set label either("local_locks = list", "local\134_locks = list") at screen 0.1452, 0.9182
-    set label "published" at screen 0.3420, 0.9182
+    set label either("Local locks: hash scan against list", "\134bfseries Local locks: hash scan against list") at screen 0.0922, 0.9664 font bold
+    set label either("local_locks = list", "local\134_locks = list") at screen 0.1487, 0.9182
+    set label "published" at screen 0.3607, 0.9182
     set label either("Speed-up over local_locks = hash_scan", "Speed-up over local\134_locks = hash\134_scan") at screen 0.0164, 0.5331 center rotate by 90
-    set label "Partitions" at screen 0.5332, 0.1089 center
-    set label either("Bands: the 95% interval of the simulation's own noise, without the model's error. 2 of 16 points are extrapolated beyond", "\134scriptsize Bands: the 95\134% interval of the simulation's own noise, without the model's error. 2 of 16 points are extrapolated beyond") at screen 0.0887, 0.0605 font small tc rgb "#555555"
-    set label either("the validated range.", "\134scriptsize the validated range.") at screen 0.0887, 0.0292 font small tc rgb "#555555"
-    set arrow from screen 0.0887, 0.9182 to screen 0.1369, 0.9182 nohead lc rgb colour(1) dt dash(1) lw 1.40
-    set label "" at screen 0.1128, 0.9182 front point pt marker(1) ps dot(4.0) lc rgb colour(1)
-    set label "" at screen 0.3244, 0.9182 front point pt open_marker(1) ps dot(8.5) lc rgb colour(1) lw 0.90
-    set margins at screen 0.0887, at screen 0.9778, at screen 0.1867, at screen 0.8795
+    set label "Partitions" at screen 0.5350, 0.1089 center
+    set label either("Bands: the 95% interval of the simulation's own noise, without the model's error. 2 of 16 points are", "\134scriptsize Bands: the 95\134% interval of the simulation's own noise, without the model's error. 2 of 16 points are") at screen 0.0922, 0.0605 font small tc rgb "#555555"
+    set label either("extrapolated beyond the validated range.", "\134scriptsize extrapolated beyond the validated range.") at screen 0.0922, 0.0292 font small tc rgb "#555555"
+    set arrow from screen 0.0922, 0.9182 to screen 0.1404, 0.9182 nohead lc rgb colour(1) dt dash(1) lw 1.40
+    set label "" at screen 0.1163, 0.9182 front point pt marker(1) ps dot(4.0) lc rgb colour(1)
+    set label "" at screen 0.3431, 0.9182 front point pt open_marker(1) ps dot(8.5) lc rgb colour(1) lw 0.90
+    set margins at screen 0.0922, at screen 0.9778, at screen 0.1867, at screen 0.8795
     unset logscale x; set xrange [0.697371833:11746.9614]; set logscale x
     set xtics ("1" (1), "" (2) 1, "4" (4), "" (8) 1, "16" (16), "" (32) 1, "64" (64), "" (128) 1, "256" (256), "" (512) 1, "1,024" (1024), "" (2048) 1, "4,096" (4096), "" (8192) 1)
     unset logscale y; set yrange [0.98:1.22183423]

@@ -2,7 +2,7 @@
 reset session
 name = "local-locks-tps"
 formats = "svg"  # svg, pdf, png and tex can be added here
-width = 540.0; height = 322.0; font_size = 10.0; pixels = 2.0000
+width = 540.0; height = 332.0; font_size = 10.0; pixels = 2.0000
 
 # Style. Lines take Okabe and Ito's colours, which colour-blind readers can tell apart, and differ
 # in dashes and markers too. Fills differ in lightness, so they stay distinct in grey.
@@ -85,19 +85,20 @@ do for [format in formats] {
     set multiplot
     set tics scale tick(3), tick(1.5); set errorbars tick(3)
     set xtics offset 0, screen lift(3); set ytics offset 0.4, 0
-    set label either("Local locks: hash scan against list", "\134bfseries Local locks: hash scan against list") at screen 0.0830, 0.9654 font bold
-    set label either("local_locks = hash_scan", "local\134_locks = hash\134_scan") at screen 0.1394, 0.9157
-    set label either("local_locks = list", "local\134_locks = list") at screen 0.4331, 0.9157
-    set label "published" at screen 0.6300, 0.9157
-    set label "Transactions per second" at screen 0.0164, 0.5186 center rotate by 90
-    set label "Partitions" at screen 0.5304, 0.0812 center
-    set label either("Bands: where a real server should land nine times in ten. 2 of 16 points are extrapolated beyond the validated range.", "\134scriptsize Bands: where a real server should land nine times in ten. 2 of 16 points are extrapolated beyond the validated range.") at screen 0.0830, 0.0314 font small tc rgb "#555555"
-    set arrow from screen 0.0830, 0.9157 to screen 0.1311, 0.9157 nohead lc rgb colour(0) dt dash(0) lw 1.40
-    set label "" at screen 0.1070, 0.9157 front point pt marker(0) ps dot(4.0) lc rgb colour(0)
-    set arrow from screen 0.3767, 0.9157 to screen 0.4248, 0.9157 nohead lc rgb colour(1) dt dash(1) lw 1.40
-    set label "" at screen 0.4007, 0.9157 front point pt marker(1) ps dot(4.0) lc rgb colour(1)
-    set label "" at screen 0.6124, 0.9157 front point pt open_marker(0) ps dot(8.5) lc rgb colour(3) lw 0.90
-    set margins at screen 0.0830, at screen 0.9778, at screen 0.1615, at screen 0.8758
+    set label either("Local locks: hash scan against list", "\134bfseries Local locks: hash scan against list") at screen 0.0857, 0.9664 font bold
+    set label either("local_locks = hash_scan", "local\134_locks = hash\134_scan") at screen 0.1422, 0.9182
+    set label either("local_locks = list", "local\134_locks = list") at screen 0.4563, 0.9182
+    set label "published" at screen 0.6683, 0.9182
+    set label "Transactions per second" at screen 0.0164, 0.5331 center rotate by 90
+    set label "Partitions" at screen 0.5318, 0.1089 center
+    set label either("Bands: where a real server should land nine times in ten. 2 of 16 points are extrapolated beyond the validated", "\134scriptsize Bands: where a real server should land nine times in ten. 2 of 16 points are extrapolated beyond the validated") at screen 0.0857, 0.0605 font small tc rgb "#555555"
+    set label either("range.", "\134scriptsize range.") at screen 0.0857, 0.0292 font small tc rgb "#555555"
+    set arrow from screen 0.0857, 0.9182 to screen 0.1339, 0.9182 nohead lc rgb colour(0) dt dash(0) lw 1.40
+    set label "" at screen 0.1098, 0.9182 front point pt marker(0) ps dot(4.0) lc rgb colour(0)
+    set arrow from screen 0.3998, 0.9182 to screen 0.4480, 0.9182 nohead lc rgb colour(1) dt dash(1) lw 1.40
+    set label "" at screen 0.4239, 0.9182 front point pt marker(1) ps dot(4.0) lc rgb colour(1)
+    set label "" at screen 0.6507, 0.9182 front point pt open_marker(0) ps dot(8.5) lc rgb colour(3) lw 0.90
+    set margins at screen 0.0857, at screen 0.9778, at screen 0.1867, at screen 0.8795
     unset logscale x; set xrange [0.697371833:11746.9614]; set logscale x
     set xtics ("1" (1), "" (2) 1, "4" (4), "" (8) 1, "16" (16), "" (32) 1, "64" (64), "" (128) 1, "256" (256), "" (512) 1, "1,024" (1024), "" (2048) 1, "4,096" (4096), "" (8192) 1)
     unset logscale y; set yrange [0:30034.2826]

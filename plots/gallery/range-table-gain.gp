@@ -70,16 +70,16 @@ do for [format in formats] {
     set multiplot
     set tics scale tick(3), tick(1.5); set errorbars tick(3)
     set xtics offset 0, screen lift(3); set ytics offset 0.4, 0
-    set label either("Range table: list against array", "\134bfseries Range table: list against array") at screen 0.0781, 0.9654 font bold
-    set label either("range_table = array", "range\134_table = array") at screen 0.1346, 0.9157
-    set label "published" at screen 0.3469, 0.9157
+    set label either("Range table: list against array", "\134bfseries Range table: list against array") at screen 0.0807, 0.9654 font bold
+    set label either("range_table = array", "range\134_table = array") at screen 0.1372, 0.9157
+    set label "published" at screen 0.3657, 0.9157
     set label either("Speed-up over range_table = list", "Speed-up over range\134_table = list") at screen 0.0164, 0.5186 center rotate by 90
-    set label "Partitions" at screen 0.5280, 0.0812 center
-    set label either("Bands: the 95% interval of the simulation's own noise, without the model's error.", "\134scriptsize Bands: the 95\134% interval of the simulation's own noise, without the model's error.") at screen 0.0781, 0.0314 font small tc rgb "#555555"
-    set arrow from screen 0.0781, 0.9157 to screen 0.1263, 0.9157 nohead lc rgb colour(1) dt dash(1) lw 1.40
-    set label "" at screen 0.1022, 0.9157 front point pt marker(1) ps dot(4.0) lc rgb colour(1)
-    set label "" at screen 0.3293, 0.9157 front point pt open_marker(1) ps dot(8.5) lc rgb colour(1) lw 0.90
-    set margins at screen 0.0781, at screen 0.9778, at screen 0.1615, at screen 0.8758
+    set label "Partitions" at screen 0.5293, 0.0812 center
+    set label either("Bands: the 95% interval of the simulation's own noise, without the model's error.", "\134scriptsize Bands: the 95\134% interval of the simulation's own noise, without the model's error.") at screen 0.0807, 0.0314 font small tc rgb "#555555"
+    set arrow from screen 0.0807, 0.9157 to screen 0.1289, 0.9157 nohead lc rgb colour(1) dt dash(1) lw 1.40
+    set label "" at screen 0.1048, 0.9157 front point pt marker(1) ps dot(4.0) lc rgb colour(1)
+    set label "" at screen 0.3481, 0.9157 front point pt open_marker(1) ps dot(8.5) lc rgb colour(1) lw 0.90
+    set margins at screen 0.0807, at screen 0.9778, at screen 0.1615, at screen 0.8758
     unset logscale x; set xrange [0.725964109:4132.4357]; set logscale x
     set xtics ("" (0.8) 1, "" (0.9) 1, "1" (1), "" (2) 1, "" (3) 1, "" (4) 1, "" (5) 1, "" (6) 1, "" (7) 1, "" (8) 1, "" (9) 1, "10" (10), "" (20) 1, "" (30) 1, "" (40) 1, "" (50) 1, "" (60) 1, "" (70) 1, "" (80) 1, "" (90) 1, "100" (100), "" (200) 1, "" (300) 1, "" (400) 1, "" (500) 1, "" (600) 1, "" (700) 1, "" (800) 1, "" (900) 1, "1k" (1000), "" (2000) 1, "" (3000) 1, "" (4000) 1)
     unset logscale y; set yrange [0.942003729:2.21436134]

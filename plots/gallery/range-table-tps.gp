@@ -85,19 +85,19 @@ do for [format in formats] {
     set multiplot
     set tics scale tick(3), tick(1.5); set errorbars tick(3)
     set xtics offset 0, screen lift(3); set ytics offset 0.4, 0
-    set label either("Range table: list against array", "\134bfseries Range table: list against array") at screen 0.0830, 0.9654 font bold
-    set label either("range_table = list", "range\134_table = list") at screen 0.1394, 0.9157
-    set label either("range_table = array", "range\134_table = array") at screen 0.3659, 0.9157
-    set label "published" at screen 0.5781, 0.9157
+    set label either("Range table: list against array", "\134bfseries Range table: list against array") at screen 0.0857, 0.9654 font bold
+    set label either("range_table = list", "range\134_table = list") at screen 0.1422, 0.9157
+    set label either("range_table = array", "range\134_table = array") at screen 0.3839, 0.9157
+    set label "published" at screen 0.6124, 0.9157
     set label "Transactions per second" at screen 0.0164, 0.5186 center rotate by 90
-    set label "Partitions" at screen 0.5304, 0.0812 center
-    set label either("Bands: where a real server should land nine times in ten.", "\134scriptsize Bands: where a real server should land nine times in ten.") at screen 0.0830, 0.0314 font small tc rgb "#555555"
-    set arrow from screen 0.0830, 0.9157 to screen 0.1311, 0.9157 nohead lc rgb colour(0) dt dash(0) lw 1.40
-    set label "" at screen 0.1070, 0.9157 front point pt marker(0) ps dot(4.0) lc rgb colour(0)
-    set arrow from screen 0.3094, 0.9157 to screen 0.3576, 0.9157 nohead lc rgb colour(1) dt dash(1) lw 1.40
-    set label "" at screen 0.3335, 0.9157 front point pt marker(1) ps dot(4.0) lc rgb colour(1)
-    set label "" at screen 0.5606, 0.9157 front point pt open_marker(0) ps dot(8.5) lc rgb colour(3) lw 0.90
-    set margins at screen 0.0830, at screen 0.9778, at screen 0.1615, at screen 0.8758
+    set label "Partitions" at screen 0.5318, 0.0812 center
+    set label either("Bands: where a real server should land nine times in ten.", "\134scriptsize Bands: where a real server should land nine times in ten.") at screen 0.0857, 0.0314 font small tc rgb "#555555"
+    set arrow from screen 0.0857, 0.9157 to screen 0.1339, 0.9157 nohead lc rgb colour(0) dt dash(0) lw 1.40
+    set label "" at screen 0.1098, 0.9157 front point pt marker(0) ps dot(4.0) lc rgb colour(0)
+    set arrow from screen 0.3274, 0.9157 to screen 0.3756, 0.9157 nohead lc rgb colour(1) dt dash(1) lw 1.40
+    set label "" at screen 0.3515, 0.9157 front point pt marker(1) ps dot(4.0) lc rgb colour(1)
+    set label "" at screen 0.5948, 0.9157 front point pt open_marker(0) ps dot(8.5) lc rgb colour(3) lw 0.90
+    set margins at screen 0.0857, at screen 0.9778, at screen 0.1615, at screen 0.8758
     unset logscale x; set xrange [0.725964109:4132.4357]; set logscale x
     set xtics ("" (0.8) 1, "" (0.9) 1, "1" (1), "" (2) 1, "" (3) 1, "" (4) 1, "" (5) 1, "" (6) 1, "" (7) 1, "" (8) 1, "" (9) 1, "10" (10), "" (20) 1, "" (30) 1, "" (40) 1, "" (50) 1, "" (60) 1, "" (70) 1, "" (80) 1, "" (90) 1, "100" (100), "" (200) 1, "" (300) 1, "" (400) 1, "" (500) 1, "" (600) 1, "" (700) 1, "" (800) 1, "" (900) 1, "1k" (1000), "" (2000) 1, "" (3000) 1, "" (4000) 1)
     unset logscale y; set yrange [1.20835044:39342.8213]; set logscale y

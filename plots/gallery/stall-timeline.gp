@@ -879,24 +879,24 @@ do for [format in formats] {
     set multiplot
     set tics scale tick(3), tick(1.5); set errorbars tick(3)
     set xtics offset 0, screen lift(3); set ytics offset 0.4, 0
-    set label either("Dropping a partition behind a long reader", "\134bfseries Dropping a partition behind a long reader") at screen 0.0830, 0.9783 font bold
-    set label either("lock_timeout = 0", "lock\134_timeout = 0") at screen 0.1394, 0.9472
-    set label either("lock_timeout = 500ms", "lock\134_timeout = 500ms") at screen 0.3606, 0.9472
-    set label "Lock:relation" at screen 0.6004, 0.9472
-    set label "Timeout:PgSleep" at screen 0.7617, 0.9472
+    set label either("Dropping a partition behind a long reader", "\134bfseries Dropping a partition behind a long reader") at screen 0.0857, 0.9783 font bold
+    set label either("lock_timeout = 0", "lock\134_timeout = 0") at screen 0.1422, 0.9472
+    set label either("lock_timeout = 500ms", "lock\134_timeout = 500ms") at screen 0.3774, 0.9472
+    set label "Lock:relation" at screen 0.6354, 0.9472
+    set label "Timeout:PgSleep" at screen 0.8069, 0.9472
     set label "Throughput (tps)" at screen 0.0164, 0.8346 center rotate by 90
     set label "p99 latency (ms)" at screen 0.0164, 0.6342 center rotate by 90
-    set label either("lock_timeout = 0", "lock\134_timeout = 0") at screen 0.5304, 0.5159 center
+    set label either("lock_timeout = 0", "lock\134_timeout = 0") at screen 0.5318, 0.5159 center
     set label "Waiting backends" at screen 0.0164, 0.4111 center rotate by 90
-    set label either("lock_timeout = 500ms", "lock\134_timeout = 500ms") at screen 0.5304, 0.2927 center
+    set label either("lock_timeout = 500ms", "lock\134_timeout = 500ms") at screen 0.5318, 0.2927 center
     set label "Waiting backends" at screen 0.0164, 0.1879 center rotate by 90
-    set label "Time (s)" at screen 0.5304, 0.0501 center
-    set label either("Throughput peaks at 55,000 tps, above the axis. Extrapolated beyond the validated range.", "\134scriptsize Throughput peaks at 55,000 tps, above the axis. Extrapolated beyond the validated range.") at screen 0.0830, 0.0189 font small tc rgb "#555555"
-    set arrow from screen 0.0830, 0.9472 to screen 0.1311, 0.9472 nohead lc rgb colour(0) dt dash(0) lw 1.40
-    set arrow from screen 0.3041, 0.9472 to screen 0.3522, 0.9472 nohead lc rgb colour(1) dt dash(1) lw 1.40
-    set object rectangle from screen 0.5735, 0.9547 to screen 0.5920, 0.9397 fc rgb fill(0) fs solid 1 border lc rgb "#222222" lw 0.4
-    set object rectangle from screen 0.7348, 0.9547 to screen 0.7533, 0.9397 fc rgb fill(1) fs solid 1 border lc rgb "#222222" lw 0.4
-    set margins at screen 0.0830, at screen 0.9778, at screen 0.7471, at screen 0.9222
+    set label "Time (s)" at screen 0.5318, 0.0501 center
+    set label either("Throughput peaks at 55,000 tps, above the axis. Extrapolated beyond the validated range.", "\134scriptsize Throughput peaks at 55,000 tps, above the axis. Extrapolated beyond the validated range.") at screen 0.0857, 0.0189 font small tc rgb "#555555"
+    set arrow from screen 0.0857, 0.9472 to screen 0.1339, 0.9472 nohead lc rgb colour(0) dt dash(0) lw 1.40
+    set arrow from screen 0.3209, 0.9472 to screen 0.3691, 0.9472 nohead lc rgb colour(1) dt dash(1) lw 1.40
+    set object rectangle from screen 0.6085, 0.9547 to screen 0.6270, 0.9397 fc rgb fill(0) fs solid 1 border lc rgb "#222222" lw 0.4
+    set object rectangle from screen 0.7800, 0.9547 to screen 0.7985, 0.9397 fc rgb fill(1) fs solid 1 border lc rgb "#222222" lw 0.4
+    set margins at screen 0.0857, at screen 0.9778, at screen 0.7471, at screen 0.9222
     unset logscale x; set xrange [0.1:10]
     set xtics ("" (1), "" (2), "" (3), "" (4), "" (5), "" (6), "" (7), "" (8), "" (9), "" (10))
     unset logscale y; set yrange [0:4343.3208]
@@ -905,7 +905,7 @@ do for [format in formats] {
       $panel1_series1 using 1:2 with lines lc rgb colour(0) dt dash(0) lw 1.40, \
       $panel1_series2 using 1:2 with lines lc rgb colour(1) dt dash(1) lw 1.40
     unset label; unset arrow; unset object; unset colorbox
-    set margins at screen 0.0830, at screen 0.9778, at screen 0.5467, at screen 0.7218
+    set margins at screen 0.0857, at screen 0.9778, at screen 0.5467, at screen 0.7218
     unset logscale x; set xrange [0.1:10]
     set xtics ("" (1), "" (2), "" (3), "" (4), "" (5), "" (6), "" (7), "" (8), "" (9), "" (10))
     unset logscale y; set yrange [0.131952374:4379.03621]; set logscale y
@@ -913,7 +913,7 @@ do for [format in formats] {
     plot NaN, \
       $panel2_series1 using 1:2 with lines lc rgb colour(0) dt dash(0) lw 1.40, \
       $panel2_series2 using 1:2 with lines lc rgb colour(1) dt dash(1) lw 1.40
-    set margins at screen 0.0830, at screen 0.9778, at screen 0.3235, at screen 0.4986
+    set margins at screen 0.0857, at screen 0.9778, at screen 0.3235, at screen 0.4986
     unset logscale x; set xrange [0.1:10]
     set xtics ("" (1), "" (2), "" (3), "" (4), "" (5), "" (6), "" (7), "" (8), "" (9), "" (10))
     unset logscale y; set yrange [0:35.7]
@@ -923,7 +923,7 @@ do for [format in formats] {
       $panel3_series1 using 1:4 with lines lc rgb "#333333" lw 0.3, \
       $panel3_series2 using 1:3:4 with filledcurves fc rgb fill(1) fs solid 1 noborder, \
       $panel3_series2 using 1:4 with lines lc rgb "#333333" lw 0.3
-    set margins at screen 0.0830, at screen 0.9778, at screen 0.1004, at screen 0.2755
+    set margins at screen 0.0857, at screen 0.9778, at screen 0.1004, at screen 0.2755
     unset logscale x; set xrange [0.1:10]
     set xtics ("1" (1), "2" (2), "3" (3), "4" (4), "5" (5), "6" (6), "7" (7), "8" (8), "9" (9), "10" (10))
     unset logscale y; set yrange [0:35.7]

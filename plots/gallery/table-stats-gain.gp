@@ -71,17 +71,17 @@ do for [format in formats] {
     set multiplot
     set tics scale tick(3), tick(1.5); set errorbars tick(3)
     set xtics offset 0, screen lift(3); set ytics offset 0.4, 0
-    set label either("Table statistics: scan against hash", "\134bfseries Table statistics: scan against hash") at screen 0.0887, 0.9664 font bold
-    set label either("table_stats = hash", "table\134_stats = hash") at screen 0.1452, 0.9182
-    set label "published" at screen 0.3517, 0.9182
+    set label either("Table statistics: scan against hash", "\134bfseries Table statistics: scan against hash") at screen 0.0922, 0.9664 font bold
+    set label either("table_stats = hash", "table\134_stats = hash") at screen 0.1487, 0.9182
+    set label "published" at screen 0.3707, 0.9182
     set label either("Speed-up over table_stats = scan", "Speed-up over table\134_stats = scan") at screen 0.0164, 0.5331 center rotate by 90
-    set label "Partitions" at screen 0.5332, 0.1089 center
-    set label either("Bands: the 95% interval of the simulation's own noise, without the model's error. Extrapolated beyond the validated", "\134scriptsize Bands: the 95\134% interval of the simulation's own noise, without the model's error. Extrapolated beyond the validated") at screen 0.0887, 0.0605 font small tc rgb "#555555"
-    set label either("range.", "\134scriptsize range.") at screen 0.0887, 0.0292 font small tc rgb "#555555"
-    set arrow from screen 0.0887, 0.9182 to screen 0.1369, 0.9182 nohead lc rgb colour(1) dt dash(1) lw 1.40
-    set label "" at screen 0.1128, 0.9182 front point pt marker(1) ps dot(4.0) lc rgb colour(1)
-    set label "" at screen 0.3341, 0.9182 front point pt open_marker(1) ps dot(8.5) lc rgb colour(1) lw 0.90
-    set margins at screen 0.0887, at screen 0.9778, at screen 0.1867, at screen 0.8795
+    set label "Partitions" at screen 0.5350, 0.1089 center
+    set label either("Bands: the 95% interval of the simulation's own noise, without the model's error. Extrapolated beyond the", "\134scriptsize Bands: the 95\134% interval of the simulation's own noise, without the model's error. Extrapolated beyond the") at screen 0.0922, 0.0605 font small tc rgb "#555555"
+    set label either("validated range.", "\134scriptsize validated range.") at screen 0.0922, 0.0292 font small tc rgb "#555555"
+    set arrow from screen 0.0922, 0.9182 to screen 0.1404, 0.9182 nohead lc rgb colour(1) dt dash(1) lw 1.40
+    set label "" at screen 0.1163, 0.9182 front point pt marker(1) ps dot(4.0) lc rgb colour(1)
+    set label "" at screen 0.3531, 0.9182 front point pt open_marker(1) ps dot(8.5) lc rgb colour(1) lw 0.90
+    set margins at screen 0.0922, at screen 0.9778, at screen 0.1867, at screen 0.8795
     unset logscale x; set xrange [0.691830971:14454.3977]; set logscale x
     set xtics ("" (0.7) 1, "" (0.8) 1, "" (0.9) 1, "1" (1), "" (2) 1, "" (3) 1, "" (4) 1, "" (5) 1, "" (6) 1, "" (7) 1, "" (8) 1, "" (9) 1, "10" (10), "" (20) 1, "" (30) 1, "" (40) 1, "" (50) 1, "" (60) 1, "" (70) 1, "" (80) 1, "" (90) 1, "100" (100), "" (200) 1, "" (300) 1, "" (400) 1, "" (500) 1, "" (600) 1, "" (700) 1, "" (800) 1, "" (900) 1, "1k" (1000), "" (2000) 1, "" (3000) 1, "" (4000) 1, "" (5000) 1, "" (6000) 1, "" (7000) 1, "" (8000) 1, "" (9000) 1, "10k" (10000))
     unset logscale y; set yrange [0.97982009:1.37159215]

@@ -2,7 +2,7 @@
 reset session
 name = "tuple-routing-tps"
 formats = "svg"  # svg, pdf, png and tex can be added here
-width = 540.0; height = 322.0; font_size = 10.0; pixels = 2.0000
+width = 540.0; height = 332.0; font_size = 10.0; pixels = 2.0000
 
 # Style. Lines take Okabe and Ito's colours, which colour-blind readers can tell apart, and differ
 # in dashes and markers too. Fills differ in lightness, so they stay distinct in grey.
@@ -92,21 +92,22 @@ do for [format in formats] {
     set multiplot
     set tics scale tick(3), tick(1.5); set errorbars tick(3)
     set xtics offset 0, screen lift(3); set ytics offset 0.4, 0
-    set label either("Tuple routing: lock all against lazy", "\134bfseries Tuple routing: lock all against lazy") at screen 0.0830, 0.9654 font bold
-    set label either("tuple_routing = lock_all", "tuple\134_routing = lock\134_all") at screen 0.1394, 0.9157
-    set label either("tuple_routing = lazy", "tuple\134_routing = lazy") at screen 0.4196, 0.9157
-    set label "plain table" at screen 0.6672, 0.9157
-    set label "published" at screen 0.8046, 0.9157
-    set label "Transactions per second" at screen 0.0164, 0.5186 center rotate by 90
-    set label "Partitions" at screen 0.5304, 0.0812 center
-    set label either("Bands: where a real server should land nine times in ten. 2 of 20 points are extrapolated beyond the validated range.", "\134scriptsize Bands: where a real server should land nine times in ten. 2 of 20 points are extrapolated beyond the validated range.") at screen 0.0830, 0.0314 font small tc rgb "#555555"
-    set arrow from screen 0.0830, 0.9157 to screen 0.1311, 0.9157 nohead lc rgb colour(0) dt dash(0) lw 1.40
-    set label "" at screen 0.1070, 0.9157 front point pt marker(0) ps dot(4.0) lc rgb colour(0)
-    set arrow from screen 0.3631, 0.9157 to screen 0.4113, 0.9157 nohead lc rgb colour(1) dt dash(1) lw 1.40
-    set label "" at screen 0.3872, 0.9157 front point pt marker(1) ps dot(4.0) lc rgb colour(1)
-    set arrow from screen 0.6107, 0.9157 to screen 0.6589, 0.9157 nohead lc rgb colour(7) dt 3 lw 0.90
-    set label "" at screen 0.7870, 0.9157 front point pt open_marker(0) ps dot(8.5) lc rgb colour(3) lw 0.90
-    set margins at screen 0.0830, at screen 0.9778, at screen 0.1615, at screen 0.8758
+    set label either("Tuple routing: lock all against lazy", "\134bfseries Tuple routing: lock all against lazy") at screen 0.0857, 0.9664 font bold
+    set label either("tuple_routing = lock_all", "tuple\134_routing = lock\134_all") at screen 0.1422, 0.9182
+    set label either("tuple_routing = lazy", "tuple\134_routing = lazy") at screen 0.4428, 0.9182
+    set label "plain table" at screen 0.7074, 0.9182
+    set label "published" at screen 0.8541, 0.9182
+    set label "Transactions per second" at screen 0.0164, 0.5331 center rotate by 90
+    set label "Partitions" at screen 0.5318, 0.1089 center
+    set label either("Bands: where a real server should land nine times in ten. 2 of 20 points are extrapolated beyond the validated", "\134scriptsize Bands: where a real server should land nine times in ten. 2 of 20 points are extrapolated beyond the validated") at screen 0.0857, 0.0605 font small tc rgb "#555555"
+    set label either("range.", "\134scriptsize range.") at screen 0.0857, 0.0292 font small tc rgb "#555555"
+    set arrow from screen 0.0857, 0.9182 to screen 0.1339, 0.9182 nohead lc rgb colour(0) dt dash(0) lw 1.40
+    set label "" at screen 0.1098, 0.9182 front point pt marker(0) ps dot(4.0) lc rgb colour(0)
+    set arrow from screen 0.3863, 0.9182 to screen 0.4344, 0.9182 nohead lc rgb colour(1) dt dash(1) lw 1.40
+    set label "" at screen 0.4104, 0.9182 front point pt marker(1) ps dot(4.0) lc rgb colour(1)
+    set arrow from screen 0.6509, 0.9182 to screen 0.6991, 0.9182 nohead lc rgb colour(7) dt 3 lw 0.90
+    set label "" at screen 0.8365, 0.9182 front point pt open_marker(0) ps dot(8.5) lc rgb colour(3) lw 0.90
+    set margins at screen 0.0857, at screen 0.9778, at screen 0.1867, at screen 0.8795
     unset logscale x; set xrange [0.691830971:14454.3977]; set logscale x
     set xtics ("" (0.7) 1, "" (0.8) 1, "" (0.9) 1, "1" (1), "" (2) 1, "" (3) 1, "" (4) 1, "" (5) 1, "" (6) 1, "" (7) 1, "" (8) 1, "" (9) 1, "10" (10), "" (20) 1, "" (30) 1, "" (40) 1, "" (50) 1, "" (60) 1, "" (70) 1, "" (80) 1, "" (90) 1, "100" (100), "" (200) 1, "" (300) 1, "" (400) 1, "" (500) 1, "" (600) 1, "" (700) 1, "" (800) 1, "" (900) 1, "1k" (1000), "" (2000) 1, "" (3000) 1, "" (4000) 1, "" (5000) 1, "" (6000) 1, "" (7000) 1, "" (8000) 1, "" (9000) 1, "10k" (10000))
     unset logscale y; set yrange [49.4446754:25822.2081]; set logscale y

@@ -443,29 +443,29 @@ do for [format in formats] {
     set multiplot
     set tics scale tick(3), tick(1.5); set errorbars tick(3)
     set xtics offset 0, screen lift(3); set ytics offset 0.4, 0
-    set label "client" at screen 0.0941, 0.9731
-    set label "protocol" at screen 0.1749, 0.9731
-    set label "parse" at screen 0.2738, 0.9731
-    set label "plan" at screen 0.3538, 0.9731
-    set label "lock" at screen 0.4248, 0.9731
-    set label "execute" at screen 0.4957, 0.9731
-    set label "commit" at screen 0.5938, 0.9731
-    set label "PostgreSQL 10" at screen 0.2922, 0.9302 center
-    set label "PostgreSQL 11" at screen 0.7598, 0.9302 center
+    set label "client" at screen 0.0965, 0.9731
+    set label "protocol" at screen 0.1816, 0.9731
+    set label "parse" at screen 0.2863, 0.9731
+    set label "plan" at screen 0.3702, 0.9731
+    set label "lock" at screen 0.4441, 0.9731
+    set label "execute" at screen 0.5181, 0.9731
+    set label "commit" at screen 0.6216, 0.9731
+    set label "PostgreSQL 10" at screen 0.2940, 0.9302 center
+    set label "PostgreSQL 11" at screen 0.7604, 0.9302 center
     set label either("Share of latency (%)", "Share of latency (\134%)") at screen 0.0140, 0.7423 center rotate by 90
-    set label "PostgreSQL 12" at screen 0.2922, 0.4942 center
-    set label "PostgreSQL 18" at screen 0.7598, 0.4942 center
+    set label "PostgreSQL 12" at screen 0.2940, 0.4942 center
+    set label "PostgreSQL 18" at screen 0.7604, 0.4942 center
     set label either("Share of latency (%)", "Share of latency (\134%)") at screen 0.0140, 0.3062 center rotate by 90
-    set label "Partitions" at screen 0.5260, 0.0718 center
-    set label either("Above each bar: the mean latency in ms.", "\134scriptsize Above each bar: the mean latency in ms.") at screen 0.0711, 0.0280 font small tc rgb "#555555"
-    set object rectangle from screen 0.0711, 0.9836 to screen 0.0870, 0.9626 fc rgb fill(0) fs solid 1 border lc rgb "#222222" lw 0.4
-    set object rectangle from screen 0.1519, 0.9836 to screen 0.1678, 0.9626 fc rgb fill(1) fs solid 1 border lc rgb "#222222" lw 0.4
-    set object rectangle from screen 0.2508, 0.9836 to screen 0.2667, 0.9626 fc rgb fill(2) fs solid 1 border lc rgb "#222222" lw 0.4
-    set object rectangle from screen 0.3308, 0.9836 to screen 0.3467, 0.9626 fc rgb fill(3) fs solid 1 border lc rgb "#222222" lw 0.4
-    set object rectangle from screen 0.4017, 0.9836 to screen 0.4176, 0.9626 fc rgb fill(4) fs solid 1 border lc rgb "#222222" lw 0.4
-    set object rectangle from screen 0.4727, 0.9836 to screen 0.4886, 0.9626 fc rgb fill(5) fs solid 1 border lc rgb "#222222" lw 0.4
-    set object rectangle from screen 0.5708, 0.9836 to screen 0.5867, 0.9626 fc rgb fill(6) fs solid 1 border lc rgb "#222222" lw 0.4
-    set margins at screen 0.0711, at screen 0.5133, at screen 0.5784, at screen 0.9061
+    set label "Partitions" at screen 0.5272, 0.0718 center
+    set label either("Above each bar: the mean latency in ms.", "\134scriptsize Above each bar: the mean latency in ms.") at screen 0.0735, 0.0280 font small tc rgb "#555555"
+    set object rectangle from screen 0.0735, 0.9836 to screen 0.0894, 0.9626 fc rgb fill(0) fs solid 1 border lc rgb "#222222" lw 0.4
+    set object rectangle from screen 0.1586, 0.9836 to screen 0.1744, 0.9626 fc rgb fill(1) fs solid 1 border lc rgb "#222222" lw 0.4
+    set object rectangle from screen 0.2633, 0.9836 to screen 0.2792, 0.9626 fc rgb fill(2) fs solid 1 border lc rgb "#222222" lw 0.4
+    set object rectangle from screen 0.3471, 0.9836 to screen 0.3630, 0.9626 fc rgb fill(3) fs solid 1 border lc rgb "#222222" lw 0.4
+    set object rectangle from screen 0.4211, 0.9836 to screen 0.4370, 0.9626 fc rgb fill(4) fs solid 1 border lc rgb "#222222" lw 0.4
+    set object rectangle from screen 0.4951, 0.9836 to screen 0.5110, 0.9626 fc rgb fill(5) fs solid 1 border lc rgb "#222222" lw 0.4
+    set object rectangle from screen 0.5986, 0.9836 to screen 0.6144, 0.9626 fc rgb fill(6) fs solid 1 border lc rgb "#222222" lw 0.4
+    set margins at screen 0.0735, at screen 0.5145, at screen 0.5784, at screen 0.9061
     unset logscale x; set xrange [-0.5:7.5]
     set xtics ("plain" (0), "1" (1), "4" (2), "16" (3), "64" (4), "256" (5), "1,024" (6), "4,096" (7))
     unset logscale y; set yrange [0:109.2]
@@ -481,7 +481,7 @@ do for [format in formats] {
       $panel1_series8 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(7) fs solid 1 border lc rgb "#333333" lw 0.4, \
       $panel1_series9 using 1:2:(strcol(5)):4 with labels font small offset 0, 0.55 tc rgb variable
     unset label; unset arrow; unset object; unset colorbox
-    set margins at screen 0.5387, at screen 0.9810, at screen 0.5784, at screen 0.9061
+    set margins at screen 0.5399, at screen 0.9810, at screen 0.5784, at screen 0.9061
     unset logscale x; set xrange [-0.5:7.5]
     set xtics ("plain" (0), "1" (1), "4" (2), "16" (3), "64" (4), "256" (5), "1,024" (6), "4,096" (7))
     unset logscale y; set yrange [0:109.2]
@@ -496,7 +496,7 @@ do for [format in formats] {
       $panel2_series7 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(6) fs solid 1 border lc rgb "#333333" lw 0.4, \
       $panel2_series8 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(7) fs solid 1 border lc rgb "#333333" lw 0.4, \
       $panel2_series9 using 1:2:(strcol(5)):4 with labels font small offset 0, 0.55 tc rgb variable
-    set margins at screen 0.0711, at screen 0.5133, at screen 0.1424, at screen 0.4700
+    set margins at screen 0.0735, at screen 0.5145, at screen 0.1424, at screen 0.4700
     unset logscale x; set xrange [-0.5:7.5]
     set xtics ("plain" (0), "1" (1), "4" (2), "16" (3), "64" (4), "256" (5), "1,024" (6), "4,096" (7))
     unset logscale y; set yrange [0:109.2]
@@ -511,7 +511,7 @@ do for [format in formats] {
       $panel3_series7 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(6) fs solid 1 border lc rgb "#333333" lw 0.4, \
       $panel3_series8 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(7) fs solid 1 border lc rgb "#333333" lw 0.4, \
       $panel3_series9 using 1:2:(strcol(5)):4 with labels font small offset 0, 0.55 tc rgb variable
-    set margins at screen 0.5387, at screen 0.9810, at screen 0.1424, at screen 0.4700
+    set margins at screen 0.5399, at screen 0.9810, at screen 0.1424, at screen 0.4700
     unset logscale x; set xrange [-0.5:7.5]
     set xtics ("plain" (0), "1" (1), "4" (2), "16" (3), "64" (4), "256" (5), "1,024" (6), "4,096" (7))
     unset logscale y; set yrange [0:109.2]

@@ -86,17 +86,17 @@ do for [format in formats] {
     set tics scale tick(3), tick(1.5); set errorbars tick(3)
     set xtics offset 0, screen lift(3); set ytics offset 0.4, 0
     set label "PostgreSQL 11" at screen 0.1117, 0.9555
-    set label "PostgreSQL 12" at screen 0.4877, 0.9555
+    set label "PostgreSQL 12" at screen 0.5017, 0.9555
     set label "PostgreSQL 18" at screen 0.1117, 0.8981
     set label "Speed-up over PostgreSQL 10" at screen 0.0295, 0.5010 center rotate by 90
-    set label "Partitions" at screen 0.5547, 0.0452 center
+    set label "Partitions" at screen 0.5572, 0.0452 center
     set arrow from screen 0.0100, 0.9555 to screen 0.0967, 0.9555 nohead lc rgb colour(1) dt dash(1) lw 1.12
     set label "" at screen 0.0533, 0.9555 front point pt marker(1) ps dot(3.2) lc rgb colour(1)
-    set arrow from screen 0.3860, 0.9555 to screen 0.4727, 0.9555 nohead lc rgb colour(2) dt dash(2) lw 1.12
-    set label "" at screen 0.4293, 0.9555 front point pt marker(2) ps dot(3.2) lc rgb colour(2)
+    set arrow from screen 0.4000, 0.9555 to screen 0.4867, 0.9555 nohead lc rgb colour(2) dt dash(2) lw 1.12
+    set label "" at screen 0.4433, 0.9555 front point pt marker(2) ps dot(3.2) lc rgb colour(2)
     set arrow from screen 0.0100, 0.8981 to screen 0.0967, 0.8981 nohead lc rgb colour(3) dt dash(3) lw 1.12
     set label "" at screen 0.0533, 0.8981 front point pt marker(3) ps dot(3.2) lc rgb colour(3)
-    set margins at screen 0.1493, at screen 0.9600, at screen 0.1620, at screen 0.8400
+    set margins at screen 0.1543, at screen 0.9600, at screen 0.1620, at screen 0.8400
     unset logscale x; set xrange [0.716977624:5712.87006]; set logscale x
     set xtics ("1" (1), "" (2) 1, "4" (4), "" (8) 1, "16" (16), "" (32) 1, "64" (64), "" (128) 1, "256" (256), "" (512) 1, "1,024" (1024), "" (2048) 1, "4,096" (4096))
     unset logscale y; set yrange [0.773027724:807.101552]; set logscale y

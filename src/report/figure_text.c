@@ -8,24 +8,25 @@
 
 enum { MAX_CAPTION_LINES = 6, MAX_LEGEND_COLUMNS = 10 };
 
+/* Of DejaVu Sans, which stands in for the narrower Helvetica on a bare Debian. */
 static double character_width_em(char character)
 {
     if (((unsigned char)character & 0xc0) == 0x80) {
         return 0;
     }
     if (strchr(" ijlft.,:;!|'()[]-/rI", character) != NULL) {
-        return 0.31;
+        return 0.35;
     }
     if (strchr("mwMW%@", character) != NULL || (unsigned char)character >= 0xe0) {
-        return 0.9;
+        return 0.97;
     }
-    return character >= 'A' && character <= 'Z' ? 0.72 : 0.57;
+    return character >= 'A' && character <= 'Z' ? 0.72 : 0.62;
 }
 
 double caption_width(const FigureLayout *layout, const char *text, CaptionFont font)
 {
     static const double scales[] = {
-        [CAPTION_PLAIN] = 1, [CAPTION_BOLD] = 1.27, [CAPTION_SMALL] = 0.86};
+        [CAPTION_PLAIN] = 1, [CAPTION_BOLD] = 1.3, [CAPTION_SMALL] = 0.86};
     double width_em = 0;
     for (; *text != '\0'; text++) {
         width_em += character_width_em(*text);

@@ -155,7 +155,7 @@ static void list_files(const Text *written)
         }
         *dot = '\0';
         const int32_t known = words_find(stems, stem);
-        if (known >= 0) {
+        if (known >= 0 && known < extensions.count) {
             extensions.items[known] =
                 arena_printf(&arena, "%s,%s", extensions.items[known], dot + 1);
         } else {

@@ -58,7 +58,7 @@ static int32_t numbered_variable(Rewriter *rewriter, int32_t number)
 static const char *take_back_type(Rewriter *rewriter)
 {
     static const char *const types[] = {"interval", "date", "timestamp", "timestamptz"};
-    for (int32_t i = 0; i < LENGTH_OF(types); i++) {
+    for (int32_t i = 0; rewriter->text.bytes != NULL && i < LENGTH_OF(types); i++) {
         if (sql_piece_is(&rewriter->last_word, types[i])) {
             memset(rewriter->text.bytes + rewriter->last_word_offset, ' ', strlen(types[i]));
             return types[i];
@@ -71,7 +71,8 @@ static void rewrite_variable(Rewriter *rewriter, const SqlPiece *piece)
 {
     Translator *translator = rewriter->translator;
     Builder *builder = translator->builder;
-    if (rewriter->last_word.end == piece->start && piece->start[-1] == '_') {
+    const char *word_end = rewriter->last_word.end;
+    if (word_end != NULL && word_end == piece->start && word_end[-1] == '_') {
         builder_fail(builder,
                      "a variable cannot be part of a name, as in %.*s; name a partition "
                      "as :partition(TABLE, NUMBER)",
