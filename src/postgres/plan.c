@@ -161,11 +161,13 @@ static int32_t range_entries(const Model *model, const ScanPlan *scan)
            branches * (branches_twice ? 2 : 1);
 }
 
-void plan_find_familiar_leaves(Plan *plan, Pruner *pruner, const ScriptRun *run)
+void plan_find_familiar_leaves(Plan *plan, Pruner *pruner, const ScriptRun *run,
+                               bool was_built_before)
 {
     for (ScanPlan *scan = plan->scans; scan < plan->scans + plan->statement->use_count; scan++) {
         scan->familiar = scan->opened;
-        if (scan->has_children && scan->use->role != ROLE_INSERT && scan->opened == scan->planned) {
+        if (!was_built_before && scan->has_children && scan->use->role != ROLE_INSERT &&
+            scan->opened == scan->planned) {
             prune(pruner, scan->table, scan->use, run, KNOWN_AT_BIND, &scan->stages[3]);
             scan->familiar = &scan->stages[3];
         }

@@ -61,7 +61,8 @@ void plan_make(Plan *plan, const Model *model, Pruner *pruner, const ScriptRun *
                double rows);
 
 /* For a generic plan that has just been made. */
-void plan_find_familiar_leaves(Plan *plan, Pruner *pruner, const ScriptRun *run);
+void plan_find_familiar_leaves(Plan *plan, Pruner *pruner, const ScriptRun *run,
+                               bool was_built_before);
 
 /* How many of the started leaves are scanned through an index. */
 int32_t scan_indexed_leaves(const ScanPlan *scan);

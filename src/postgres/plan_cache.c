@@ -32,7 +32,7 @@ void plan_cache_choose(CachedPlan *cached, const PlanRequest *request, Call *cal
 {
     const Scenario *scenario = request->model->scenario;
     if (request->protocol != PROTOCOL_PREPARED) {
-        *cached = (CachedPlan){0};
+        *cached = (CachedPlan){.generic_was_built = cached->generic_was_built};
     }
     call->parses = !cached->prepared;
     cached->prepared = true;
@@ -48,7 +48,8 @@ void plan_cache_choose(CachedPlan *cached, const PlanRequest *request, Call *cal
         if (call->source == PLAN_REUSED) {
             return;
         }
-        plan_find_familiar_leaves(&call->generic, request->pruner, request->run);
+        plan_find_familiar_leaves(&call->generic, request->pruner, request->run,
+                                  cached->generic_was_built);
         cached->generic_is_valid = cached->generic_was_built = true;
         cached->generic_cost = call->generic.cost;
         if (!wants_custom(cached, scenario, call->statement)) {

@@ -109,6 +109,18 @@ static void the_plan_cache_weighs_planning_against_unpruned_scans(void **state)
     result_free(&result);
 }
 
+/* As pg_locks shows on 13: a parent is locked for its partitions' constraints only once. */
+static void generic_plans_of_the_extended_protocol_meet_familiar_partitions(void **state)
+{
+    (void)state;
+    Result result = {0};
+    simulate_into(&result, SCENARIO,
+                  "server.version=13|t.partitions=5|t.index_on=partitions|client.protocol=extended|"
+                  "server.plan_cache_mode=force_generic_plan|" UPDATE);
+    assert_near(result.locks, 11, 0);
+    result_free(&result);
+}
+
 static void the_stride_of_oids_decides_the_fast_path_groups(void **state)
 {
     (void)state;
@@ -173,6 +185,7 @@ int main(void)
         cmocka_unit_test(ranges_of_keys_make_the_planner_ask_the_indexes),
         cmocka_unit_test(files_are_reopened_beyond_the_limit),
         cmocka_unit_test(the_plan_cache_weighs_planning_against_unpruned_scans),
+        cmocka_unit_test(generic_plans_of_the_extended_protocol_meet_familiar_partitions),
         cmocka_unit_test(the_stride_of_oids_decides_the_fast_path_groups),
         cmocka_unit_test(what_is_not_priced_is_said),
         cmocka_unit_test(what_a_version_lacks_is_refused_by_key),
