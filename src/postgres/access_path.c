@@ -8,13 +8,41 @@ static const double OPERATORS_PER_DESCENT_LEVEL = 50;
 /* The planner trusts the order of a table less for an index with several columns. */
 static const double MULTI_COLUMN_CORRELATION = 0.75;
 
+int32_t index_leading_with(const Table *table, int32_t column)
+{
+    for (int32_t i = 0; i < table->index_count; i++) {
+        if (!table->indexes[i].unused && table->indexes[i].columns[0] == column) {
+            return i;
+        }
+    }
+    return NO_INDEX;
+}
+
+const Predicate *indexed_alternatives(const ScanPlan *scan, int32_t index)
+{
+    const Table *table = scan->table->table;
+    for (int32_t i = 0; i < scan->use->predicate_count; i++) {
+        const Predicate *filter = &scan->use->predicates[i];
+        bool is_indexed = filter->alternative_count > 0 &&
+                          index_leading_with(table, filter->alternatives[0]) == index;
+        for (int32_t j = 1; is_indexed && j < filter->alternative_count; j++) {
+            is_indexed = index_leading_with(table, filter->alternatives[j]) != NO_INDEX;
+        }
+        if (is_indexed) {
+            return filter;
+        }
+    }
+    return NULL;
+}
+
 IndexMatch match_index(const LeafView *leaf, const Index *index)
 {
     IndexMatch match = {.selectivity = {.real = 1, .expected = 1, .values = 1}};
     Selectivity *all = &match.selectivity;
     for (int32_t i = 0; i < index->column_count && !index->unused; i++) {
         const Selectivity one = column_selectivity(leaf, index->columns[i]);
-        match.ordered |= index->columns[i] == leaf->scan->use->order_column && all->values == 1;
+        match.ordered |= index->columns[i] == leaf->scan->use->order_column && all->values == 1 &&
+                         !leaf->scan->use->must_sort;
         match.columns += one.restricted ? 1 : 0;
         all->restricted |= one.restricted;
         all->real *= one.real;
@@ -23,6 +51,12 @@ IndexMatch match_index(const LeafView *leaf, const Index *index)
         if (!one.restricted || one.is_range) {
             break;
         }
+    }
+    const int32_t position = (int32_t)(index - leaf->scan->table->table->indexes);
+    const Predicate *filter = all->restricted ? NULL : indexed_alternatives(leaf->scan, position);
+    if (filter != NULL) {
+        match = (IndexMatch){.selectivity = filter_selectivity(leaf, filter)};
+        match.selectivity.restricted = true;
     }
     return match;
 }

@@ -20,6 +20,9 @@ typedef struct {
     bool ordered;    /* it gives the rows in the order that the query wants */
 } IndexMatch;
 
+int32_t index_leading_with(const Table *table, int32_t column);
+/* An OR whose every arm has an index, of which this is the first and stands for their union. */
+const Predicate *indexed_alternatives(const ScanPlan *scan, int32_t index);
 IndexMatch match_index(const LeafView *leaf, const Index *index);
 /* Of those that the planner expects to pass all predicates: at least one. */
 double expected_leaf_rows(const LeafView *leaf);

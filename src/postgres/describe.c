@@ -115,7 +115,8 @@ static bool probe_groups(Cluster *cluster, Result *result, Error *error)
         }
         const double bytes = memory_use_bytes(&probe.memory, &model->prices);
         total_bytes +=
-            client_group_backends(group) * (bytes + model->prices.of[COST_BACKEND_BYTES]);
+            client_group_backends(group) * (bytes + model->prices.of[COST_BACKEND_BYTES]) +
+            probe.transient_bytes;
         result->backend_mb = fmax(result->backend_mb, bytes / BYTES_PER_MB);
         result->first_ms = probe_first_ns(&probe, &model->prices, group) / NS_PER_MS;
     }
@@ -139,7 +140,7 @@ static void copy_first_script(const Scenario *scenario, Result *result)
     }
 }
 
-bool describe_result(Cluster *cluster, Result *result, Error *error)
+bool describe_result(Cluster *cluster, Saturation saturation, Result *result, Error *error)
 {
     const Model *model = &cluster->model;
     const TimeSplit waits = result->phases;
@@ -147,7 +148,7 @@ bool describe_result(Cluster *cluster, Result *result, Error *error)
     split_scripts(cluster, result, &mean);
     split_time(model, &mean, result->latency_ms, &result->arena, &result->phases, NULL);
     name_bottlenecks(result);
-    error_band_apply(model, &mean, waits, result);
+    error_band_apply(model, &mean, waits, saturation, result);
     caveats_warn(cluster, result);
     result->lock_table_capacity = (double)lock_table_capacity(model->scenario);
     if (!probe_groups(cluster, result, error)) {

@@ -51,7 +51,8 @@ static double tps_at(double tps, double speed, double load, bool open_loop)
     return open_loop ? tps * fmin(1, speed / load) : tps / (1 - load + load / speed);
 }
 
-void error_band_apply(const Model *model, const Work *work, TimeSplit waits, Result *result)
+void error_band_apply(const Model *model, const Work *work, TimeSplit waits, Saturation saturation,
+                      Result *result)
 {
     const Scenario *scenario = model->scenario;
     double phase_ns[PHASE_COUNT];
@@ -79,10 +80,20 @@ void error_band_apply(const Model *model, const Work *work, TimeSplit waits, Res
     }
     const double busy = result->tps * (cpu_ns + contended_ns + disk_ns) / 1e9 / model->backends;
     const double load =
-        result->status == STATUS_OVERLOADED ? 1 : fmin(1, fmax(busy, result->cpu_utilization));
+        result->status == STATUS_OVERLOADED
+            ? 1
+            : fmin(1, fmax(fmax(busy, result->cpu_utilization), open_loop ? saturation.load : 0));
     result->run_kind = run_kind_name(kind);
     result->error_low = band.low;
     result->error_high = band.high;
     result->tps_low = tps_at(result->tps, band.low, load, open_loop);
     result->tps_high = tps_at(result->tps, band.high, load, open_loop);
+    if (open_loop && band.low < load && saturation.tps > 0) {
+        result->tps_low = fmin(result->tps_low, band.low * saturation.tps);
+    }
+    if (result->tps_ci > 0) {
+        result->tps_low =
+            fmax(0, result->tps - hypot(result->tps - result->tps_low, result->tps_ci));
+        result->tps_high = result->tps + hypot(result->tps_high - result->tps, result->tps_ci);
+    }
 }

@@ -6,7 +6,14 @@
 #include "postgres/work.h"
 #include "results/result.h"
 
+/* How near an open load is to the most that the server can serve. Both are 0 if unknown. */
+typedef struct {
+    double load; /* the rate, as a share of that peak */
+    double tps;  /* once it has fallen behind, and all its backends contend */
+} Saturation;
+
 /* `work` is the mean transaction's; `waits` are the result's wait events alone. */
-void error_band_apply(const Model *model, const Work *work, TimeSplit waits, Result *result);
+void error_band_apply(const Model *model, const Work *work, TimeSplit waits, Saturation saturation,
+                      Result *result);
 
 #endif

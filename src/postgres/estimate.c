@@ -189,16 +189,6 @@ static bool reads_in_turn(const ScanPlan *scan, const Model *model)
             scan->table->branch_count == 0);
 }
 
-static int32_t index_leading_with(const Table *table, int32_t column)
-{
-    for (int32_t i = 0; i < table->index_count; i++) {
-        if (!table->indexes[i].unused && table->indexes[i].columns[0] == column) {
-            return i;
-        }
-    }
-    return NO_INDEX;
-}
-
 /* An end of a range of keys lies inside one partition's histogram, and outside all the others'. */
 static void count_range_ends(ScanPlan *scan, bool generic)
 {
@@ -291,13 +281,39 @@ static void try_nested_loop(ScanPlan *inner, const Model *model, int32_t column,
     inner->rows = fmin(inner->rows, inner->rows_read);
 }
 
+/* A subquery's LIMIT comes before the joins. */
+static double joining_rows(const ScanPlan *scan, double rows)
+{
+    return scan->use->limit_is_inner ? fmin(rows, scan->wanted_rows) : rows;
+}
+
+/* A correlated subquery looks up each outer row, or else does its whole scan again for each. */
+static void repeat_scan(ScanPlan *scan, const Model *model, double outer_rows)
+{
+    if (scan->use->join_count > 0) {
+        const int32_t column = scan->use->joins[0].column;
+        const double rows = filled(scan, scan->scanned) * scan->shape->rows_per_leaf;
+        /* A scan that stops at its first row must now pass those of all other values. */
+        if (isfinite(scan->wanted_rows) && !scan->needs_sort) {
+            scan->rows_read = fmin(rows, scan->rows_read * scan->shape->domains[column].count);
+            scan->cost = fmax(scan->cost, scan->rows_read * CPU_TUPLE_COST);
+        }
+        try_nested_loop(scan, model, column, 1, 1);
+    }
+    scan->visits *= outer_rows;
+    scan->probes *= outer_rows;
+    scan->rows_read *= outer_rows;
+    scan->rows = fmin(scan->rows, outer_rows);
+    scan->cost *= fmax(1, outer_rows);
+}
+
 static int32_t smallest_left(const Plan *plan, uint64_t joined, const JoinClause **clause)
 {
     int32_t best = -1;
     *clause = NULL;
     for (int32_t i = 0; i < plan->statement->use_count && i < 64; i++) {
         const ScanPlan *scan = &plan->scans[i];
-        if ((joined >> i & 1U) != 0 || scan->use->role == ROLE_INSERT) {
+        if ((joined >> i & 1U) != 0 || scan->use->role == ROLE_INSERT || scan->use->repeats > 0) {
             continue;
         }
         const JoinClause *link = NULL;
@@ -307,7 +323,8 @@ static int32_t smallest_left(const Plan *plan, uint64_t joined, const JoinClause
         }
         const bool as_linked = (link != NULL) == (*clause != NULL);
         if (best < 0 || (!as_linked && link != NULL) ||
-            (as_linked && scan->expected_rows < plan->scans[best].expected_rows)) {
+            (as_linked && joining_rows(scan, scan->expected_rows) <
+                              joining_rows(&plan->scans[best], plan->scans[best].expected_rows))) {
             best = i;
             *clause = link;
         }
@@ -324,8 +341,9 @@ static void join_scans(Plan *plan, const Model *model)
     for (int32_t next; (next = smallest_left(plan, joined, &clause)) >= 0;) {
         ScanPlan *scan = &plan->scans[next];
         if (clause == NULL) {
-            plan->rows = joined == 0 ? scan->rows : fmax(plan->rows, scan->rows);
-            expected_rows = scan->expected_rows;
+            const double rows = joining_rows(scan, scan->rows);
+            plan->rows = joined == 0 ? rows : fmax(plan->rows, rows);
+            expected_rows = joining_rows(scan, scan->expected_rows);
         } else {
             const double values = fmax(1, scan->shape->domains[clause->column].count);
             const double matches = fmax(fmin(1, scan->rows), scan->rows / values);
@@ -352,6 +370,9 @@ void estimate_plan(Plan *plan, const Model *model)
         if (scan->use->role == ROLE_INSERT) {
             scan->rows = scan->use->inserted_rows > 0 ? scan->use->inserted_rows : plan->rows;
             continue;
+        }
+        if (scan->use->repeats > 0) {
+            repeat_scan(scan, model, plan->rows);
         }
         plan->cost += scan->cost;
     }

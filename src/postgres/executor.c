@@ -1,5 +1,6 @@
 #include "postgres/executor.h"
 
+#include "postgres/access_path.h"
 #include "postgres/locks.h"
 #include "postgres/modify.h"
 
@@ -59,6 +60,19 @@ static void fetch_range_entries(Backend *backend, const ScanPlan *scan, int32_t 
     }
 }
 
+static void lock_scanned_indexes(Backend *backend, const ScanPlan *scan, RelationId leaf,
+                                 int32_t index)
+{
+    const LockMode mode = index_lock_mode(backend->model, scan->use);
+    const Predicate *filter = indexed_alternatives(scan, index);
+    lock_acquire(backend, leaf + 1 + index, mode);
+    for (int32_t i = 1; filter != NULL && i < filter->alternative_count; i++) {
+        lock_acquire(backend,
+                     leaf + 1 + index_leading_with(scan->table->table, filter->alternatives[i]),
+                     mode);
+    }
+}
+
 static void start_scans(Backend *backend, const ScanPlan *scan)
 {
     const Model *model = backend->model;
@@ -75,7 +89,7 @@ static void start_scans(Backend *backend, const ScanPlan *scan)
         if (index != NO_INDEX) {
             by_index++;
             if (locks_index) {
-                lock_acquire(backend, leaf + 1 + index, index_lock_mode(model, scan->use));
+                lock_scanned_indexes(backend, scan, leaf, index);
             }
         }
     }

@@ -29,7 +29,7 @@ static void open_leaves(Backend *backend, const ScanPlan *scan)
             backend_size_file(backend, leaf + i);
         }
     }
-    charge(backend, COST_PLAN_OPEN, leaves);
+    charge(backend, COST_OPEN_RELATION, leaves);
     charge(backend, COST_PLAN_INDEX, leaves * indexes);
     backend->heap.planner_bytes += leaves * (OPENED_RELATION_BYTES + indexes * OPENED_INDEX_BYTES);
     backend_focus(backend, scan, scan->opened);

@@ -5,6 +5,7 @@
 #include "postgres/warm_up.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { FIRST_GENERIC_RUN = 6 };
 
@@ -37,18 +38,49 @@ static LockCount count_locks(const Catalog *catalog, const Trace *trace)
     return most;
 }
 
+static int compare_relations(const void *left, const void *right)
+{
+    const RelationId a = ((const LockRequest *)left)->relation;
+    const RelationId b = ((const LockRequest *)right)->relation;
+    return (a > b) - (a < b);
+}
+
+/* Each once, in whatever modes and transactions. */
 static double locked_partitions(const Catalog *catalog, const Trace *trace)
 {
+    Arena arena = {0};
+    LockRequest *locks = arena_copy(&arena, trace->locks, (size_t)trace->lock_count, sizeof *locks);
     double locked = 0;
+    if (trace->lock_count > 1) {
+        qsort(locks, (size_t)trace->lock_count, sizeof *locks, compare_relations);
+    }
     for (int32_t i = 0; i < trace->lock_count; i++) {
-        const RelationId relation = trace->locks[i].relation;
-        for (int32_t j = 0; j < catalog->table_count; j++) {
+        const RelationId relation = locks[i].relation;
+        const bool is_new = i == 0 || relation != locks[i - 1].relation;
+        for (int32_t j = 0; is_new && j < catalog->table_count; j++) {
             const CatalogTable *table = &catalog->tables[j];
             locked += relation > table->root && relation >= table->first_leaf &&
                       relation < table->next_partition && !catalog_is_index(catalog, relation);
         }
     }
+    arena_free(&arena);
     return locked;
+}
+
+/* Of the statement that has most. */
+static void count_partitions(const Call *call, ScriptResult *result)
+{
+    const Plan *plan = call_plan(call);
+    double planned = 0;
+    double scanned = 0;
+    for (const ScanPlan *scan = plan->scans; scan < plan->scans + call->statement->use_count;
+         scan++) {
+        const bool plans = call->source != PLAN_REUSED && scan->use->role != ROLE_INSERT;
+        planned += scan->has_children && plans ? scan->opened->size : 0;
+        scanned += scan->has_children ? scan->scanned->size : 0;
+    }
+    result->partitions_planned = fmax(result->partitions_planned, planned);
+    result->partitions_scanned = fmax(result->partitions_scanned, scanned);
 }
 
 static void describe_plans(const Session *session, int32_t script, const Trace *trace, Arena *arena,
@@ -68,12 +100,7 @@ static void describe_plans(const Session *session, int32_t script, const Trace *
         const Call *call = cluster_call(
             session->cluster, script, (int32_t)(statement - scenario->scripts[script].statements));
         const Plan *plan = call_plan(call);
-        for (int32_t j = 0; j < statement->use_count; j++) {
-            const ScanPlan *scan = &plan->scans[j];
-            const bool planned = call->source != PLAN_REUSED && scan->use->role != ROLE_INSERT;
-            result->partitions_planned += scan->has_children && planned ? scan->opened->size : 0;
-            result->partitions_scanned += scan->has_children ? scan->scanned->size : 0;
-        }
+        count_partitions(call, result);
         queries++;
         generic += plan->generic;
         if (plan->range_entries > widest_entries) {
@@ -154,8 +181,32 @@ static void keep_first_run(Cluster *cluster, int32_t script, const Trace *trace,
     probe->first_wait_ns = trace->wait_ns;
 }
 
-static bool probe_script(Session *session, int32_t script, Probe *probe, Result *result,
-                         Error *error)
+static void warn_of_pooled_sleep(const Script *script, const Trace *trace, Result *result)
+{
+    for (int32_t i = 0; i < trace->exchange_count; i++) {
+        if (trace->exchanges[i].statement == NULL &&
+            (i == 0 || trace->exchanges[i - 1].ends_transaction)) {
+            result_warn(result,
+                        "script %s keeps its pooled backend during \\sleep, where PgBouncer would "
+                        "free it; use client.think_time instead",
+                        script->name);
+            return;
+        }
+    }
+}
+
+/* What its statements allocate and free again, in as many backends as run it at once. */
+static double transient_bytes(const Session *session, const ClientGroup *group,
+                              const Throughput *flow)
+{
+    const double peak_bytes = session->heap_bytes;
+    const double running = fmin(client_group_backends(group), flow->tps * flow->latency_ms / 1e3);
+    return fmax(1, running) *
+           (peak_bytes - heap_retainable_bytes(&session->cluster->model, peak_bytes));
+}
+
+static bool probe_script(Session *session, const ClientGroup *group, int32_t script, Probe *probe,
+                         Result *result, Error *error)
 {
     Cluster *cluster = session->cluster;
     const bool is_first = !session->connected;
@@ -164,7 +215,9 @@ static bool probe_script(Session *session, int32_t script, Probe *probe, Result 
     bool ran = true;
     for (int32_t run = 1; ran && run <= RUNS_TO_STEADY_STATE; run++) {
         Transaction done;
+        session->heap_bytes = 0; /* so that it tells of this run alone */
         ran = session_run(session, script, random, 0, &done, error);
+        probe->peak_heap_bytes = fmax(probe->peak_heap_bytes, session->heap_bytes);
         if (ran && run == 1 && is_first) {
             keep_first_run(cluster, script, done.trace, probe);
         }
@@ -174,6 +227,11 @@ static bool probe_script(Session *session, int32_t script, Probe *probe, Result 
         }
         if (ran && result != NULL && run == RUNS_TO_STEADY_STATE) {
             describe_script(session, script, done.trace, result);
+            probe->transient_bytes +=
+                transient_bytes(session, group, &result->scripts[script].throughput);
+            if (group->pool_size > 0) {
+                warn_of_pooled_sleep(&cluster->model.scenario->scripts[script], done.trace, result);
+            }
         }
     }
     gsl_rng_free(random);
@@ -193,11 +251,11 @@ bool probe_group(Cluster *cluster, int32_t group, Probe *probe, Result *result, 
     cluster_reset_work(cluster);
     for (int32_t i = 0; ran && i < clients->script_count; i++) {
         if (scenario->scripts[clients->scripts[i]].weight > 0) {
-            ran = probe_script(session, clients->scripts[i], probe, result, error);
+            ran = probe_script(session, clients, clients->scripts[i], probe, result, error);
         }
     }
     probe->memory.count[COST_STATEMENT_BYTES] = 1;
-    probe->memory.retainable_bytes = heap_retainable_bytes(&cluster->model, session->heap_bytes);
+    probe->memory.retainable_bytes = heap_retainable_bytes(&cluster->model, probe->peak_heap_bytes);
     count_cached_tables(session, &probe->memory);
     session_free(session);
     cluster_reset_work(cluster);

@@ -19,6 +19,8 @@ typedef struct {
     double first_round_trips;
     double first_wait_ns;
     MemoryUse memory;
+    double peak_heap_bytes; /* of one statement */
+    double transient_bytes; /* of the group, beyond what its backends keep; needs a result */
 } Probe;
 
 /* Runs each script of the group to its steady state on one new connection, with every free variable

@@ -115,6 +115,23 @@ static bool column_came_before(const TableUse *use, int32_t position)
     return false;
 }
 
+Selectivity filter_selectivity(const LeafView *leaf, const Predicate *filter)
+{
+    Selectivity share = {.values = fmax(1, filter->alternative_count)};
+    for (int32_t i = 0; i < filter->alternative_count; i++) {
+        const int32_t column = filter->alternatives[i];
+        const double one = 1 / fmax(1, leaf->scan->shape->domains[column].count);
+        share.real += one;
+        share.expected += leaf->is_empty ? UNKNOWN_EQUALITY : one;
+    }
+    if (filter->alternative_count == 0) {
+        share.real = share.expected = filter->is_equality ? UNKNOWN_EQUALITY : UNKNOWN_INEQUALITY;
+    }
+    share.real = fmin(1, share.real);
+    share.expected = fmin(1, share.expected);
+    return share;
+}
+
 Selectivity scan_selectivity(const LeafView *leaf)
 {
     const ScanPlan *scan = leaf->scan;
@@ -122,8 +139,9 @@ Selectivity scan_selectivity(const LeafView *leaf)
     for (int32_t i = 0; i < scan->use->predicate_count; i++) {
         const Predicate *predicate = &scan->use->predicates[i];
         if (predicate->kind == PREDICATE_OTHER) {
-            all.real *= UNKNOWN_INEQUALITY;
-            all.expected *= UNKNOWN_INEQUALITY;
+            const Selectivity one = filter_selectivity(leaf, predicate);
+            all.real *= one.real;
+            all.expected *= one.expected;
         } else if (!column_came_before(scan->use, i)) {
             const Selectivity one = column_selectivity(leaf, predicate->column);
             all.real *= one.real;

@@ -28,6 +28,8 @@ typedef struct {
 bool planner_sees_value(const Predicate *predicate, bool generic);
 /* Of the predicates on one column. */
 Selectivity column_selectivity(const LeafView *leaf, int32_t column);
+/* Of a PREDICATE_OTHER. */
+Selectivity filter_selectivity(const LeafView *leaf, const Predicate *filter);
 Selectivity scan_selectivity(const LeafView *leaf);
 /* The keys from `*low` up to `*high`, if the planner sees that range of the top partition key. */
 bool visible_key_range(const LeafView *leaf, double *low, double *high);

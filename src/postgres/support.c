@@ -80,6 +80,17 @@ static bool settings_supported(const Scenario *scenario, Error *error)
                  error);
 }
 
+static bool can_detach(const Scenario *scenario, const Script *script, const Statement *statement,
+                       Error *error)
+{
+    return statement->kind != STATEMENT_DETACH_CONCURRENTLY ||
+           !scenario->tables[statement->uses[0].table].default_partition ||
+           error_at(error, ERROR_UNSUPPORTED, statement->origin,
+                    "script %s: PostgreSQL cannot detach concurrently from a table with a default "
+                    "partition; leave out one or the other",
+                    script->name);
+}
+
 bool mechanisms_support(const Scenario *scenario, Error *error)
 {
     for (int32_t i = 0; i < scenario->table_count; i++) {
@@ -96,6 +107,9 @@ bool mechanisms_support(const Scenario *scenario, Error *error)
                 return error_at(error, ERROR_UNSUPPORTED, statement->origin,
                                 "script %s: PostgreSQL %s has no %s; use a later version",
                                 script->name, scenario->server.version, missing);
+            }
+            if (!can_detach(scenario, script, statement, error)) {
+                return false;
             }
         }
     }

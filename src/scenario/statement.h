@@ -59,7 +59,7 @@ typedef enum {
     PREDICATE_ANY_OF, /* =, IN, = ANY, or an OR of those on one column */
     PREDICATE_ABOVE,  /* > and >=; BETWEEN is one ABOVE and one BELOW */
     PREDICATE_BELOW,
-    PREDICATE_OTHER, /* prunes nothing and uses no index; its column may be NO_COLUMN */
+    PREDICATE_OTHER, /* prunes nothing; its column is one of those that it reads */
 } PredicateKind;
 
 typedef struct {
@@ -68,6 +68,10 @@ typedef struct {
     bool inclusive;
     Operand *operands;
     int32_t operand_count;
+    /* These two describe PREDICATE_OTHER. */
+    bool is_equality;      /* of an expression, such as lower(email) = :e */
+    int32_t *alternatives; /* of an OR of equalities on several columns: each value's column */
+    int32_t alternative_count;
 } Predicate;
 
 typedef enum { ROLE_READ, ROLE_LOCK_ROWS, ROLE_INSERT, ROLE_UPDATE, ROLE_DELETE } TableRole;
@@ -97,8 +101,11 @@ typedef struct {
     int32_t join_count;
     int32_t order_column; /* first ORDER BY or min/max column if it is this use's, or NO_COLUMN */
     bool descending;
+    bool must_sort;         /* no index has that order of nulls */
     bool min_max;           /* the query is min() or max() of order_column alone */
     double limit;           /* 0: none, or one that does not stop this scan early */
+    bool limit_is_inner;    /* it is a subquery's, so it comes before any join */
+    int32_t repeats;        /* correlated subqueries around it, which run for each outer row */
     int32_t output_columns; /* that the query needs from it; -1 is all */
     bool updates_indexed_column;
     bool updates_key;

@@ -24,6 +24,7 @@ typedef struct {
     const char *name;
     double distinct; /* 0: unique */
     ColumnType type; /* as the SQL uses it, for a column that is no key */
+    bool is_read;    /* some statement reads it by name */
 } Column;
 
 enum { MAX_INDEX_COLUMNS = 32, NO_COLUMN = -1 };

@@ -20,6 +20,7 @@ static const double PRECISION_BUDGET = 1e7; /* at 1% */
 static const double LATENCY_PRECISION_FACTOR = 5;
 /* Backend time that holds several flushes of statistics. */
 static const double LEAST_BACKEND_NS = 2e9;
+static const double SKIPS_PER_BACKLOG = 20;
 static const double LIFETIMES_SEEN = 10;
 static const double WINDOW_MARGIN_NS = 1e9;
 static const double WINDOW_SLICE_NS = 0.25e9;
@@ -135,6 +136,15 @@ static bool is_known(const BatchSeries *series, double precision)
     return !(estimate.half_width > precision * estimate.value);
 }
 
+/* With a latency limit, an overloaded group is steady only long after its backlog has filled. */
+static bool has_outlived_ramp(const Simulation *simulation, int32_t position)
+{
+    const Group *group = &simulation->groups[position];
+    return group->settings->latency_limit_ns == 0 ||
+           simulation->tally->skipped[position] >
+               SKIPS_PER_BACKLOG * group_backlog(group, simulation->clock.now_ns);
+}
+
 /* Under an open load tps is just the rate, and latency is what has to settle, if it ever can. */
 static bool has_settled_latency(const Replication *replication, double precision)
 {
@@ -142,7 +152,7 @@ static bool has_settled_latency(const Replication *replication, double precision
     bool open = false;
     for (int32_t i = 0; i < scenario->group_count; i++) {
         if (group_is_overloaded(&replication->load, scenario, i, false)) {
-            return true;
+            return has_outlived_ramp(replication->simulation, i);
         }
         open = open || scenario->groups[i].rate_per_s > 0;
     }

@@ -23,6 +23,21 @@ static void add_lock_traffic(Demand *total, const Demand *demand, double tps)
     }
 }
 
+/* Under contention, throughput peaks with fewer backends than the group has. */
+static double peak_tps(const Setup *setup, const ClientGroup *group, const Demand *demand)
+{
+    ClientGroup fewer = *group;
+    double peak = 0;
+    fewer.think_time_ns = 0;
+    fewer.pool_size = 0;
+    for (fewer.clients = client_group_backends(group); fewer.clients > 0;
+         fewer.clients = fewer.clients * 2 / 3) {
+        peak = fmax(peak, analytic_group_tps(setup->scenario, &fewer, demand,
+                                             cluster_prices(setup->cluster)));
+    }
+    return peak;
+}
+
 /* Estimates each group's pace, and from those how the locks spread over the lock partitions. */
 static bool estimate_load(Setup *setup, Demand *total, Error *error)
 {
@@ -42,6 +57,11 @@ static bool estimate_load(Setup *setup, Demand *total, Error *error)
             const double timeout_ns = scenario->server.statement_timeout_ns;
             if (timeout_ns > 0) {
                 setup->cycle_ns[i] = fmin(setup->cycle_ns[i], group->think_time_ns + timeout_ns);
+            }
+            if (group->rate_per_s > 0) {
+                setup->saturation.load =
+                    fmax(setup->saturation.load, offered_tps / peak_tps(setup, group, demand));
+                setup->saturation.tps = scenario->group_count == 1 ? tps : 0;
             }
             add_lock_traffic(total, demand, fmin(tps, offered_tps));
         }
@@ -115,7 +135,7 @@ bool simulate(const Scenario *scenario, Result *result, Error *error)
     bool ok = prepare(&setup, error) && measure(&setup, &tally, result, error);
     if (ok) {
         summarize_figures(&tally, result);
-        ok = describe_result(setup.cluster, result, error);
+        ok = describe_result(setup.cluster, setup.saturation, result, error);
         summarize_verdict(&tally, result);
     }
     tally_free(&tally);

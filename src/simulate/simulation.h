@@ -5,6 +5,7 @@
 #include "engine/processor.h"
 #include "engine/random.h"
 #include "engine/wait_queue.h"
+#include "postgres/error_band.h"
 #include "simulate/contention.h"
 #include "simulate/lock_space.h"
 #include "simulate/script_deck.h"
@@ -24,6 +25,7 @@ typedef struct {
     Contention contention;
     Jitter jitter;
     double *cycle_ns; /* by group: an estimate of the time between a client's transactions */
+    Saturation saturation;
 } Setup;
 
 typedef struct {

@@ -68,7 +68,7 @@ static void judge_client_errors(const Tally *tally, Result *result)
                      table_full ? "out of shared memory, as the lock table is full; raise "
                                   "server.max_locks_per_transaction"
                                 : outcome_text(commonest_error(tally->outcomes)));
-    if (table_full || share >= FAILING_SHARE) {
+    if (table_full || tally->outcomes[OUTCOME_DEADLOCK] > 0 || share >= FAILING_SHARE) {
         set_status(result, STATUS_FAILING, reason);
     } else {
         result_warn(result, "%s", reason);
@@ -83,6 +83,9 @@ static void judge_event(const EventTally *event, const char *name, Result *resul
                                 "event %s fails: out of shared memory, as the lock table is full; "
                                 "raise server.max_locks_per_transaction",
                                 name));
+    } else if (event->outcomes[OUTCOME_DEADLOCK] > 0) {
+        set_status(result, STATUS_FAILING,
+                   arena_printf(&result->arena, "event %s fails: deadlock", name));
     } else if (event->given_up > 0) {
         result_warn(result, "event %s gave up: %s", name,
                     outcome_text(commonest_error(event->outcomes)));
@@ -112,12 +115,15 @@ static void judge_overload(const Tally *tally, int32_t position, Result *result)
                             format_significant(result->groups[position].tps, 3).text,
                             skips ? "the rest pass the latency limit and are skipped"
                                   : "the backlog grows, and latency with it, without end"));
-    if (skips || tally->scenario->run.duration_ns > 0 || tally->scenario->event_count > 0) {
+    if ((skips && !tally->imprecise_latency) || tally->scenario->run.duration_ns > 0 ||
+        tally->scenario->event_count > 0) {
         return;
     }
     /* They would only tell how long the simulator chose to run. */
     result->latency_ms = result->p50_ms = result->p95_ms = result->p99_ms = result->max_ms = NAN;
     result->slower_than_100_ms = NAN;
+    result->skipped = skips ? NAN : result->skipped;
+    result->late = skips ? NAN : result->late;
     result->latency_bin_count = 0;
     result->phases.count = 0;
     withdraw_latencies(&result->groups[position]);

@@ -41,7 +41,8 @@ static bool script_could_scan(const Script *script, int32_t table, const Index *
 
 static bool is_needed(const Scenario *scenario, int32_t table, const Index *index)
 {
-    bool needed = false;
+    /* An index can also serve an OR, a GROUP BY or a filter that the model cannot read. */
+    bool needed = scenario->tables[table].columns[index->columns[0]].is_read;
     for (int32_t i = 0; i < scenario->script_count; i++) {
         needed = needed || script_could_scan(&scenario->scripts[i], table, index);
     }
@@ -64,26 +65,31 @@ static void propose_fewer_indexes(Proposals *proposals, int32_t position)
         scenario_setting(scenario, proposals_key(proposals, "table", table->name, "indexes"));
     const Words written = words_split(arena, list != NULL ? list->value : "", ',');
     Words kept = {0};
+    Words named = {0};
     int32_t extra = 0;
     int32_t listed = 0;
     for (const Index *index = table->indexes; index != table->indexes + table->index_count;
          index++) {
         if (index->unused) {
             extra++;
-        } else if (!index->unique && listed++ < written.count &&
-                   is_needed(scenario, position, index)) {
-            words_add(arena, &kept, written.items[listed - 1]);
+        } else if (!index->unique && listed++ < written.count) {
+            words_add(arena, is_needed(scenario, position, index) ? &kept : &named,
+                      written.items[listed - 1]);
         }
     }
     const int32_t dropped = extra + listed - kept.count;
     if (dropped == 0) {
         return;
     }
+    Text names = {0};
+    words_join(named, ", ", &names);
     Remedy *remedy = proposals_add(
         proposals, arena_printf(arena, "unused indexes of %s", table->name),
         "Leaves out queries that the scenario lacks: check idx_scan first, on standbys too.",
-        "Drop the %d index%s of %s that no script uses", dropped, dropped == 1 ? "" : "es",
-        table->name);
+        "Drop the %d index%s of %s that no script uses%s%s%s", dropped, dropped == 1 ? "" : "es",
+        table->name, named.count > 0 ? " (" : "", text_string(&names),
+        named.count == 0 ? "" : (extra > 0 ? " and the extra ones)" : ")"));
+    text_free(&names);
     if (extra > 0) {
         set_table_key(proposals, remedy, table, "extra_indexes", "0");
     }

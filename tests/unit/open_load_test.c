@@ -44,6 +44,42 @@ static void a_client_that_slept_starts_late(void **state)
     result_free(&result);
 }
 
+static void the_band_holds_the_noise_of_a_short_run(void **state)
+{
+    (void)state;
+    Result result = {0};
+    simulate_into(&result, QUEUE, ONE_MS "client.rate=100|run.duration=5s|run.seed=3");
+    assert_between(100, result.tps_low, result.tps_high);
+    result_free(&result);
+}
+
+static void the_band_shows_a_collapse_that_lies_within_the_error(void **state)
+{
+    (void)state;
+    Result result = {0};
+    Result slower = {0};
+    simulate_into(&result, "daily-partitions",
+                  "events.interval=1 day|run.date=2026-01-25|run.precision=5%");
+    simulate_into(
+        &slower, "daily-partitions",
+        "events.interval=1 day|run.date=2026-01-25|run.precision=5%|server.cpu_speed=0.65");
+    assert_int_equal(result.status, STATUS_OK);
+    assert_int_equal(slower.status, STATUS_OVERLOADED);
+    assert_between(slower.tps, result.tps_low, result.tps_high);
+    result_free(&result);
+    result_free(&slower);
+}
+
+static void latency_under_a_limit_is_not_taken_from_the_ramp(void **state)
+{
+    (void)state;
+    Result result = {0};
+    simulate_into(&result, QUEUE, ONE_MS "client.rate=1200|client.latency_limit=2s");
+    assert_int_equal(result.status, STATUS_OVERLOADED);
+    assert_near(result.p50_ms, 2000, 0.03);
+    result_free(&result);
+}
+
 static void a_pool_of_one_is_the_same_queue(void **state)
 {
     (void)state;
@@ -235,6 +271,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_client_at_a_rate_is_an_m_d_1_queue),
         cmocka_unit_test(a_client_that_slept_starts_late),
+        cmocka_unit_test(the_band_holds_the_noise_of_a_short_run),
+        cmocka_unit_test(the_band_shows_a_collapse_that_lies_within_the_error),
+        cmocka_unit_test(latency_under_a_limit_is_not_taken_from_the_ramp),
         cmocka_unit_test(a_pool_of_one_is_the_same_queue),
         cmocka_unit_test(a_pool_caps_the_transactions_in_progress),
         cmocka_unit_test(think_time_slows_a_closed_loop_but_is_not_latency),

@@ -55,7 +55,7 @@ static void every_assumption_is_stated(void **state)
         {"select 1 from t where id = abs(:x)", "read t[id=1]", "cannot be computed"},
         {"select 1 from t where id + 0 = 1", "read t[id?]", "key t.id is assumed to prune nothing"},
         {"select 1 from t where id < 5 or id > 900", "read t[id?]", "prune nothing"},
-        {"select 1 from t where i1 = 5 or id = 9", "read t[id?]", "prune nothing"},
+        {"select 1 from t where i1 = 5 or id > 9", "read t[id?]", "prune nothing"},
         {"select 1 from events where created_at::date = current_date", "read events[created_at?]",
          "prune nothing"},
         {"select 1 from t where note like 'a%'", "read t[note?]", "LIKE"},

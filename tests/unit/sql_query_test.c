@@ -9,8 +9,8 @@ static void equalities_become_lists_of_values(void **state)
         {"select 1 from t where 7 = id and i1 = $1", "read t[id=7 i1=1]"},
         {"select 1 from t where id in (0, -5, -(4), - /* why */ 3, - -2)",
          "read t[id=0,-5,-4,-3,2]"},
-        {"select 1 from t where id in (99999999999, 1.5, '12', '3'::bigint)",
-         "read t[id=99999999999,1.5,12,3]"},
+        {"select 1 from t where id in (99999999999, '12', '3'::bigint)",
+         "read t[id=99999999999,12,3]"},
         {"select 1 from t where id = any(array[1, :x + 1])", "read t[id=1,2]"},
         {"select 1 from t where id = any('{1, \"2\"}'::int[])", "read t[id=1,2]"},
         {"select 1 from t where id = 1 or (id in (2, 3) or id = 4)", "read t[id=1,2,3,4]"},
@@ -28,10 +28,12 @@ static void ranges_keep_their_ends(void **state)
         {"select 1 from t where id > 1 and id <= 5", "read t[id>1 id<=5]"},
         {"select 1 from t where 1 <= id and 5 > id", "read t[id>=1 id<5]"},
         {"select 1 from t where id between :a and :a + 99", "read t[id>=1 id<=100]"},
-        {"select 1 from t where i2 <> 1 and i3 is null and i4 = i5 and not flag",
-         "read t[i2? i3? i4? flag?]"},
-        {"select 1 from t where i1 not in (1, 2) and i1 = all('{1}') and i1 not between 1 and 2",
-         "read t[i1? i1? i1?]"},
+        {"select 1 from t where id = 1 and i2 <> 1 and i3 is null and i4 = i5 and not flag",
+         "read t[id=1 i2? i3? i4? flag?]"},
+        {"select 1 from t where id = 1 and i1 not in (1, 2) and i1 = all('{1}') and i1 not between "
+         "1 and 2",
+         "read t[id=1 i1? i1? i1?]"},
+        {"select 1 from t where i1 = 5 or id = 9", "read t[i1?]"},
     };
     check_cases(cases, LENGTH_OF(cases));
 }
@@ -45,9 +47,9 @@ static void keys_are_computed_as_the_server_would(void **state)
          "read t[id=92,52,235,0]"},
         {"\\set a 47\nselect 1 from t where id in (:a / 10, :a % 10, -:a / 10, mod(:a, 4), 7 / 2)",
          "read t[id=4,7,-4,3,3]"},
-        {"\\set a 47\nselect 1 from t where id in (:a / 2.0, 7.0 / 2, floor(:a / 2.0), :a::numeric "
+        {"\\set a 47\nselect 1 from t where i1 in (:a / 2.0, 7.0 / 2, floor(:a / 2.0), :a::numeric "
          "/ 2, 2.6::int)",
-         "read t[id=23.5,3.5,23,23.5,3]"},
+         "read t[i1=23.5,3.5,23,23.5,3]"},
         {"\\set a 47\nselect 1 from t where id in (least(:a, 9), greatest(:a, 9, 50))",
          "read t[id=9,50]"},
         {"select 1 from t, (select 4 + 1 as k) p where id = k", "read t[id=5]"},
@@ -78,10 +80,7 @@ static void times_follow_the_calendar(void **state)
         {SINCE "clock_timestamp()", GIVES("@row:2026-01-30 12:00:00")},
         {SINCE "'2026-01-05'", GIVES("2026-01-05")},
         {SINCE "timestamptz '2026-01-05 10:00+02'", GIVES("2026-01-05 08:00:00")},
-        {SINCE "date '2026-01-05' + 1", GIVES("2026-01-06")},
-        {SINCE "make_date(2026, 1, 9)", GIVES("2026-01-09")},
         {SINCE "'yesterday'", GIVES("2026-01-29")},
-        {SINCE ":at::date", GIVES("2026-01-30")},
         {SINCE ":at", GIVES("2026-01-30 12:00:00")},
         {SINCE "$1::timestamptz - interval '1 day'", GIVES("@start:2026-01-29 12:00:00")},
         {"\\set s 1767225601\n" SINCE "to_timestamp(:s)", GIVES("2026-01-01 00:00:01")},
@@ -90,11 +89,32 @@ static void times_follow_the_calendar(void **state)
          GIVES("@start:2026-01-27 12:00:00")},
         {"\\set d 3\n" SINCE "date_trunc('day', now() - interval '1 day' * :d)",
          GIVES("@start:2026-01-27")},
-        {"\\set m 1\n" SINCE "date '2026-01-01' + :m * interval '1 month'", GIVES("2026-02-01")},
         {"\\set d 40\n" SINCE "date_trunc('month', now() - :d * interval '1 day')",
          GIVES("@start:2025-12-01")},
     };
     check_cases(cases, LENGTH_OF(cases));
+}
+
+/* pg_locks on 16 shows every partition locked for the times and the numbers here. */
+static void what_the_planner_cannot_prune_by_is_said(void **state)
+{
+    (void)state;
+    const WarnedCase cases[] = {
+        {SINCE "date '2026-01-05' + 1", GIVES("@start:2026-01-06"), "timestamptz"},
+        {SINCE "make_date(2026, 1, 9)", GIVES("@start:2026-01-09"), "timestamptz"},
+        {SINCE ":at::date", GIVES("@start:2026-01-30"), "timestamptz"},
+        {"\\set m 1\n" SINCE "date '2026-01-01' + :m * interval '1 month'",
+         GIVES("@start:2026-02-01"), "timestamptz"},
+        {"select (select i1 from u where u.id = t.id) from t where id = 3",
+         "read t[id=3 id!~u.id] read u[id=@run:3 id~t.id]", "correlated"},
+        {"select 1 from t where i1 not in (select id from u)", "read t[i1?] read u[]",
+         "beyond the model"},
+        {"select 1 from t where id = 5.0", "read t[id?]", "prune nothing"},
+        {"select 1 from t where id in (1, 5::numeric)", "read t[id?]", "prune nothing"},
+        {"select 1 from t where lower(i1) = :name", "read t[i1?]", "0.5% of the rows"},
+        {"\\if random(1, 1000000) = 1\nselect 1\n\\endif\nselect 2", "*", "seldom or never"},
+    };
+    check_warned_cases(cases, LENGTH_OF(cases));
 }
 
 static void constants_cross_joins_where_the_planner_lets_them(void **state)
@@ -134,9 +154,6 @@ static void subqueries_are_flattened_up_to_their_fences(void **state)
          "read t[id=3 id~u.id] read u[id=3 id~t.id]"},
         {"select 1 from t where not exists (select from u where u.id = t.id and u.id = 3)",
          "read t[id!~u.id] read u[id=3 id~t.id]"},
-        {"select (select i1 from u where u.id = t.id) from t where id = 3",
-         "read t[id=3 id!~u.id] read u[id=@run:3 id~t.id]"},
-        {"select 1 from t where i1 not in (select id from u)", "read t[i1?] read u[]"},
         {"select 1 from (select id as k from t) x where k = 4", "read t[id=4]"},
         {"select 1 from (select * from t) x(k) where x.id = 4", "read t[id=4]"},
         {"select 1 from (select * from t limit 9) x where id = 4", "read t[limit 9]"},
@@ -308,6 +325,7 @@ int main(void)
         cmocka_unit_test(ranges_keep_their_ends),
         cmocka_unit_test(keys_are_computed_as_the_server_would),
         cmocka_unit_test(times_follow_the_calendar),
+        cmocka_unit_test(what_the_planner_cannot_prune_by_is_said),
         cmocka_unit_test(constants_cross_joins_where_the_planner_lets_them),
         cmocka_unit_test(subqueries_are_flattened_up_to_their_fences),
         cmocka_unit_test(a_limit_is_kept_only_where_it_stops_the_scan),

@@ -81,6 +81,44 @@ static void ranges_of_keys_make_the_planner_ask_the_indexes(void **state)
                 0, 0);
 }
 
+static void an_or_of_equalities_probes_an_index_for_each(void **state)
+{
+    (void)state;
+    const char *const either = "t.indexes=i1, i2|s.sql=select * from t where i1 = :a or i2 = :b";
+    assert_near(count_of(either, COST_INDEX_PROBE), 2 * 60, 1e-9);
+    assert_near(count_of(either, COST_FETCH_ROW), 2, 1e-6);
+    assert_near(count_of("s.sql=select * from t where id = :a or i2 = :b", COST_SCAN_ROW), 60000,
+                1e-9);
+}
+
+static void subqueries_run_as_often_and_as_far_as_on_a_server(void **state)
+{
+    (void)state;
+    assert_near(
+        count_of(
+            "s.sql=select (select count(*) from t b where b.i2 = a.i1) from t a where a.id < 10",
+            COST_SCAN_ROW),
+        10 * 60000, 0.01);
+    assert_near(count_of("s.sql=delete from t where id in (select id from t order by id limit 7)",
+                         COST_DELETE_ROW),
+                7, 1e-9);
+    assert_near(
+        count_of("s.sql=select * from t order by id desc nulls last limit 1", COST_SCAN_ROW), 60000,
+        1e-9);
+}
+
+/* A real 11 peaks at 359 MB for this statement. */
+static void total_memory_counts_what_a_statement_frees_again(void **state)
+{
+    (void)state;
+    Result result = {0};
+    simulate_into(
+        &result, SCENARIO,
+        "server.version=11|t.partitions=1000|t.indexes=none|t.rows_per_partition=0|" UPDATE);
+    assert_near(result.total_mb - 128, 359, 0.35);
+    result_free(&result);
+}
+
 /* An LRU cache of c files that is asked for one of n at random misses 1 - c/n of the time, and one
  * that is swept misses always. */
 static void files_are_reopened_beyond_the_limit(void **state)
@@ -121,6 +159,18 @@ static void generic_plans_of_the_extended_protocol_meet_familiar_partitions(void
     result_free(&result);
 }
 
+static void the_probed_key_lies_in_the_table_and_a_partition_counts_once(void **state)
+{
+    (void)state;
+    Result result = {0};
+    simulate_into(&result, SCENARIO,
+                  "t.first_key=1000000|s.sql=select * from t where id = :id; select * from t where "
+                  "id = :id for update");
+    assert_near(result.scripts[0].partitions_locked, 1, 0);
+    assert_near(result.scripts[0].partitions_planned, 1, 0);
+    result_free(&result);
+}
+
 static void the_stride_of_oids_decides_the_fast_path_groups(void **state)
 {
     (void)state;
@@ -150,6 +200,9 @@ static void what_is_not_priced_is_said(void **state)
     simulate_into(&result, SCENARIO,
                   "server.max_connections=10|server.max_locks_per_transaction=10");
     assert_true(warns_of(&result, "may overflow at half"));
+    simulate_into(&result, SCENARIO,
+                  "client.clients=4|client.pool_size=2|s.sql=select 1;\n\\sleep 1 ms");
+    assert_true(warns_of(&result, "pooled backend"));
     simulate_into(&result, SCENARIO, "t.partitions=20000");
     assert_non_null(strstr(result.extrapolated, "20000 partitions"));
     result_free(&result);
@@ -164,6 +217,8 @@ static void what_a_version_lacks_is_refused_by_key(void **state)
         {"server.version=10|t.default_partition=on", "default_partition"},
         {"server.version=11|" GENERIC, "plan_cache_mode"},
         {"server.version=10|server.jit=on", "server.jit"},
+        {"t.default_partition=on|s.sql=alter table t detach partition :oldest(t) concurrently",
+         "default partition"},
     };
     for (int32_t i = 0; i < LENGTH_OF(cases); i++) {
         Result result;
@@ -183,9 +238,13 @@ int main(void)
         cmocka_unit_test(short_cuts_count_what_walking_does),
         cmocka_unit_test(planning_each_child_copies_the_square_of_their_number),
         cmocka_unit_test(ranges_of_keys_make_the_planner_ask_the_indexes),
+        cmocka_unit_test(an_or_of_equalities_probes_an_index_for_each),
+        cmocka_unit_test(subqueries_run_as_often_and_as_far_as_on_a_server),
+        cmocka_unit_test(total_memory_counts_what_a_statement_frees_again),
         cmocka_unit_test(files_are_reopened_beyond_the_limit),
         cmocka_unit_test(the_plan_cache_weighs_planning_against_unpruned_scans),
         cmocka_unit_test(generic_plans_of_the_extended_protocol_meet_familiar_partitions),
+        cmocka_unit_test(the_probed_key_lies_in_the_table_and_a_partition_counts_once),
         cmocka_unit_test(the_stride_of_oids_decides_the_fast_path_groups),
         cmocka_unit_test(what_is_not_priced_is_said),
         cmocka_unit_test(what_a_version_lacks_is_refused_by_key),

@@ -37,6 +37,10 @@ FreeVariable free_variable_at(const Table *tables, Distribution distribution, Me
     const bool is_time = is_key && table->calendar.is_set;
     Domain domain = table_column_domain(table, meeting.column);
     domain.count = fmin(fmax(floor(domain.count), 1), 0x1p62);
+    /* Keys that begin elsewhere than at 0 may not include 1. */
+    const bool lacks_one =
+        domain.first > 1 || (domain.first < 0 && domain.first + domain.step * domain.count <= 1);
+    variable.at_one = lacks_one && !is_time ? domain.first : 1;
     if (distribution.kind == DISTRIBUTION_LATEST && is_key) {
         domain = latest_keys(table, domain);
     }
@@ -49,6 +53,6 @@ FreeVariable free_variable_at(const Table *tables, Distribution distribution, Me
     variable.column = meeting.column;
     variable.domain = domain;
     variable.is_time = is_time && meeting.unit_s == 0;
-    variable.at_one = variable.is_time ? table->calendar.now_s : 1;
+    variable.at_one = variable.is_time ? table->calendar.now_s : variable.at_one;
     return variable;
 }

@@ -36,7 +36,11 @@ static void add_key_predicate(Arena *arena, const Table *tables, Script *script,
     Operand *key = ARENA_NEW(arena, Operand, 1);
     *key = (Operand){KNOWN_AT_BIND, variable->variable, 1, 0};
     *ARENA_PUSH(arena, use->predicates, use->predicate_count) =
-        (Predicate){PREDICATE_ANY_OF, meeting.column, true, key, 1};
+        (Predicate){.kind = PREDICATE_ANY_OF,
+                    .column = meeting.column,
+                    .inclusive = true,
+                    .operands = key,
+                    .operand_count = 1};
 }
 
 static void make_room_for_variables(Arena *arena, Script *script, int32_t old_count)

@@ -71,6 +71,16 @@ static void report_misses(Builder *builder, const Statement *statement, const Ta
         format_key(table, table->first_key).text, format_key(table, end).text);
 }
 
+static void report_rarity(Builder *builder, const Statement *statement, const Tally *tally)
+{
+    if (tally->executions == 0) {
+        builder->line = statement->origin.line;
+        builder_warn(builder, "this branch is taken seldom or never, and a run that stops at its "
+                              "precision may miss it; make it a script with a weight, or set "
+                              "run.duration");
+    }
+}
+
 bool script_rehearse(Builder *builder, size_t source_bytes)
 {
     const Script *script = builder->script;
@@ -99,6 +109,9 @@ bool script_rehearse(Builder *builder, size_t source_bytes)
     gsl_rng_free(random);
     for (int32_t i = 0; i < script->statement_count; i++) {
         report_misses(builder, &script->statements[i], &tallies[i]);
+        if (!script->is_constant && failures == 0) {
+            report_rarity(builder, &script->statements[i], &tallies[i]);
+        }
     }
     if (failures == runs) {
         *builder->error = failure;

@@ -78,8 +78,10 @@ static void gather_filter(Conjunction *all, const json_t *node)
     if (!all->is_arm) {
         tree_walk(node, visit_filtered, &filters);
     }
+    const char *operator= node_name(node_field(node, "A_Expr", "name"), 0);
     for (int32_t i = 0; i < filters.count; i++) {
-        (void)add_restriction(all, filters.items[i].place, PREDICATE_OTHER);
+        add_restriction(all, filters.items[i].place, PREDICATE_OTHER)->is_equality =
+            strcmp(operator, "=") == 0 && filters.count == 1;
     }
 }
 
@@ -101,6 +103,28 @@ static bool gather_lookups(Conjunction *all, Place place, const json_t *other)
     return true;
 }
 
+/* The server converts the column instead of the value, and then neither bounds nor indexes help. */
+static bool casts_key(const Table *table, int32_t column, Value value)
+{
+    return is_partition_key(table, column) && !is_time_key(table, column) &&
+           value.type == VALUE_NUMBER && value.has_fraction;
+}
+
+/* Comparing a timestamptz with a time that has no zone depends on the session's. */
+static Value as_compared_with(Translator *translator, Place place, Value value)
+{
+    const bool lacks_zone = value.type == VALUE_DATE || value.type == VALUE_TIMESTAMP;
+    if (!lacks_zone || value.operand.known_at >= KNOWN_AT_START ||
+        !is_time_key(table_of_use(translator, place.use), place.column)) {
+        return value;
+    }
+    builder_warn(translator->builder,
+                 "%s is taken to be a timestamptz, so the planner cannot prune by a date, a "
+                 "timestamp or a sum; a bare literal or variable has the key's own type",
+                 name_of_place(translator, place));
+    return value_no_sooner(value, KNOWN_AT_START);
+}
+
 static bool restrict_place(Conjunction *all, Place place, Comparison comparison)
 {
     const Valuation valuation = valuation_at(all->translator, all->clause.query, place);
@@ -117,7 +141,12 @@ static bool restrict_place(Conjunction *all, Place place, Comparison comparison)
             return predicate.kind == PREDICATE_ANY_OF && !comparison.is_list &&
                    gather_lookups(all, place, node);
         }
-        add_operand(all, &predicate, operand_at(&valuation, value, place, CLAIM_COMPARED));
+        if (casts_key(table_of_use(all->translator, place.use), place.column, value)) {
+            return false;
+        }
+        add_operand(all, &predicate,
+                    operand_at(&valuation, as_compared_with(all->translator, place, value), place,
+                               CLAIM_COMPARED));
     }
     *add_restriction(all, place, predicate.kind) = predicate;
     return true;
@@ -259,6 +288,39 @@ static const Predicate *find_equality(const Conjunction *arm, Place place)
     return NULL;
 }
 
+static const Restriction *first_equality(const Conjunction *arm)
+{
+    for (int32_t i = 0; i < arm->count; i++) {
+        if (arm->items[i].predicate.kind == PREDICATE_ANY_OF) {
+            return &arm->items[i];
+        }
+    }
+    return NULL;
+}
+
+/* a = 1 OR b = 2 on one table prunes nothing, but passes few rows and can use an index for each. */
+static bool gather_mixed_equalities(Conjunction *all, const Conjunction *arms, int32_t count)
+{
+    const Restriction *first = first_equality(&arms[0]);
+    Predicate mixed = {.kind = PREDICATE_OTHER};
+    for (int32_t i = 0; first != NULL && i < count; i++) {
+        const Restriction *own = first_equality(&arms[i]);
+        if (own == NULL || own->place.use != first->place.use ||
+            !translator_spend(all->translator, own->predicate.operand_count)) {
+            return false;
+        }
+        for (int32_t j = 0; j < own->predicate.operand_count; j++) {
+            *ARENA_PUSH(all->translator->builder->context->arena, mixed.alternatives,
+                        mixed.alternative_count) = own->place.column;
+        }
+    }
+    if (first != NULL) {
+        mixed.column = first->place.column;
+        *add_restriction(all, first->place, PREDICATE_OTHER) = mixed;
+    }
+    return first != NULL;
+}
+
 /* A column that every arm sets equal to something is equal to one of those values. */
 static bool gather_alternatives(Conjunction *all, const json_t *nodes)
 {
@@ -288,7 +350,7 @@ static bool gather_alternatives(Conjunction *all, const json_t *nodes)
             is_understood = true;
         }
     }
-    return is_understood;
+    return is_understood || gather_mixed_equalities(all, arms, count);
 }
 
 static bool gather_membership(Conjunction *all, const json_t *tested, Query *inner)
@@ -357,7 +419,8 @@ static void apply(Translator *translator, Restriction restriction)
 {
     const Table *table = table_of_use(translator, restriction.place.use);
     Predicate predicate = restriction.predicate;
-    if (predicate.kind == PREDICATE_OTHER && is_partition_key(table, predicate.column)) {
+    if (predicate.kind == PREDICATE_OTHER && predicate.alternative_count == 0 &&
+        is_partition_key(table, predicate.column)) {
         builder_warn(translator->builder,
                      "a condition on the key %s.%s is assumed to prune nothing", table->name,
                      table->columns[predicate.column].name);

@@ -27,12 +27,13 @@ void add_edges(Translator *translator, Clause clause, Places left, Places right)
     }
 }
 
-void pull_up_subquery(Translator *translator, Clause clause, const Query *inner, bool one_way)
+void pull_up_subquery(Translator *translator, Clause clause, Query *inner, bool one_way)
 {
     if (inner->aggregate_count > 0 || inner->arms[0] != NULL ||
         !translator_spend(translator, translator->edge_count)) {
         return;
     }
+    set_query_repeats(translator, inner, false);
     for (int32_t i = 0; i < translator->edge_count; i++) {
         Edge *edge = &translator->edges[i];
         if (edge->query == inner) {
@@ -81,7 +82,11 @@ static bool imply(Translator *translator, const Edge *edge, int32_t from)
                       meeting_at(translator, target, CLAIM_COMPARED));
     }
     use_add_predicate(translator, target.use,
-                      (Predicate){PREDICATE_ANY_OF, target.column, true, operand, 1});
+                      (Predicate){.kind = PREDICATE_ANY_OF,
+                                  .column = target.column,
+                                  .inclusive = true,
+                                  .operands = operand,
+                                  .operand_count = 1});
     return true;
 }
 
@@ -157,6 +162,29 @@ void check_joined(Translator *translator, const Query *query)
     }
 }
 
+/* A guess matters if nothing else narrows the scan. */
+static void warn_of_guesses(Translator *translator, int32_t position)
+{
+    const TableUse *use = &translator->statement.uses[position];
+    const Table *table = table_of_use(translator, position);
+    if (use->repeats > 0) {
+        builder_warn(translator->builder,
+                     "a correlated subquery is assumed to run once for each row of the rest");
+    }
+    for (int32_t i = 0; !has_equality(use) && use->join_count == 0 && i < use->predicate_count;
+         i++) {
+        const Predicate *filter = &use->predicates[i];
+        if (filter->kind == PREDICATE_OTHER && filter->alternative_count == 0) {
+            builder_warn(translator->builder,
+                         "a condition on %s.%s is beyond the model; assumed to use no index, and "
+                         "to pass %s of the rows (the script's `rows` says how many)",
+                         table->name, table->columns[filter->column].name,
+                         filter->is_equality ? "0.5%" : "a third");
+            return;
+        }
+    }
+}
+
 void finish_equalities(Translator *translator)
 {
     for (bool changed = true; changed && translator_spend(translator, 1);) {
@@ -170,6 +198,7 @@ void finish_equalities(Translator *translator)
     }
     for (int32_t i = 0; i < translator->statement.use_count; i++) {
         const TableUse *use = &translator->statement.uses[i];
+        warn_of_guesses(translator, i);
         for (int32_t j = 0; j < use->predicate_count; j++) {
             if (use->predicates[j].kind == PREDICATE_ABOVE) {
                 order_drawn_range(translator,

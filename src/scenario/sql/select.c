@@ -19,6 +19,14 @@ static Query *query_new(Translator *translator, Query *outer)
     return query;
 }
 
+void set_query_repeats(Translator *translator, Query *query, bool repeats)
+{
+    for (int32_t i = query->first_use; repeats != query->repeats && i < query->end_use; i++) {
+        translator->statement.uses[i].repeats += repeats ? 1 : -1;
+    }
+    query->repeats = repeats;
+}
+
 void translate_where(Translator *translator, Query *query, const json_t *body)
 {
     const json_t *where = node_get(body, "whereClause");
@@ -103,6 +111,19 @@ static double count_of(Translator *translator, Query *query, const json_t *node,
     return fmax(round(count), strcmp(clause, "LIMIT") == 0 ? 1 : 0);
 }
 
+/* An index has its nulls last, or first when it is read backwards. */
+static bool index_has_order(const json_t *key)
+{
+    const bool descends = node_says(key, "sortby_dir", "SORTBY_DESC");
+    return !node_says(key, "sortby_nulls", descends ? "SORTBY_NULLS_LAST" : "SORTBY_NULLS_FIRST");
+}
+
+static void limit_use(TableUse *use, const Query *query, double limit)
+{
+    use->limit = limit;
+    use->limit_is_inner = limit > 0 && query->outer != NULL && query->source_count == 1;
+}
+
 static void translate_order(Translator *translator, Query *query, const json_t *body)
 {
     const json_t *keys = node_get(body, "sortClause");
@@ -117,12 +138,13 @@ static void translate_order(Translator *translator, Query *query, const json_t *
             if (places.items[j].reach == REACH_ALL && !use->min_max) {
                 use->order_column = places.items[j].column;
                 use->descending = node_says(key, "sortby_dir", "SORTBY_DESC");
-                use->limit = limit;
+                use->must_sort = !index_has_order(key);
+                limit_use(use, query, limit);
             }
         }
     }
     if (keys == NULL && query->source_count > 0 && query->sources[0].use != NO_USE) {
-        translator->statement.uses[query->sources[0].use].limit = limit;
+        limit_use(&translator->statement.uses[query->sources[0].use], query, limit);
     }
     translator->statement.sorts |= keys != NULL;
     if (count > 0 || node_get(body, "limitOffset") != NULL) {
@@ -228,6 +250,7 @@ Query *translate_query(Translator *translator, Query *outer, const json_t *node)
     Query *query = query_new(translator, outer);
     const char *type = node_type(node);
     const json_t *body = node_get(node, type);
+    query->first_use = translator->statement.use_count;
     if (strcmp(type, "SelectStmt") == 0) {
         translate_select(translator, query, body);
     } else if (strcmp(type, "InsertStmt") == 0) {
@@ -238,5 +261,7 @@ Query *translate_query(Translator *translator, Query *outer, const json_t *node)
         builder_fail(translator->builder, "MERGE is outside the model; write it as INSERT ... ON "
                                           "CONFLICT, or as UPDATE ... FROM");
     }
+    query->end_use = translator->statement.use_count;
+    set_query_repeats(translator, query, query->is_correlated);
     return query;
 }

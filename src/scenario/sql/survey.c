@@ -42,6 +42,10 @@ static void survey_column(const Survey *state, const json_t *column_ref)
         return;
     }
     const Places places = resolve_column(state->translator, state->scope, column_ref);
+    for (int32_t i = 0; i < places.count; i++) {
+        const Place place = places.items[i];
+        table_of_use(state->translator, place.use)->columns[place.column].is_read = true;
+    }
     if (state->is_needed) {
         mark_needed(state->translator, places);
     }

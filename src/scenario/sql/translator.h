@@ -47,6 +47,9 @@ struct Query {
     bool has_windows;
     bool merges_columns; /* JOIN ... USING */
     bool is_correlated;
+    bool repeats;      /* it is correlated, and has not become a join */
+    int32_t first_use; /* its own uses and its subqueries' */
+    int32_t end_use;
 };
 
 /* A column of a use, as seen through a source of a query. */
@@ -175,6 +178,7 @@ void add_table_source(Translator *translator, Query *query, const json_t *range,
 
 /* select.c. `node` is any of the four kinds of query. */
 Query *translate_query(Translator *translator, Query *outer, const json_t *node);
+void set_query_repeats(Translator *translator, Query *query, bool repeats);
 void translate_where(Translator *translator, Query *query, const json_t *body);
 
 /* write.c */
@@ -193,7 +197,7 @@ bool clause_restricts(Clause clause, Place place);
 void add_edges(Translator *translator, Clause clause, Places left, Places right);
 /* Makes joins of a subquery's references to the outside. With `one_way`, as for NOT EXISTS, they
  * restrict only the subquery. */
-void pull_up_subquery(Translator *translator, Clause clause, const Query *inner, bool one_way);
+void pull_up_subquery(Translator *translator, Clause clause, Query *inner, bool one_way);
 /* Warns of a product of tables, whose size the model does not price. */
 void check_joined(Translator *translator, const Query *query);
 void finish_equalities(Translator *translator);

@@ -89,6 +89,7 @@ static Value call_extract(const Valuation *valuation, const json_t *node)
                       : value_opaque(valuation, node);
     value.is_opaque |= value.type >= VALUE_DATE && valuation->now_s == 0;
     value.type = VALUE_NUMBER;
+    value.has_fraction = true;
     return value;
 }
 

@@ -118,10 +118,13 @@ static void add_key(const Insert *insert, PredicateKind kind, int32_t column,
                     const Operand *operands, int32_t count)
 {
     Arena *arena = insert->translator->builder->context->arena;
-    use_add_predicate(insert->translator, insert->use,
-                      (Predicate){kind, column, true,
-                                  arena_copy(arena, operands, (size_t)count, sizeof *operands),
-                                  count});
+    use_add_predicate(
+        insert->translator, insert->use,
+        (Predicate){.kind = kind,
+                    .column = column,
+                    .inclusive = true,
+                    .operands = arena_copy(arena, operands, (size_t)count, sizeof *operands),
+                    .operand_count = count});
 }
 
 static bool is_default(const json_t *node)
