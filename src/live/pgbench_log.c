@@ -125,6 +125,35 @@ int32_t transaction_log_clients(const TransactionLog *log)
     return clients;
 }
 
+int32_t transaction_log_missing_client(const TransactionLog *log)
+{
+    const int32_t clients = transaction_log_clients(log);
+    bool *seen = NEW(bool, clients + 1);
+    for (int32_t i = 0; i < log->count; i++) {
+        seen[log->items[i].client] = true;
+    }
+    int32_t client = 0;
+    while (seen[client]) {
+        client++;
+    }
+    free(seen);
+    return client < clients ? client : -1;
+}
+
+bool transaction_log_shows_rate(const TransactionLog *log)
+{
+    /* With --max-tries the same field counts retries, which are few; waking up takes longer. */
+    enum { LEAST_MEAN_LAG_US = 5 };
+    double lag_us = 0;
+    for (int32_t i = 0; i < log->count; i++) {
+        if (log->items[i].outcome == OUTCOME_SKIPPED) {
+            return true;
+        }
+        lag_us += (double)log->items[i].lag_us;
+    }
+    return lag_us > (double)LEAST_MEAN_LAG_US * log->count;
+}
+
 /* Transactions count if they end after `from_us`, and no later than `to_us`. */
 typedef struct {
     int64_t from_us;

@@ -32,6 +32,10 @@ bool pgbench_text_is_log(const char *text);
 bool pgbench_log_parse(const char *text, const char *path, TransactionLog *log, Error *error);
 void transaction_log_free(TransactionLog *log);
 int32_t transaction_log_clients(const TransactionLog *log);
+/* The first client below the last that has no line; -1 if there is none. */
+int32_t transaction_log_missing_client(const TransactionLog *log);
+/* Whether the run had -R. */
+bool transaction_log_shows_rate(const TransactionLog *log);
 
 /* Which part of a run counts: after both of the first two. */
 typedef struct {

@@ -13,9 +13,14 @@
 #include <string.h>
 
 #define WARM_UP_SHARE 0.2
+#define ACCOUNTS_PER_SCALE 100000.0
+/* More than connecting once should take: of a run's time, and for each client. */
+#define MOST_CONNECTING_SHARE 0.2
+#define MOST_CONNECTING_S 0.25
 
 typedef struct {
     const char *name; /* its files' path, without the thread's number */
+    int32_t file_count;
     TransactionLog log;
 } LoggedRun;
 
@@ -61,11 +66,13 @@ static LoggedRun *run_of(Converter *converter, const char *path)
         arena_substring(&converter->arena, path, has_thread ? without_one : strlen(path));
     for (int32_t i = 0; i < converter->run_count; i++) {
         if (strcmp(converter->runs[i].name, name) == 0) {
+            converter->runs[i].file_count++;
             return &converter->runs[i];
         }
     }
     LoggedRun *run = ARENA_PUSH(&converter->arena, converter->runs, converter->run_count);
     run->name = name;
+    run->file_count = 1;
     return run;
 }
 
@@ -98,21 +105,106 @@ static void set_group_number(const Converter *converter, Adaptation *keys, const
     }
 }
 
-static void set_accounts(const Converter *converter, const PgbenchSummary *summary,
-                         Adaptation *keys)
+static void set_table_key(const Converter *converter, Adaptation *keys, const Table *table,
+                          const char *key, const char *value)
 {
-    for (int32_t i = 0; i < converter->scenario->table_count; i++) {
-        const Table *table = &converter->scenario->tables[i];
-        if (strcmp(table->relation, "pgbench_accounts") == 0 && summary->partition_method != NULL &&
-            summary->partitions > 0) {
-            adaptation_set(keys, converter->scenario,
-                           arena_printf(keys->arena, "table.%s.partition_by", table->name),
-                           summary->partition_method);
-            adaptation_set(keys, converter->scenario,
-                           arena_printf(keys->arena, "table.%s.partitions", table->name),
-                           format_number(summary->partitions).text);
+    adaptation_set(keys, converter->scenario,
+                   arena_printf(keys->arena, "table.%s.%s", table->name, key), value);
+}
+
+/* pgbench looks at its tables only for a built-in script. */
+static void set_accounts(const Converter *converter, const PgbenchSummary *summary,
+                         const Table *table, Adaptation *keys)
+{
+    double partitions = table->top.partitions;
+    /* One with a banner is new enough to name any declarative partitions. */
+    const bool is_plain = summary->builtin != NULL && summary->server_version != NULL &&
+                          table->top.strategy != PARTITION_INHERITANCE;
+    if (summary->partition_method != NULL && summary->partitions > 0) {
+        partitions = summary->partitions;
+        set_table_key(converter, keys, table, "partition_by", summary->partition_method);
+        set_table_key(converter, keys, table, "partitions", format_number(partitions).text);
+    } else if (is_plain) {
+        partitions = 0;
+        set_table_key(converter, keys, table, "partitions", "0");
+    }
+    if (summary->builtin == NULL || !(summary->scale >= 1)) {
+        return;
+    }
+    const double rows = summary->scale * ACCOUNTS_PER_SCALE;
+    set_table_key(converter, keys, table, "rows", format_number(rows).text);
+    if (scenario_states(converter->scenario,
+                        arena_printf(keys->arena, "table.%s.keys_per_partition", table->name))) {
+        set_table_key(converter, keys, table, "keys_per_partition",
+                      format_number(ceil(rows / fmax(1, partitions))).text);
+    }
+}
+
+static bool take_builtin(const Converter *converter, const PgbenchSummary *summary, Origin origin,
+                         Adaptation *keys, Error *error)
+{
+    const Scenario *scenario = converter->scenario;
+    const ClientGroup *group = scenario->groups;
+    const char *key = NULL;
+    const char *name = NULL;
+    int32_t drawn = 0;
+    for (int32_t i = 0; i < group->script_count; i++) {
+        if (scenario->scripts[group->scripts[i]].weight > 0) {
+            name = scenario->scripts[group->scripts[i]].name;
+            key = arena_printf(keys->arena, "script.%s.builtin", name);
+            drawn++;
         }
     }
+    if (drawn != 1 || !scenario_states(scenario, key)) {
+        return error_at(error, ERROR_INPUT, origin,
+                        "this run had pgbench's own %s script, and the scenario has others; give "
+                        "it one script, with builtin = %s",
+                        summary->builtin, summary->builtin);
+    }
+    adaptation_set(keys, scenario, key, summary->builtin);
+    if (summary->scale >= 1) {
+        adaptation_set(keys, scenario, arena_printf(keys->arena, "script.%s.scale", name),
+                       format_number(summary->scale).text);
+    }
+    return true;
+}
+
+static bool take_rate(const Converter *converter, bool had_rate, Origin origin, Adaptation *keys,
+                      Error *error)
+{
+    const ClientGroup *group = converter->scenario->groups;
+    if (had_rate && group->rate_per_s == 0) {
+        return error_at(
+            error, ERROR_INPUT, origin,
+            "this run had -R, whose value pgbench does not print; give it with --set %s=N",
+            group_key(keys->arena, group, "rate"));
+    }
+    if (!had_rate && group->rate_per_s > 0) {
+        set_group_number(converter, keys, "rate", 0);
+    }
+    return true;
+}
+
+/* Up to 13, -C shows only in the gap between the two tps lines. */
+static bool take_connect(const Converter *converter, const PgbenchSummary *summary, Origin origin,
+                         Adaptation *keys, Error *error)
+{
+    const Scenario *scenario = converter->scenario;
+    const char *key = group_key(keys->arena, scenario->groups, "connect");
+    if (isnan(summary->tps_with_connecting)) {
+        if (summary->reconnects != scenario->groups->connect_per_transaction) {
+            adaptation_set(keys, scenario, key, summary->reconnects ? "on" : "off");
+        }
+        return true;
+    }
+    const double share = 1 - summary->tps_with_connecting / summary->tps;
+    const double connecting_s = share * summary->transactions / summary->tps_with_connecting;
+    const bool may_reconnect = share > MOST_CONNECTING_SHARE || connecting_s > MOST_CONNECTING_S;
+    return !may_reconnect || scenario_states(scenario, key) ||
+           error_at(error, ERROR_INPUT, origin,
+                    "this run spent long connecting, as with -C, which its pgbench does not print; "
+                    "give --set %s=on, or off if it had no -C",
+                    key);
 }
 
 static bool take_summary(const Converter *converter, const PgbenchSummary *summary, Origin origin,
@@ -124,14 +216,10 @@ static bool take_summary(const Converter *converter, const PgbenchSummary *summa
         return error_at(error, ERROR_INPUT, origin,
                         "this run was aborted, so its tps means nothing");
     }
-    if (!isnan(summary->schedule_lag_ms) && group->rate_per_s == 0) {
-        return error_at(
-            error, ERROR_INPUT, origin,
-            "this run had -R, whose value pgbench does not print; give it with --set %s=N",
-            group_key(keys->arena, group, "rate"));
-    }
-    if (isnan(summary->schedule_lag_ms) && group->rate_per_s > 0) {
-        set_group_number(converter, keys, "rate", 0);
+    if (!take_rate(converter, !isnan(summary->schedule_lag_ms), origin, keys, error) ||
+        !take_connect(converter, summary, origin, keys, error) ||
+        (summary->builtin != NULL && !take_builtin(converter, summary, origin, keys, error))) {
+        return false;
     }
     set_group_number(converter, keys, "clients", summary->clients);
     set_group_number(converter, keys, "threads", summary->threads);
@@ -139,13 +227,14 @@ static bool take_summary(const Converter *converter, const PgbenchSummary *summa
         adaptation_set(keys, scenario, group_key(keys->arena, group, "protocol"),
                        summary->protocol);
     }
-    if (summary->reconnects) {
-        adaptation_set(keys, scenario, group_key(keys->arena, group, "connect"), "on");
-    }
     if (summary->server_version != NULL) {
         adaptation_set(keys, scenario, "server.version", summary->server_version);
     }
-    set_accounts(converter, summary, keys);
+    for (int32_t i = 0; i < scenario->table_count; i++) {
+        if (strcmp(scenario->tables[i].relation, "pgbench_accounts") == 0) {
+            set_accounts(converter, summary, &scenario->tables[i], keys);
+        }
+    }
     const bool counts_connecting =
         group->connect_per_transaction && summary->tps_with_connecting > 0;
     figures->tps = counts_connecting ? summary->tps_with_connecting : summary->tps;
@@ -186,13 +275,29 @@ static bool take_log(const Converter *converter, const LoggedRun *run, Adaptatio
                                         "no transaction of this log completed");
 }
 
+/* Without a summary, tps and the kind of run come from the logs. */
+static bool check_lone_log(const Converter *converter, const LoggedRun *run, Adaptation *keys,
+                           Error *error)
+{
+    const Origin origin = {run->name, 0};
+    const char *next_file = arena_printf(keys->arena, "%s.%d", run->name, run->file_count);
+    if (transaction_log_missing_client(&run->log) >= 0 || path_exists(next_file)) {
+        return error_at(error, ERROR_INPUT, origin,
+                        "some clients of this run are missing; pgbench writes a log for each "
+                        "thread, so give them all: %s*",
+                        run->name);
+    }
+    return take_rate(converter, transaction_log_shows_rate(&run->log), origin, keys, error);
+}
+
 /* Either of `summary` and `run` may be -1. */
 static bool add_row(Converter *converter, int32_t summary, int32_t run, Error *error)
 {
     Adaptation keys = {.arena = &converter->arena};
     Figures figures = figures_unknown();
     Figures stated = figures_unknown();
-    if ((run >= 0 && !take_log(converter, &converter->runs[run], &keys, &figures, error)) ||
+    if ((summary < 0 && !check_lone_log(converter, &converter->runs[run], &keys, error)) ||
+        (run >= 0 && !take_log(converter, &converter->runs[run], &keys, &figures, error)) ||
         (summary >= 0 && !take_summary(converter, &converter->summaries[summary],
                                        (Origin){converter->summary_paths.items[summary],
                                                 converter->summaries[summary].line},

@@ -56,12 +56,32 @@ static const char *version_in_banner(Arena *arena, const char *line)
     return number == 0 ? NULL : version_name(arena, number);
 }
 
-static void start_summary(Reader *reader)
+static const char *builtin_named(const char *type)
+{
+    static const char *const NAMES[][2] = {
+        {"<builtin: TPC-B (sort of)>", "tpcb-like"},
+        {"<builtin: simple update>", "simple-update"},
+        {"<builtin: select only>", "select-only"},
+        /* 9.5 */
+        {"TPC-B (sort of)", "tpcb-like"},
+        {"Update only pgbench_accounts", "simple-update"},
+        {"SELECT only", "select-only"},
+    };
+    for (int32_t i = 0; i < LENGTH_OF(NAMES); i++) {
+        if (strcmp(type, NAMES[i][0]) == 0) {
+            return NAMES[i][1];
+        }
+    }
+    return NULL;
+}
+
+static void start_summary(Reader *reader, const char *line)
 {
     PgbenchSummary *summary =
         ARENA_PUSH(reader->arena, reader->summaries->items, reader->summaries->count);
     summary->line = reader->origin.line;
     summary->server_version = reader->banner_version;
+    summary->builtin = builtin_named(skip_spaces(line + strlen(FIRST_LINE)));
     summary->tps_with_connecting = NAN;
     reader->banner_version = NULL;
     for (int32_t i = 0; i < LENGTH_OF(FIGURES); i++) {
@@ -114,7 +134,7 @@ static bool read_line(Reader *reader, const char *line, Error *error)
     if (starts_with(line, "pgbench (")) {
         reader->banner_version = version_in_banner(reader->arena, line);
     } else if (starts_with(line, FIRST_LINE)) {
-        start_summary(reader);
+        start_summary(reader, line);
     } else if (reader->summaries->count > 0) {
         PgbenchSummary *summary = &reader->summaries->items[reader->summaries->count - 1];
         return read_summary_line(reader, summary, line, error);

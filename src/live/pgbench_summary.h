@@ -8,6 +8,7 @@
 typedef struct {
     int32_t line;
     const char *server_version; /* "16": printed from pgbench 14 on */
+    const char *builtin;        /* as a scenario names it, if it was the only script */
     const char *protocol;
     const char *partition_method;
     bool reconnects; /* -C */

@@ -50,6 +50,8 @@ static void every_release_tells_how_it_was_run(void **state)
         const PgbenchSummary *runs = summaries_of(&arena, VERSIONS[i]).items;
         const long major = strtol(VERSIONS[i], NULL, 10);
         assert_string_equal(runs[0].protocol, "prepared");
+        assert_string_equal(runs[0].builtin, "select-only");
+        assert_null(runs[1].builtin);
         assert_near(runs[0].clients, 2, 0);
         assert_near(runs[0].threads, 2, 0);
         assert_near(runs[0].transactions, 20, 0);
@@ -101,6 +103,7 @@ static void logs_agree_with_their_summaries(void **state)
     for (int32_t i = 0; i < LENGTH_OF(VERSIONS); i++) {
         TransactionLog log = log_of(sample(&arena, VERSIONS[i], "-closed.log"));
         assert_int_equal(transaction_log_clients(&log), 2);
+        assert_false(transaction_log_shows_rate(&log));
         assert_near(transaction_log_figures(&log, &(LogWindow){0}).transactions, 20, 0);
         transaction_log_free(&log);
     }
@@ -109,6 +112,7 @@ static void logs_agree_with_their_summaries(void **state)
         const PgbenchSummary *summary = &summaries_of(&arena, with_rate[i]).items[1];
         TransactionLog log = log_of(sample(&arena, with_rate[i], "-rate.log"));
         const Figures figures = transaction_log_figures(&log, &(LogWindow){.has_rate = true});
+        assert_true(transaction_log_shows_rate(&log));
         assert_near(figures.transactions, summary->transactions, 0);
         assert_near(figures.skipped, summary->skipped, 0);
         assert_near(figures.latency_ms, summary->latency_ms, 0.01);
@@ -145,6 +149,7 @@ static void odd_lines_are_read_or_named(void **state)
     TransactionLog log =
         log_of("0 1 failed 0 1700000000 5 3\n0 2 deadlock 0 1700000000 9 3\n0 3 7");
     assert_near(transaction_log_figures(&log, &(LogWindow){0}).errors, 2, 0);
+    assert_false(transaction_log_shows_rate(&log));
     Error error;
     assert_false(pgbench_log_parse("0 1 5 0 1700000000 5\n0 2 x\n", "log", &log, &error));
     assert_non_null(strstr(error.message, "log:2: not a line"));
