@@ -8,6 +8,7 @@
 #include "postgres/mechanisms.h"
 #include "report/validation_report.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* What --set says of the machine goes into the profile; the rest is laid over each row. */
@@ -94,14 +95,47 @@ static bool write_profile(const Arguments *arguments, Calibration *calibration, 
     return true;
 }
 
-static bool check_usage(Arena *arena, const Arguments *arguments, bool has_server, Error *error)
+/* The shell makes operands of all but the first file of --from pgbench_log.* */
+static Words input_paths(Arena *arena, const Arguments *arguments)
+{
+    const Words lists[] = {arguments_values(arguments, "from"), arguments_operands(arguments)};
+    Words paths = {0};
+    for (int32_t i = 0; i < LENGTH_OF(lists); i++) {
+        for (int32_t j = 0; j < lists[i].count; j++) {
+            words_add(arena, &paths, lists[i].items[j]);
+        }
+    }
+    return paths;
+}
+
+static bool is_among_files(const char *path, Words others)
+{
+    struct stat own;
+    struct stat other;
+    for (int32_t i = 0; i < others.count && stat(path, &own) == 0; i++) {
+        if (stat(others.items[i], &other) == 0 && own.st_dev == other.st_dev &&
+            own.st_ino == other.st_ino) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool check_usage(Arena *arena, const Arguments *arguments, Words paths, bool has_server,
+                        Error *error)
 {
     const char *path = arguments_value(arguments, "out");
     if (path == NULL || path_is_folder(path)) {
         return error_set(error, ERROR_INPUT,
                          "calibrate needs --out PROFILE.ini, the file to write");
     }
-    if (arguments_values(arguments, "from").count == 0 && !has_server) {
+    if (is_among_files(path, paths) ||
+        is_among_files(path, arguments_values(arguments, "scenario"))) {
+        return error_set(error, ERROR_INPUT,
+                         "--out %s would overwrite an input; name another file for the profile",
+                         path);
+    }
+    if (paths.count == 0 && !has_server) {
         return error_set(error, ERROR_INPUT,
                          "calibrate needs --from MEASURED.csv, or a server to measure: --pg-bin "
                          "DIR or --dsn DSN");
@@ -146,9 +180,10 @@ static ExitStatus run_calibrate(const Arguments *arguments, Error *error)
     const Settings settings = sort_settings(&arena, arguments, server.pg_bins.count > 0);
     Observations observations = {0};
     Calibration calibration = {0};
-    Scenario *start =
-        check_usage(&arena, arguments, has_server, error) ? resolve_facts(&settings, error) : NULL;
-    const Words paths = arguments_values(arguments, "from");
+    const Words paths = input_paths(&arena, arguments);
+    Scenario *start = check_usage(&arena, arguments, paths, has_server, error)
+                          ? resolve_facts(&settings, error)
+                          : NULL;
     bool done =
         start != NULL &&
         (paths.count == 0 || measured_input_read(arguments, paths, settings.others,
@@ -169,7 +204,7 @@ static ExitStatus run_calibrate(const Arguments *arguments, Error *error)
 }
 
 static const Option OPTIONS[] = {
-    {"from", "MEASURED.csv", "fit to these measurements", true},
+    {"from", "MEASURED.csv", "fit to these measurements, and to any operands", true},
     {"out", "PROFILE.ini", "the profile to write", false},
     {"description", "TEXT", "what the profile says of its machine and its measurements", false},
     MEASURED_INPUT_OPTIONS,
@@ -179,7 +214,8 @@ static const Option OPTIONS[] = {
 
 const Command calibrate_command = {
     .name = "calibrate",
-    .operands = "",
+    .operands = "[MEASURED.csv...]",
+    .max_operands = INT32_MAX,
     .summary = "fit a machine profile to measurements",
     .description =
         "Fits the unit costs to measurements, and prints the errors on rows that were left out of "
