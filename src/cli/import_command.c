@@ -42,6 +42,7 @@ static ExitStatus run(const Arguments *arguments, Error *error)
     Text text = {0};
     bool done =
         arguments_integer(arguments, "statements", 1, MAX_STATEMENTS, &choice.statements, error) &&
+        dsn_is_not_among(arguments_values(arguments, "schema"), error) &&
         read_source(&source, dsn, arguments_value(arguments, "schema"), error) &&
         import_scenario(&source, &choice, &text, error);
     console_warnings(source.warnings.items, source.warnings.count);

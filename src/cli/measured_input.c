@@ -1,5 +1,6 @@
 #include "cli/measured_input.h"
 
+#include "live/dsn.h"
 #include "live/pgbench_rows.h"
 
 static bool read_pgbench_files(const Arguments *arguments, Words paths,
@@ -29,7 +30,7 @@ bool measured_input_read(const Arguments *arguments, Words paths, const Setting 
                                       arguments_values(arguments, "where")};
     Arena arena = {0};
     Words from_pgbench = {0};
-    bool read = true;
+    bool read = dsn_is_not_among(paths, error);
     for (int32_t i = 0; read && i < paths.count; i++) {
         if (is_pgbench_file(paths.items[i])) {
             words_add(&arena, &from_pgbench, paths.items[i]);

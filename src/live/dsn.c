@@ -1,5 +1,7 @@
 #include "live/dsn.h"
 
+#include "base/path.h"
+
 #include <libpq-fe.h>
 #include <stdlib.h>
 #include <string.h>
@@ -111,6 +113,26 @@ const char *dsn_public_text(Arena *arena, const Dsn *dsn)
     const char *result = arena_string(arena, text_string(&text));
     text_free(&text);
     return result;
+}
+
+static bool looks_like_dsn(const char *text)
+{
+    PQconninfoOption *options = strchr(text, '=') != NULL ? PQconninfoParse(text, NULL) : NULL;
+    const bool parses = options != NULL;
+    PQconninfoFree(options);
+    return parses || strstr(text, "://") != NULL || strstr(text, "password=") != NULL;
+}
+
+bool dsn_is_not_among(Words paths, Error *error)
+{
+    for (int32_t i = 0; i < paths.count; i++) {
+        if (!path_exists(paths.items[i]) && looks_like_dsn(paths.items[i])) {
+            return error_set(error, ERROR_INPUT,
+                             "a connection string stands where a file should; it belongs after "
+                             "--dsn, in quotes");
+        }
+    }
+    return true;
 }
 
 const char *dsn_take_argument(Arena *arena, const char *argument)

@@ -19,6 +19,9 @@ Dsn dsn_with(Arena *arena, const Dsn *dsn, const char *keyword, const char *valu
 /* As keyword='value' pairs without any secret: fit for another program's command line. */
 const char *dsn_public_text(Arena *arena, const Dsn *dsn);
 
+/* Refuses a connection string that stands where a file should, before a message repeats it. */
+bool dsn_is_not_among(Words paths, Error *error);
+
 /* Returns a copy of a command-line argument, and overwrites the argument, which `ps` shows. */
 const char *dsn_take_argument(Arena *arena, const char *argument);
 
