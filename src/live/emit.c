@@ -33,7 +33,7 @@ static bool write_and_free(const Layout *layout, const char *folder, const char 
 static void append_shell_word(Text *text, const char *word)
 {
     static const char PLAIN[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_=@.+";
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_=@.+/";
     const bool is_plain = word[strspn(word, PLAIN)] == '\0';
     text_append(text, is_plain ? "" : "'");
     for (; *word != '\0'; word++) {
@@ -128,7 +128,25 @@ static bool emit_event(const Layout *layout, int32_t position, const char *folde
     return write_and_free(layout, folder, name, &sql, error);
 }
 
-static bool emit_run(const Layout *layout, const char *folder, Error *error)
+/* pgbench's output does not say which point ran, or what was left out of it. */
+static const char *validate_hint(const char *path, const Adaptation *adaptation)
+{
+    Arena *arena = adaptation->arena;
+    Text hint = {0};
+    text_append(&hint, "To compare with the prediction, in the folder of run.sh:\n"
+                       "partsim validate summary.txt pgbench_log.* --scenario ");
+    append_shell_word(&hint, scenario_cell(arena, path, NULL));
+    for (int32_t i = 0; i < adaptation->setting_count; i++) {
+        const Setting *setting = &adaptation->settings[i];
+        text_append(&hint, " --set ");
+        append_shell_word(&hint, arena_printf(arena, "%s=%s", setting->key, setting->value));
+    }
+    const char *result = arena_string(arena, text_string(&hint));
+    text_free(&hint);
+    return result;
+}
+
+static bool emit_run(const Layout *layout, const char *folder, const char *hint, Error *error)
 {
     const Scenario *scenario = layout->scenario;
     Text run = {0};
@@ -152,15 +170,22 @@ static bool emit_run(const Layout *layout, const char *folder, Error *error)
         written = emit_event(layout, i, folder, &run, error);
     }
     text_append(&run, "for job in $jobs; do wait \"$job\"; done\nwait\n");
+    /* `validate` reads the output of one pgbench only. */
+    if (scenario->group_count == 1) {
+        text_append(&run, "printf '%s\\n' ");
+        append_shell_word(&run, hint);
+        text_append_char(&run, '\n');
+    }
     written = written && write_and_free(layout, folder, "run.sh", &run, error);
     text_free(&run);
     (void)chmod(path_join(layout->arena, folder, "run.sh"), 0755);
     return written;
 }
 
-static bool emit_point(const MeasureRequest *request, const ScenarioFile *file, int32_t point,
-                       const char *folder, Words *told, Arena *keep, Error *error)
+static bool emit_point(const MeasureRequest *request, const ScenarioToMeasure *source,
+                       int32_t point, const char *folder, Words *told, Arena *keep, Error *error)
 {
+    const ScenarioFile *file = source->file;
     Arena arena = {0};
     Adaptation adaptation =
         point_settings(&arena, file, point, request->settings, request->setting_count);
@@ -180,7 +205,8 @@ static bool emit_point(const MeasureRequest *request, const ScenarioFile *file, 
                            scenario != NULL ? version_number(scenario->server.version) : 0, false};
     const bool written = scenario != NULL && tables_can_be_built(&layout, error) &&
                          folder_make(folder, error) && emit_settings(&layout, folder, error) &&
-                         emit_tables(&layout, folder, error) && emit_run(&layout, folder, error);
+                         emit_tables(&layout, folder, error) &&
+                         emit_run(&layout, folder, validate_hint(source->path, &adaptation), error);
     scenario_free(scenario);
     scenario_free(asked);
     arena_free(&arena);
@@ -207,7 +233,7 @@ bool emit_points(const MeasureRequest *request, const char *folder, Error *error
             const char *name = arena_printf(&arena, "point-%03d", ++number);
             const char *place = total == 1 ? folder : path_join(&arena, folder, name);
             going = interrupt_check(error) &&
-                    emit_point(request, scenario->file, j, place, &told, &arena, error);
+                    emit_point(request, scenario, j, place, &told, &arena, error);
             const bool is_left_out = !going && error->kind == ERROR_UNSUPPORTED && total > 1;
             text_printf(&index, "%s  %s%s\n", name,
                         sweep_point_title(&arena, scenario->path, scenario->file, j),
