@@ -27,6 +27,7 @@ static void catch_signal(int number)
 void interrupt_install(void)
 {
     catch_signal(SIGINT);
+    catch_signal(SIGQUIT);
     catch_signal(SIGTERM);
     catch_signal(SIGHUP);
 }

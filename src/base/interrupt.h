@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 
-/* SIGINT, SIGTERM and SIGHUP set the flag from now on. */
+/* SIGINT, SIGQUIT, SIGTERM and SIGHUP set the flag from now on. */
 void interrupt_install(void);
 bool interrupt_requested(void);
 /* The signal that set the flag, or 0. */
