@@ -177,6 +177,17 @@ static double private_memory_mb(const Probe *probe)
     return megabytes;
 }
 
+/* The first script gives the lock counts even without weight, unless it cannot run at all. */
+static bool pass_over(Probe *probe, const Script *script, Error *error)
+{
+    if (script->weight > 0 || !is_type_mismatch(error->message)) {
+        return false;
+    }
+    *error = (Error){0};
+    probe->counts_locks = false;
+    return end_transaction(probe, error);
+}
+
 static bool run_scripts(Probe *probe, Figures *figures, ScriptPace *paces, Error *error)
 {
     const Scenario *scenario = probe->session.layout->scenario;
@@ -185,7 +196,8 @@ static bool run_scripts(Probe *probe, Figures *figures, ScriptPace *paces, Error
         const Script *script = &scenario->scripts[i];
         if ((i == 0 || script->weight > 0) &&
             !(run_script(probe, script, i == 0 ? figures : NULL, &paces[i], error) &&
-              (isnan(before_mb) || run_lap(probe, script, paces[i].lap_runs, error)))) {
+              (isnan(before_mb) || run_lap(probe, script, paces[i].lap_runs, error))) &&
+            !pass_over(probe, script, error)) {
             return false;
         }
     }

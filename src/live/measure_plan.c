@@ -169,6 +169,10 @@ static bool add_point(Planner *planner, PlannedPoint point, Error *error)
     point.identity =
         hash_text(hash_text(hash_text(0, point.cell), server->identity), server->build);
     point.identity = hash_settings(point.identity, point.settings, point.setting_count);
+    /* A row of counts alone must not replace one with timings. */
+    if (planner->request->counts_only) {
+        point.identity = hash_text(point.identity, "counts");
+    }
     for (int32_t i = 0; i < plan->count; i++) {
         if (plan->points[i].identity == point.identity) {
             return true;

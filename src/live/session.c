@@ -139,11 +139,32 @@ bool session_execute(Session *session, const Statement *statement, const Binding
                           : send_with_parameters(session, &layout, statement, sql, values, error);
     if (!done && error->kind == ERROR_SYSTEM) {
         const Error cause = *error;
-        error_record(error, ERROR_SYSTEM, statement->origin, "script %s: %s",
-                     bindings->script->name, cause.message);
+        const char *name = bindings->script->name;
+        const char *advice =
+            is_type_mismatch(cause.message)
+                ? arena_printf(&arena,
+                               "\nmeasure builds most columns as integers, whatever their real "
+                               "types. Rewrite the statement to suit, or leave it out with --set "
+                               "script.%s.weight=0",
+                               name)
+                : "";
+        error_record(error, ERROR_SYSTEM, statement->origin, "script %s: %s%s", name, cause.message,
+                     advice);
     }
     arena_free(&arena);
     return done;
+}
+
+bool is_type_mismatch(const char *message)
+{
+    static const char *const STATES[] = {"[42883]", "[42804]", "[42846]",
+                                         "[42725]", "[22P02]", "[22007]"};
+    for (int32_t i = 0; i < LENGTH_OF(STATES); i++) {
+        if (strstr(message, STATES[i]) != NULL) {
+            return true;
+        }
+    }
+    return false;
 }
 
 bool is_workload_failure(const char *message)

@@ -31,5 +31,7 @@ bool session_execute(Session *session, const Statement *statement, const Binding
 /* Whether a message tells of a failure that scenarios are about: a full lock table, a timeout or a
  * deadlock. Those are results; any other is an error. */
 bool is_workload_failure(const char *message);
+/* Whether an error says that a statement does not suit its columns' types. */
+bool is_type_mismatch(const char *message);
 
 #endif
