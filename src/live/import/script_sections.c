@@ -17,6 +17,12 @@
 /* A rare scan of every partition is what import must not miss. */
 #define NOTABLE_TIME_SHARE 0.02
 
+/* The model's execution time is at odds with the server's beyond both of these. */
+#define NOTABLE_FACTOR 3.0
+#define NOTABLE_EXCESS_MS 0.05
+/* Another distribution must save more than the trials' noise. */
+#define CLEARLY_LESS 0.75
+
 enum { MOST_LISTED = 40, QUOTED_CHARACTERS = 120 };
 
 static const char TRIAL_PATH[] = "import";
@@ -164,6 +170,44 @@ typedef struct {
     Mentions tables;
 } Candidate;
 
+static bool far_exceeds(double modelled_ms, double measured_ms)
+{
+    return modelled_ms > NOTABLE_FACTOR * measured_ms &&
+           modelled_ms > measured_ms + NOTABLE_EXCESS_MS;
+}
+
+/* A range whose ends are drawn from all keys spans many partitions, where most applications read
+ * the newest. Adds that distribution to `body` if it fits better; returns the model's time. */
+static double fit_distribution(const ImportDraft *draft, Mentions tables, double measured_ms,
+                               Text *body)
+{
+    static const char LATEST[] = "distribution = latest\n";
+    const double uniform_ms = modelled_execution_ms(draft, tables, text_string(body));
+    if (!far_exceeds(uniform_ms, measured_ms)) {
+        return uniform_ms;
+    }
+    const double latest_ms = modelled_execution_ms(
+        draft, tables, arena_printf(&draft->source->arena, "%s%s", text_string(body), LATEST));
+    if (latest_ms <= 0 || latest_ms > CLEARLY_LESS * uniform_ms) {
+        return uniform_ms;
+    }
+    write_comment(body, "A guess: with keys from all partitions, the model would have %s ms.",
+                  format_significant(uniform_ms, 3).text);
+    text_append(body, LATEST);
+    return latest_ms;
+}
+
+static void warn_of_excess(Source *source, const char *name, double factor, Text *text)
+{
+    const char *warning = arena_printf(
+        &source->arena,
+        "the model executes script %s %.0f times slower than the server did, so tps will be too "
+        "low; write its real ranges or constants in place of the parameters",
+        name, factor);
+    source_warn(source, "%s", warning);
+    write_comment(text, "Warning: %s.", warning);
+}
+
 static void write_script(ImportDraft *draft, const Candidate *candidate, const Statement *compiled,
                          double total_calls, Text *text)
 {
@@ -182,14 +226,17 @@ static void write_script(ImportDraft *draft, const Candidate *candidate, const S
     }
     const double execution_ms = statement->execution_ms / statement->calls;
     const double io_ms = statement->io_ms / statement->calls;
-    const double modelled_ms = modelled_execution_ms(draft, candidate->tables, text_string(&body));
-    ini_write_header(text, "script",
-                     section_name(arena, &draft->names,
-                                  arena_printf(arena, "%s_%s", VERBS[compiled->kind], table)));
+    const double modelled_ms = fit_distribution(draft, candidate->tables, execution_ms, &body);
+    const char *name = section_name(arena, &draft->names,
+                                    arena_printf(arena, "%s_%s", VERBS[compiled->kind], table));
+    ini_write_header(text, "script", name);
     write_comment(text,
                   "%.2f%% of the calls; %s ms of execution each, of which the model has %s ms.",
                   100 * statement->calls / total_calls, format_significant(execution_ms, 3).text,
                   format_significant(modelled_ms, 3).text);
+    if (execution_ms > 0 && far_exceeds(modelled_ms, execution_ms)) {
+        warn_of_excess(draft->source, name, modelled_ms / execution_ms, text);
+    }
     for (int32_t i = 0; i < candidate->assumptions.count; i++) {
         write_comment(text, "%s", candidate->assumptions.items[i]);
     }

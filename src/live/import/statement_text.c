@@ -206,3 +206,9 @@ const char *statement_text(Arena *arena, const SourceStatement *statement, int32
     text_free(&normalizer.sql);
     return result;
 }
+
+const char *statement_without_prepare(const char *sql)
+{
+    Cursor cursor = cursor_over(sql, sql + strlen(sql));
+    return cursor_take(&cursor, "prepare") && cursor_seek(&cursor, "as") ? cursor.piece.start : sql;
+}

@@ -9,5 +9,7 @@
  * `assumptions` says so where that matters. */
 const char *statement_text(Arena *arena, const SourceStatement *statement, int32_t version,
                            Words *assumptions);
+/* What follows PREPARE name (types) AS; any other statement as it is. */
+const char *statement_without_prepare(const char *sql);
 
 #endif

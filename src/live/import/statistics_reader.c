@@ -1,5 +1,7 @@
 #include "live/import/statistics_reader.h"
 
+#include "live/import/statement_text.h"
+
 #include <math.h>
 
 /* The extension's quoted schema; "" if it is not installed, and NULL on failure. */
@@ -59,8 +61,9 @@ bool source_read_statements(Source *source, PGconn *connection, Error *error)
     }
     for (int32_t i = 0; i < PQntuples(result); i++) {
         *ARENA_PUSH(arena, source->statements, source->statement_count) = (SourceStatement){
-            arena_string(arena, PQgetvalue(result, i, 0)), field_number(result, i, 1),
-            field_number(result, i, 2), field_number(result, i, 3), field_number(result, i, 4)};
+            arena_string(arena, statement_without_prepare(PQgetvalue(result, i, 0))),
+            field_number(result, i, 1), field_number(result, i, 2), field_number(result, i, 3),
+            field_number(result, i, 4)};
     }
     PQclear(result);
     const bool going = try_query(
