@@ -471,9 +471,11 @@ libpartsim_a_SOURCES = \
 	src/live/event_runs.c src/live/event_runs.h \
 	src/live/figures.c src/live/figures.h \
 	src/live/import/catalog_reader.c src/live/import/catalog_reader.h \
+	src/live/import/check_text.c src/live/import/check_text.h \
 	src/live/import/cursor.c src/live/import/cursor.h \
 	src/live/import/dump_reader.c src/live/import/dump_reader.h \
 	src/live/import/import.c src/live/import/import.h \
+	src/live/import/inheritance.c src/live/import/inheritance.h \
 	src/live/import/ini_text.c src/live/import/ini_text.h \
 	src/live/import/script_sections.c src/live/import/script_sections.h \
 	src/live/import/source.c src/live/import/source.h \

@@ -17,8 +17,8 @@ static void bounds_give_their_first_column(void **state)
     assert_true(isnan(bound.low) && bound.high == 86400 && bound.is_time);
     bound = source_bound_parse("FOR VALUES IN (9, 3, 'to')");
     assert_true(bound.low == 3 && bound.list_values == 3);
-    bound = source_bound_parse("((id < 200) AND (id >= (100)::bigint))");
-    assert_true(bound.low == 100 && bound.high == 200);
+    assert_false(
+        source_bound_parse("FOR VALUES FROM (1, '2026-01-01') TO (1, '2026-01-02')").is_time);
     assert_true(source_bound_parse("DEFAULT").is_default);
 }
 
@@ -70,6 +70,56 @@ static void open_ends_take_the_usual_width(void **state)
     assert_near(shape.first_key, 1, 0);
     assert_near(shape.keys_per_partition, 25000, 0);
     source_free(&source);
+}
+
+static void an_archive_does_not_move_the_present(void **state)
+{
+    (void)state;
+    Source source;
+    const char *const days[] = {"'1960-01-01'", "'1970-01-03'", "'1970-01-04'", "'1970-01-05'",
+                                "'2100-01-01'"};
+    assert_near(shape_of(&source, days, LENGTH_OF(days)).first_key, 86400, 0);
+    source_free(&source);
+    const char *const months[] = {"'1960-01-01'", "'1970-02-01'", "'1970-03-01'", "'1970-04-01'"};
+    assert_near(shape_of(&source, months, LENGTH_OF(months)).first_key, 0, 0);
+    source_free(&source);
+}
+
+static void the_key_of_children_is_the_column_whose_checks_differ(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *checks[2];
+        double first_key; /* 0: it has no key */
+    } CASES[] = {
+        {{"a >= 0 and a < 9), check (k >= 1 and k < 11",
+          "a >= 0 and a < 9), check (k >= 11 and k < 21"},
+         1},
+        {{"k between 1 and 10 and a > 0", "k between 11 and 20 and a > 0"}, 1},
+        {{"((k <= (14)::bigint) AND (4 < k))", "((k <= (24)::bigint) AND (14 < k))"}, 5},
+        {{"((k % 8) = 0)", "((k % 8) = 1)"}, 0},
+        {{"date_part('year', k) = 2025", "date_part('year', k) = 2026"}, 0},
+        {{"k <> 1", "k <> 2"}, 0},
+    };
+    for (int32_t i = 0; i < LENGTH_OF(CASES); i++) {
+        Source source;
+        source_init(&source);
+        source_parse_dump(
+            &source,
+            arena_printf(&source.arena,
+                         "create table t (a int, k int); create table p (check (%s)) inherits (t);"
+                         "create table q (check (%s)) inherits (t);",
+                         CASES[i].checks[0], CASES[i].checks[1]),
+            "dump");
+        const TableShape shape = table_shape(&source.arena, source.tables[0], 0);
+        assert_int_equal(shape.doubt != NULL, CASES[i].first_key == 0);
+        if (shape.doubt == NULL) {
+            assert_string_equal(shape.key, "k");
+            assert_near(shape.first_key, CASES[i].first_key, 0);
+            assert_near(shape.keys_per_partition, 10, 0);
+        }
+        source_free(&source);
+    }
 }
 
 static void a_dump_is_read_past_what_it_cannot_parse(void **state)
@@ -159,6 +209,8 @@ int main(void)
         cmocka_unit_test(a_day_stays_a_day_when_the_clocks_change),
         cmocka_unit_test(four_weeks_are_not_a_month),
         cmocka_unit_test(open_ends_take_the_usual_width),
+        cmocka_unit_test(an_archive_does_not_move_the_present),
+        cmocka_unit_test(the_key_of_children_is_the_column_whose_checks_differ),
         cmocka_unit_test(a_dump_is_read_past_what_it_cannot_parse),
         cmocka_unit_test(constants_that_meet_no_column_come_back),
         cmocka_unit_test(a_connection_string_must_name_a_server_and_keeps_its_secret),

@@ -3,6 +3,7 @@
 #include "live/import/catalog_reader.h"
 
 #include "base/number.h"
+#include "live/import/inheritance.h"
 #include "live/import/statistics_reader.h"
 #include "scenario/keys.h"
 
@@ -70,8 +71,10 @@ static void read_parent(const Row *row)
 }
 
 static const char KEYS[] =
-    "select partrelid, partstrat, partnatts, attname from pg_partitioned_table left join "
-    "pg_attribute on attrelid = partrelid and attnum = partattrs[0]";
+    "select partrelid, partstrat, partnatts, attname, partattrs[0] = 0 from pg_partitioned_table "
+    "left join pg_attribute on attrelid = partrelid and attnum = coalesce(nullif(partattrs[0], 0), "
+    "(select min(m[1]::int) from regexp_matches(partexprs::text, ':varattno ([0-9]+)', 'g') m "
+    "having count(distinct m[1]) = 1))";
 
 static void read_key(const Row *row)
 {
@@ -80,6 +83,7 @@ static void read_key(const Row *row)
     row->table->strategy = strategy == 'l' ? PARTITION_LIST : row->table->strategy;
     row->table->key_count = (int32_t)number_at(row, 2);
     row->table->key = text_at(row, 3);
+    row->table->key_is_expression = flag_at(row, 4);
 }
 
 /* A bound has no columns in it, so no table need be named, and none is locked. */
@@ -91,55 +95,64 @@ static void read_bound(const Row *row)
     row->table->bound = source_bound_parse(PQgetvalue(row->result, row->number, 1));
 }
 
+/* In a stored expression: an operator's OID, a plain column's number, and a constant's node. */
+#define STORED_OPERATOR "OPEXPR :opno ([0-9]+) [^{]*"
+#define STORED_COLUMN "(?:[{]RELABELTYPE :arg )?[{]VAR [^}]*:varattno ([0-9]+) [^}]*[}]"
+#define STORED_CONSTANT "([{][^}]*:constvalue [^}]*[}])"
+
+/* A row for each comparison, turned so that its column is on the left. */
 static const char CHECKS[] =
-    "select conrelid, attname, conbin::text from pg_constraint join pg_attribute on attrelid = "
-    "conrelid and attnum = conkey[1] where contype = 'c' and coninhcount = 0 and "
-    "conrelid in (select inhrelid from pg_inherits)";
+    "select conrelid, attname, oprname, constant from pg_constraint, lateral (select m[1]::oid, "
+    "m[2]::int, m[3] from regexp_matches(conbin::text, '" STORED_OPERATOR STORED_COLUMN
+    "[^{)]*" STORED_CONSTANT
+    "', 'g') m union all select (select oprcom from pg_operator where oid = "
+    "m[1]::oid), m[3]::int, m[2] from regexp_matches(conbin::text, '" STORED_OPERATOR
+        STORED_CONSTANT " " STORED_COLUMN
+    "', 'g') m) terms (sign, place, constant), pg_operator o, pg_attribute where "
+    "o.oid = sign and oprname in ('<', '<=', '=', '>=', '>') and attrelid = conrelid and attnum = "
+    "place and contype = 'c' and coninhcount = 0 and conrelid in (select inhrelid from "
+    "pg_inherits) "
+    "order by conrelid, oprname desc, conname";
 
 /* A stored constant is `:consttype 20 ... :constvalue 8 [ 1 0 0 0 0 0 0 0 ]`, least byte first on
- * the machines in use. Returns the end of the next one, or NULL. */
-static const char *next_stored_constant(const char *tree, SourceBound *bound, double *value)
+ * the machines in use. */
+static void read_stored_constant(const char *tree, SourceComparison *term)
 {
     static const char TYPE[] = ":consttype ";
     const char *start = strstr(tree, TYPE);
     char *at = start != NULL ? strchr(start, '[') : NULL;
     if (at == NULL) {
-        return NULL;
+        return;
     }
+    term->constant = at++;
     uint64_t bits = 0;
-    at++;
     for (uint32_t shift = 0; shift < 64; shift += 8) {
         bits |= (uint64_t)(uint8_t)strtol(at, &at, 10) << shift;
     }
     const long type = strtol(start + strlen(TYPE), NULL, 10);
     const double narrow = (double)(int32_t)(uint32_t)bits;
     const double wide = (double)(int64_t)bits;
-    bound->is_time = type == DATE_TYPE || type == TIMESTAMP_TYPE || type == TIMESTAMPTZ_TYPE;
-    if (bound->is_time) {
-        *value =
+    term->is_time = type == DATE_TYPE || type == TIMESTAMP_TYPE || type == TIMESTAMPTZ_TYPE;
+    if (term->is_time) {
+        term->value =
             SECONDS_FROM_1970_TO_2000 + (type == DATE_TYPE ? narrow * SECONDS_PER_DAY : wide / 1e6);
+        term->step = type == DATE_TYPE ? SECONDS_PER_DAY : 0;
     } else if (type == INT8_TYPE || type == INT4_TYPE || type == INT2_TYPE) {
-        *value = type == INT8_TYPE ? wide : narrow;
+        term->value = type == INT8_TYPE ? wide : narrow;
+        term->step = 1;
     }
-    return at;
 }
 
 static void read_check(const Row *row)
 {
-    SourceTable *table = row->table;
-    if (table->parent == NULL || table->parent->strategy != PARTITION_NONE ||
-        !isnan(table->bound.high)) {
-        return;
-    }
-    SourceBound bound = {.low = NAN, .high = NAN};
-    const char *rest =
-        next_stored_constant(PQgetvalue(row->result, row->number, 2), &bound, &bound.low);
-    if (rest != NULL && next_stored_constant(rest, &bound, &bound.high) != NULL &&
-        bound.high < bound.low) {
-        bound = (SourceBound){.low = bound.high, .high = bound.low, .is_time = bound.is_time};
-    }
-    table->bound = bound;
-    table->checked_column = text_at(row, 1);
+    const char *sign = text_at(row, 2);
+    SourceComparison term = {.column = text_at(row, 1),
+                             .is_upper = sign[0] == '<',
+                             .is_inclusive = ends_with(sign, "="),
+                             .constant = "",
+                             .value = NAN};
+    read_stored_constant(text_at(row, 3), &term);
+    *ARENA_PUSH(&row->source->arena, row->table->comparisons, row->table->comparison_count) = term;
 }
 
 static const char COLUMNS[] =
@@ -298,6 +311,7 @@ static bool read_catalog(Source *source, PGconn *connection, Error *error)
     for (int32_t i = 0; going && i < LENGTH_OF(QUERIES); i++) {
         going = run_query(source, connection, &QUERIES[i], error);
     }
+    source_find_inherited_keys(source);
     return going && source_read_statements(source, connection, error) &&
            source_read_retention(source, connection, error);
 }

@@ -2,7 +2,8 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "live/import/cursor.h"
+#include "live/import/check_text.h"
+#include "live/import/inheritance.h"
 #include "live/version.h"
 
 #include <math.h>
@@ -58,19 +59,6 @@ static void add_index(Reader *reader, SourceTable *table, SourceIndex index, Cur
     *ARENA_PUSH(reader->arena, table->indexes, table->index_count) = index;
 }
 
-static void read_check(Reader *reader, SourceTable *table, Cursor condition)
-{
-    const bool is_bounded = table->checked_column != NULL && !isnan(table->bound.high);
-    const bool is_partition = table->parent != NULL && table->parent->strategy != PARTITION_NONE;
-    if (is_bounded || is_partition) {
-        return;
-    }
-    table->bound = source_bound_parse(cursor_rest(reader->arena, &condition));
-    while (cursor_take(&condition, "(")) {
-    }
-    table->checked_column = cursor_take_name(reader->arena, &condition);
-}
-
 /* False if what comes is no table constraint. */
 static bool read_constraint(Reader *reader, SourceTable *table, Cursor cursor)
 {
@@ -92,7 +80,7 @@ static bool read_constraint(Reader *reader, SourceTable *table, Cursor cursor)
     } else if (cursor_take(&cursor, "foreign key")) {
         table->foreign_keys++;
     } else if (cursor_take(&cursor, "check") && cursor_take_group(&cursor, &inside)) {
-        read_check(reader, table, inside);
+        check_text_read(reader->arena, table, inside);
     } else {
         return is_named || cursor_sees(&cursor, "not") || cursor_sees(&cursor, "like");
     }
@@ -120,6 +108,34 @@ static void read_column(Reader *reader, SourceTable *table, Cursor definition)
     table->foreign_keys += mentions(definition, "references") ? 1 : 0;
 }
 
+/* NULL unless the expression names just one of the table's columns. */
+static const char *only_column(Reader *reader, const SourceTable *table, Cursor expression)
+{
+    while (table->column_count == 0 && table->parent != NULL) {
+        table = table->parent;
+    }
+    const char *found = NULL;
+    bool is_type = false;
+    while (!cursor_at_end(&expression)) {
+        const char *name = cursor_take_name(reader->arena, &expression);
+        const bool may_be_column = name != NULL && !is_type && !cursor_sees(&expression, "(");
+        for (int32_t i = 0; may_be_column && i < table->column_count; i++) {
+            if (strcmp(name, table->columns[i].name) != 0) {
+                continue;
+            }
+            if (found != NULL && strcmp(found, name) != 0) {
+                return NULL;
+            }
+            found = name;
+        }
+        if (name == NULL) {
+            is_type = cursor_sees(&expression, "::");
+            expression = cursor_over(expression.piece.end, expression.end);
+        }
+    }
+    return found;
+}
+
 static bool read_partition_key(Reader *reader, SourceTable *table, Cursor cursor)
 {
     static const char *const NAMES[] = {
@@ -131,7 +147,11 @@ static bool read_partition_key(Reader *reader, SourceTable *table, Cursor cursor
         }
         table->strategy = (PartitionStrategy)strategy;
         for (Cursor item; cursor_take_item(&columns, &item);) {
-            table->key = table->key_count++ == 0 ? column_of_item(reader, item) : table->key;
+            if (table->key_count++ == 0) {
+                const char *column = column_of_item(reader, item);
+                table->key_is_expression = column == NULL;
+                table->key = column != NULL ? column : only_column(reader, table, item);
+            }
         }
         return true;
     }
@@ -210,8 +230,9 @@ static bool read_create_index(Reader *reader, Cursor cursor, bool is_unique)
     SourceTable *table = take_table(reader, &cursor, false);
     SourceIndex index = {.is_unique = is_unique};
     if (cursor_take(&cursor, "using")) {
-        index.is_special = !cursor_sees(&cursor, "btree") && !cursor_sees(&cursor, "hash");
-        cursor_skip(&cursor);
+        const char *method = cursor_take_name(reader->arena, &cursor);
+        index.is_special =
+            method == NULL || (strcmp(method, "btree") != 0 && strcmp(method, "hash") != 0);
     }
     if (!cursor_take_group(&cursor, &columns)) {
         return false;
@@ -297,6 +318,7 @@ void source_parse_dump(Source *source, const char *text, const char *path)
     for (Cursor cursor = cursor_over(text, end); !cursor_at_end(&cursor);) {
         cursor = cursor_over(read_next(&reader, cursor.piece), end);
     }
+    source_find_inherited_keys(source);
     if (reader.unread > MOST_WARNINGS) {
         source_warn(source, "%s: more statements were skipped", path);
     }

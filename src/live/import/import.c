@@ -67,12 +67,24 @@ static void write_client(const Source *source, const ImportedScripts *scripts, T
     text_append(text, "clients = 1\nprotocol = simple\n\n");
 }
 
+static const char *full_name(Arena *arena, const SourceTable *table)
+{
+    return arena_printf(arena, "%s.%s", written_name(arena, table->schema),
+                        written_name(arena, table->name));
+}
+
+/* Either part may be in double quotes. */
 static bool is_named(const SourceTable *table, const char *name)
 {
-    const size_t length = strlen(table->schema);
-    return strcmp(name, table->name) == 0 ||
-           (strncmp(name, table->schema, length) == 0 && name[length] == '.' &&
-            strcmp(name + length + 1, table->name) == 0);
+    Arena arena = {0};
+    const Words parts = words_split(&arena, name, '.');
+    const bool has_schema =
+        parts.count == 2 && strcmp(arena_unquoted(&arena, parts.items[0]), table->schema) == 0;
+    const bool matches =
+        strcmp(name, table->name) == 0 ||
+        strcmp(arena_unquoted(&arena, has_schema ? parts.items[1] : name), table->name) == 0;
+    arena_free(&arena);
+    return matches;
 }
 
 static bool is_chosen(const ImportChoice *choice, const SourceTable *table)
@@ -89,17 +101,25 @@ static bool check_choice(Source *source, const ImportChoice *choice, Error *erro
 {
     for (int32_t i = 0; i < choice->tables.count; i++) {
         Words names = {0};
+        Words full_names = {0};
         bool is_there = false;
         for (int32_t j = 0; j < source->table_count; j++) {
             if (source->tables[j]->parent == NULL) {
                 words_add(&source->arena, &names, source->tables[j]->name);
+                words_add(&source->arena, &full_names,
+                          full_name(&source->arena, source->tables[j]));
                 is_there = is_there || is_named(source->tables[j], choice->tables.items[i]);
             }
         }
         if (!is_there) {
             error_record(error, ERROR_INPUT, (Origin){0}, "--table %s: %s has no such table",
                          choice->tables.items[i], source->origin);
-            error_suggest(error, names, choice->tables.items[i]);
+            const char *meant = choice->tables.items[i];
+            const char *nearest = words_nearest(names, meant);
+            for (int32_t j = 0; j < full_names.count; j++) {
+                meant = names.items[j] == nearest ? full_names.items[j] : meant;
+            }
+            error_suggest(error, full_names, meant);
             return false;
         }
     }
@@ -212,6 +232,31 @@ static bool write_tables(ImportDraft *draft, bool keeps_plain, bool needs_script
                                     source->origin);
 }
 
+static void warn_of_tables(const ImportDraft *draft)
+{
+    Source *source = draft->source;
+    const SourceTable *unanalysed = NULL;
+    int32_t others = 0;
+    for (const TableSection *section = draft->tables; section < draft->tables + draft->table_count;
+         section++) {
+        if (section->doubt != NULL) {
+            source_warn(source, "the pruning of table %s, by %s, is a guess: %s",
+                        full_name(&source->arena, section->table), section->key, section->doubt);
+        }
+        if (section->lacks_statistics && (section->is_partitioned || section->is_used)) {
+            others += unanalysed != NULL ? 1 : 0;
+            unanalysed = unanalysed != NULL ? unanalysed : section->table;
+        }
+    }
+    if (unanalysed != NULL) {
+        source_warn(source,
+                    "pg_stats shows nothing of table %s%s, so each column is taken to be unique; "
+                    "it needs ANALYZE, and a role with SELECT on the table and its partitions",
+                    full_name(&source->arena, unanalysed),
+                    others > 0 ? arena_printf(&source->arena, " and %d more", others) : "");
+    }
+}
+
 static void warn_of_coverage(Source *source, const ImportedScripts *scripts)
 {
     if (scripts->count == 0) {
@@ -238,6 +283,7 @@ bool import_scenario(Source *source, const ImportChoice *choice, Text *text, Err
                 write_tables(&draft, imported.count == 0 && choice->tables.count == 0,
                              imported.count == 0, &tables, &scripts, error);
     if (done) {
+        warn_of_tables(&draft);
         warn_of_coverage(source, &imported);
         write_comment(
             text, "Imported from %s. `partsim run` predicts it, and `partsim measure` checks that.",

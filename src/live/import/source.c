@@ -126,13 +126,15 @@ SourceBound source_bound_parse(const char *text)
     for (char previous = ' '; piece.kind != PIECE_END;
          previous = *piece.start, piece = next_solid_piece(piece.end)) {
         double value = NAN;
-        if (sql_piece_is(&piece, "from") || sql_piece_is(&piece, ">")) {
+        SourceBound further = {0};
+        SourceBound *typed = is_list || end != NULL ? &bound : &further;
+        if (sql_piece_is(&piece, "from")) {
             end = &bound.low;
-        } else if (sql_piece_is(&piece, "to") || sql_piece_is(&piece, "<")) {
+        } else if (sql_piece_is(&piece, "to")) {
             end = &bound.high;
         } else if (sql_piece_is(&piece, "in")) {
             is_list = true;
-        } else if (previous != '.' && read_constant(&piece, previous == '-', &bound, &value)) {
+        } else if (previous != '.' && read_constant(&piece, previous == '-', typed, &value)) {
             constants++;
             if (is_list) {
                 bound.low = fmin(bound.low, value);

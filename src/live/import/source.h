@@ -14,6 +14,17 @@ typedef struct {
     bool is_default;
 } SourceBound;
 
+/* A plain column against a constant, in a CHECK constraint. */
+typedef struct {
+    const char *column;
+    bool is_upper; /* < or <=; an equality counts as a lower limit */
+    bool is_inclusive;
+    const char *constant; /* in any form that tells two apart */
+    double value;         /* as in a bound */
+    double step;          /* to the next value of its type; 0 for a timestamp */
+    bool is_time;
+} SourceComparison;
+
 typedef struct {
     Words columns;
     bool is_unique;
@@ -36,10 +47,12 @@ struct SourceTable {
     SourceTable **children;
     int32_t child_count;
     PartitionStrategy strategy; /* of a declaratively partitioned table */
-    const char *key;            /* its first key column; NULL for an expression */
+    const char *key;            /* its first key column, or an expression's only one; or NULL */
+    bool key_is_expression;
     int32_t key_count;
     SourceBound bound;
-    const char *checked_column; /* by the CHECK constraint that gave an inheritance child's bound */
+    SourceComparison *comparisons;
+    int32_t comparison_count;
     SourceColumn *columns;
     int32_t column_count;
     SourceIndex *indexes;
@@ -84,7 +97,7 @@ SourceTable *source_find_table(const Source *source, const char *key);
 void source_adopt(Source *source, SourceTable *parent, SourceTable *child);
 void source_warn(Source *source, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* From DEFAULT or FOR VALUES ..., or from the text of a CHECK constraint. */
+/* From DEFAULT or FOR VALUES ..., or from a constant, which becomes `low`. */
 SourceBound source_bound_parse(const char *text);
 
 #endif

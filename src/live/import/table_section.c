@@ -217,6 +217,18 @@ static void write_unpriced(Writer *writer)
     }
 }
 
+static bool lacks_statistics(const SourceTable *table, double rows)
+{
+    /* Autovacuum analyses no smaller table. */
+    enum { FEW_ROWS = 50 };
+    for (int32_t i = 0; i < table->column_count; i++) {
+        if (!isnan(table->columns[i].distinct)) {
+            return false;
+        }
+    }
+    return rows > FEW_ROWS;
+}
+
 TableSection table_section(Arena *arena, const SourceTable *table, const char *name, double now_s)
 {
     Writer writer = {.arena = arena, .table = table, .shape = table_shape(arena, table, now_s)};
@@ -232,6 +244,9 @@ TableSection table_section(Arena *arena, const SourceTable *table, const char *n
     for (int32_t i = 0; i < shape->caveats.count; i++) {
         write_comment(&writer.text, "%s", shape->caveats.items[i]);
     }
+    if (shape->doubt != NULL) {
+        write_comment(&writer.text, "Its pruning is a guess: %s.", shape->doubt);
+    }
     ini_write_entry(&writer.text, "relation",
                     arena_printf(arena, "%s.%s", written_name(arena, table->schema),
                                  written_name(arena, table->name)));
@@ -239,12 +254,13 @@ TableSection table_section(Arena *arena, const SourceTable *table, const char *n
     write_columns(&writer);
     write_indexes(&writer);
     write_unpriced(&writer);
-    const TableSection section = {table,
-                                  name,
-                                  arena_string(arena, text_string(&writer.text)),
-                                  shape->key,
-                                  shape->strategy != PARTITION_NONE,
-                                  false};
+    const TableSection section = {.table = table,
+                                  .name = name,
+                                  .text = arena_string(arena, text_string(&writer.text)),
+                                  .key = shape->key,
+                                  .doubt = shape->doubt,
+                                  .lacks_statistics = lacks_statistics(table, shape->rows),
+                                  .is_partitioned = shape->strategy != PARTITION_NONE};
     text_free(&writer.text);
     return section;
 }

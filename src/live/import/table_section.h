@@ -8,7 +8,9 @@ typedef struct {
     const SourceTable *table;
     const char *name;
     const char *text;
-    const char *key; /* the column that stands for its partition key */
+    const char *key;   /* the column that stands for its partition key */
+    const char *doubt; /* why its pruning is a guess; or NULL */
+    bool lacks_statistics;
     bool is_partitioned;
     bool is_used; /* by an imported statement */
 } TableSection;

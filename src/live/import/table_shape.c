@@ -4,6 +4,8 @@
 
 #include <gsl/gsl_sort_double.h>
 #include <math.h>
+#include <string.h>
+#include <time.h>
 
 /* A day is 23 or 25 hours long where the clocks change, and a month 28 to 31 days. */
 #define EVEN_TOLERANCE 0.11
@@ -79,7 +81,6 @@ static void find_levels(Arena *arena, const SourceTable *table, const Leaves *le
             child->strategy != PARTITION_NONE && child->child_count > 0 ? child : shape->branch;
         if (table->strategy == PARTITION_NONE) {
             shape->strategy = PARTITION_INHERITANCE;
-            shape->key = child->checked_column != NULL ? child->checked_column : shape->key;
         }
     }
     const int32_t regular_leaves = leaves->count - default_leaves;
@@ -95,9 +96,22 @@ static void find_levels(Arena *arena, const SourceTable *table, const Leaves *le
                                 regular_leaves, leaves->depth));
         }
     }
-    if (shape->strategy != PARTITION_NONE && (shape->key == NULL || table->key_count > 1)) {
-        caveat(arena, shape, "Its key is not one plain column; the column below stands in for it.");
+}
+
+static bool has_odd_key(const SourceTable *table)
+{
+    return table->key_is_expression || table->key_count > 1;
+}
+
+static const char *doubt_of_key(const SourceTable *table, const TableShape *shape)
+{
+    if (shape->strategy == PARTITION_INHERITANCE && shape->key == NULL) {
+        return "no CHECK on a plain column tells its children apart, so the server may read them "
+               "all where the scenario reads one";
     }
+    return has_odd_key(table) || (shape->branch != NULL && has_odd_key(shape->branch))
+               ? "its key is not one plain column, and a column stands in for it"
+               : NULL;
 }
 
 /* Unlike four weeks or thirty days, months differ in length. */
@@ -113,6 +127,43 @@ static const char *interval_text(Arena *arena, double seconds, bool is_constant)
         return arena_printf(arena, "%.0f day%s", round(days), round(days) > 1 ? "s" : "");
     }
     return arena_string(arena, format_duration(fmax(1, round(seconds)) * NS_PER_S).text);
+}
+
+/* Partitions of other widths, such as an archive, must not shift the present: this counts back
+ * from the last usual one. NAN if there is none. */
+static double even_start(const SourceTable *table, double width, bool in_months)
+{
+    double end = NAN;
+    for (int32_t i = 0; i < table->child_count; i++) {
+        const SourceBound *bound = &table->children[i]->bound;
+        if (fabs(bound->high - bound->low - width) <= EVEN_TOLERANCE * width) {
+            end = fmax(end, bound->high);
+        }
+    }
+    int32_t count = 0;
+    for (int32_t i = 0; i < table->child_count; i++) {
+        count += table->children[i]->bound.high <= end ? 1 : 0;
+    }
+    const double months = count * round(width / SECONDS_PER_MONTH);
+    struct tm date;
+    if (!in_months || !(fabs(end) < 1e12 && months < 1e6) ||
+        gmtime_r(&(time_t){(time_t)end}, &date) == NULL) {
+        return end - count * width;
+    }
+    date.tm_mon -= (int)months;
+    return (double)timegm(&date);
+}
+
+static void find_calendar(Arena *arena, const SourceTable *table, const Sample *widths,
+                          TableShape *shape)
+{
+    const double width = median(widths);
+    const bool is_constant =
+        widths->count > 2 && width < 4 * SECONDS_PER_MONTH && share_near(widths, width, 0.005) == 1;
+    shape->interval = interval_text(arena, isnan(width) ? SECONDS_PER_DAY : width, is_constant);
+    const double start = even_start(table, width, strstr(shape->interval, "month") != NULL);
+    shape->first_key = fabs(start - shape->first_key) > width / 2 ? start : shape->first_key;
+    shape->premake = shape->premake < shape->partitions ? shape->premake : 0;
 }
 
 static void find_bounds(Arena *arena, const SourceTable *table, double now_s, TableShape *shape)
@@ -140,11 +191,8 @@ static void find_bounds(Arena *arena, const SourceTable *table, double now_s, Ta
     if (first_high <= shape->first_key && !isnan(width)) {
         shape->first_key = first_high - width;
     }
-    const bool is_constant =
-        widths.count > 2 && width < 4 * SECONDS_PER_MONTH && share_near(&widths, width, 0.005) == 1;
     if (is_time && shape->strategy != PARTITION_LIST) {
-        shape->interval = interval_text(arena, isnan(width) ? SECONDS_PER_DAY : width, is_constant);
-        shape->premake = shape->premake < shape->partitions ? shape->premake : 0;
+        find_calendar(arena, table, &widths, shape);
         return;
     }
     shape->premake = 0;
@@ -203,6 +251,7 @@ TableShape table_shape(Arena *arena, const SourceTable *table, double now_s)
         shape.rows = i == 0 ? leaves.tables[i]->rows : shape.rows + leaves.tables[i]->rows;
     }
     find_levels(arena, table, &leaves, &shape);
+    shape.doubt = doubt_of_key(table, &shape);
     find_bounds(arena, table, now_s, &shape);
     find_indexes(arena, &leaves, &shape);
     find_stride(arena, &leaves, &shape);

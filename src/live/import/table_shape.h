@@ -19,7 +19,8 @@ typedef struct {
     const char *interval; /* "1 day"; NULL unless the key is a time */
     int32_t premake;
     double oid_stride;
-    Words caveats; /* where the table is less even than that */
+    const char *doubt; /* why it may prune otherwise than the scenario; or NULL */
+    Words caveats;     /* where the table is less even than that */
 } TableShape;
 
 TableShape table_shape(Arena *arena, const SourceTable *table, double now_s);
