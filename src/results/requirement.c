@@ -134,9 +134,22 @@ static bool compare(double value, Comparison comparison, double limit)
     return false;
 }
 
+/* A result has one status: an overload or too many clients may stand in the warnings. */
+static bool fails_only_by_errors(const Result *result)
+{
+    bool has_more = result->reason != NULL && starts_with(result->reason, "too many clients");
+    for (int32_t i = 0; i < result->warning_count; i++) {
+        has_more = has_more || strstr(result->warnings[i], " tps and gets ") != NULL;
+    }
+    return result->status == STATUS_FAILING && result->errors > 0 && !has_more;
+}
+
 bool requirement_is_met(const Requirement *requirement, const Result *result)
 {
     ColumnValue value = {0};
+    if (requirement->admits_errors && fails_only_by_errors(result)) {
+        return true;
+    }
     if (!result_value(result, requirement->column, &value)) {
         return false;
     }
@@ -178,7 +191,8 @@ bool requirements_parse(Arena *arena, Words texts, Requirements *requirements, E
             return false;
         }
         const char *column = items[i + 1].column;
-        implies_ok = implies_ok && strcmp(column, "status") != 0 && strcmp(column, "errors") != 0;
+        implies_ok = implies_ok && strcmp(column, "status") != 0;
+        items[0].admits_errors |= strcmp(column, "errors") == 0;
     }
     *requirements = implies_ok ? (Requirements){items, texts.count + 1}
                                : (Requirements){items + 1, texts.count};

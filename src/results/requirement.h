@@ -18,8 +18,9 @@ typedef struct {
     const char *text;   /* as it was written */
     const char *column; /* as result_value takes it: "p99_ms", "lookup.p99_ms" */
     Comparison comparison;
-    double limit;     /* in the column's unit */
-    const char *word; /* instead of the limit, for a column of text; else NULL */
+    double limit;       /* in the column's unit */
+    const char *word;   /* instead of the limit, for a column of text; else NULL */
+    bool admits_errors; /* of the implied status=ok, where another condition limits them */
 } Requirement;
 
 /* The strings are put in the arena. */
@@ -40,7 +41,7 @@ typedef struct {
 } Requirements;
 
 /* Those of --require. A server that fails every transaction may well have a low latency, so
- * status=ok is put first, unless there are none or one of them is about status or errors. */
+ * status=ok is put first, unless there are none or one of them is about status. */
 bool requirements_parse(Arena *arena, Words texts, Requirements *requirements, Error *error);
 bool requirements_apply(Requirements requirements, const Result *result, Error *error);
 /* NULL if all are met. */

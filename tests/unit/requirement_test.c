@@ -100,6 +100,11 @@ static void a_working_server_is_implied(void **state)
     assert_string_equal(requirements_first_unmet(requirements, &result)->text, "status=ok");
     assert_true(requirements_parse(&arena, (Words){texts, 2}, &requirements, &error));
     assert_null(requirements_first_unmet(requirements, &result));
+    result.status = STATUS_OVERLOADED;
+    assert_non_null(requirements_first_unmet(requirements, &result));
+    result.status = STATUS_FAILING;
+    result.errors = 0;
+    assert_non_null(requirements_first_unmet(requirements, &result));
     arena_free(&arena);
 }
 
