@@ -8,7 +8,7 @@
 #include <math.h>
 
 /* PostgreSQL has no more fast-path slots than this. */
-enum { MOST_FAST_PATH_SLOTS = 16384, MAX_LOCK_SIZES_TRIED = 4 };
+enum { MOST_FAST_PATH_SLOTS = 16384 };
 /* Catalogs, WAL and sockets take some of max_files_per_process. */
 enum { OTHER_OPEN_FILES = 100 };
 
@@ -116,17 +116,13 @@ static void propose_lock_table_sizes(Proposals *proposals)
         /* Slots come in groups, which the OIDs may fill unevenly. */
         largest = fmin(4 * slots_for_every_lock(result), MOST_FAST_PATH_SLOTS);
     }
-    const int32_t doublings = largest > today ? (int32_t)ceil(log2(largest / today)) : 0;
-    const int32_t step = (doublings + MAX_LOCK_SIZES_TRIED - 1) / MAX_LOCK_SIZES_TRIED;
-    for (int32_t left = MAX_LOCK_SIZES_TRIED - 1; left >= 0; left--) {
-        const NumberText size = format_number(ldexp(largest, -left * step));
-        if (ldexp(largest, -left * step) > today) {
-            remedy_set(proposals->arena,
-                       proposals_add(proposals, "max_locks_per_transaction",
-                                     "It takes a restart, of the standbys first.",
-                                     "Set max_locks_per_transaction = %s", size.text),
-                       "server.max_locks_per_transaction", size.text);
-        }
+    for (int64_t size = (int64_t)power_of_two_from(today + 1); (double)size <= largest; size *= 2) {
+        const NumberText value = format_number((double)size);
+        remedy_set(proposals->arena,
+                   proposals_add(proposals, "max_locks_per_transaction",
+                                 "It takes a restart, of the standbys first.",
+                                 "Set max_locks_per_transaction = %s", value.text),
+                   "server.max_locks_per_transaction", value.text);
     }
 }
 
