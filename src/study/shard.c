@@ -142,7 +142,7 @@ static const char *difference(const ResultSet *left, const ResultSet *right)
 }
 
 static bool place_shard(ShardFile *file, const ShardFile *first, ShardFile **by_number,
-                        Error *error)
+                        Text *faults, Error *error)
 {
     const ResultSet *set = &file->set;
     const char *differs = difference(&first->set, set);
@@ -153,15 +153,15 @@ static bool place_shard(ShardFile *file, const ShardFile *first, ShardFile **by_
                          set->shard_number, set->shard_count, differs);
     }
     ShardFile **place = &by_number[set->shard_number - 1];
-    if (*place != NULL) {
-        return error_set(error, ERROR_INPUT, "shard %d/%d is repeated: it is in %s and in %s",
-                         set->shard_number, set->shard_count, (*place)->path, file->path);
+    if (*place != NULL && faults->length == 0) {
+        text_printf(faults, "shard %d/%d is repeated: it is in %s and in %s", set->shard_number,
+                    set->shard_count, (*place)->path, file->path);
     }
     *place = file;
     return true;
 }
 
-static bool check_complete(ShardFile *const *by_number, int32_t count, Error *error)
+static void name_missing(ShardFile *const *by_number, int32_t count, Text *faults)
 {
     Text names = {0};
     int32_t missing = 0;
@@ -174,11 +174,10 @@ static bool check_complete(ShardFile *const *by_number, int32_t count, Error *er
         text_printf(&names, " and %d more", missing - MAX_NAMED_SHARDS);
     }
     if (missing > 0) {
-        error_record(error, ERROR_INPUT, (Origin){0}, "missing shard%s: %s", missing > 1 ? "s" : "",
-                     text_string(&names));
+        text_printf(faults, "%smissing shard%s: %s", faults->length > 0 ? "; " : "",
+                    missing > 1 ? "s" : "", text_string(&names));
     }
     text_free(&names);
-    return missing == 0;
 }
 
 /* Takes over the first shard's header and the points of all. */
@@ -203,16 +202,18 @@ static bool merge_loaded(Arena *arena, ShardFile *files, int32_t file_count, Res
 {
     const int32_t count = files[0].set.shard_count;
     ShardFile **by_number = ARENA_NEW(arena, ShardFile *, count);
-    for (int32_t i = 0; i < file_count; i++) {
-        if (!place_shard(&files[i], &files[0], by_number, error)) {
-            return false;
-        }
+    Text faults = {0};
+    bool ok = true;
+    for (int32_t i = 0; ok && i < file_count; i++) {
+        ok = place_shard(&files[i], &files[0], by_number, &faults, error);
     }
-    if (!check_complete(by_number, count, error)) {
-        return false;
+    name_missing(by_number, count, &faults);
+    ok = ok && (faults.length == 0 || error_set(error, ERROR_INPUT, "%s", text_string(&faults)));
+    if (ok) {
+        join(by_number, count, set);
     }
-    join(by_number, count, set);
-    return true;
+    text_free(&faults);
+    return ok;
 }
 
 bool shards_merge(Words paths, ResultSet *set, Error *error)
