@@ -50,6 +50,9 @@ static void describe_verdict(const Explanation *explanation, Text *text)
     if (explanation_is_all_clear(explanation)) {
         text_printf(text, "Nothing is wrong: no transaction fails, and no remedy gains %s.",
                     explanation->ranked_count > 0 ? "much" : "anything");
+    } else if (explanation->trouble == TROUBLE_NONE && explanation->result.errors > 0) {
+        text_printf(text, "The server copes, but with %s.",
+                    rounded_errors(explanation->result.errors).text);
     } else if (explanation->trouble == TROUBLE_NONE) {
         text_printf(text, "The server copes, but %s could be %s times %s.",
                     explanation->yardstick.lower_is_better ? "its latency" : "its throughput",
@@ -82,17 +85,47 @@ static const char *cure_of(Trouble trouble)
     return cures[trouble];
 }
 
-static void describe_outcome(const Explanation *explanation, const Remedy *remedy, Text *text)
+/* Without the failed attempts of events. */
+static double client_errors(const Result *result)
+{
+    double errors = 0;
+    for (int32_t i = 0; i < result->group_count; i++) {
+        errors += result->groups[i].errors;
+    }
+    return errors;
+}
+
+/* What a remedy ends, and all that it leaves. */
+static void describe_cure(const Explanation *explanation, const Remedy *remedy, Text *text)
 {
     const Result *result = &remedy->result;
-    if (remedy->cures) {
+    const bool has_errors = result->errors > 0;
+    const bool cures = remedy->cures && !(explanation->trouble == TROUBLE_FAILING && has_errors);
+    if (cures) {
         text_printf(text, "%s, ", cure_of(explanation->trouble));
     }
     if (remedy->trouble >= TROUBLE_MEMORY) {
         text_printf(text, "%s %s, ", remedy->cures ? "but is then" : "still",
                     remedy->trouble == TROUBLE_MEMORY ? "short of memory"
                                                       : status_name(result->status));
+    } else if (remedy->trouble == TROUBLE_STALL && remedy->cures) {
+        text_printf(text, "%s a stall of %s ms, ", cures ? "but leaves" : "leaves",
+                    rounded(result->max_ms).text);
     }
+    if (client_errors(result) > 0) {
+        text_printf(text, "clients get %s, ", rounded_errors(client_errors(result)).text);
+    }
+    if (has_failed_event(result)) {
+        text_append(text, "an event gives up, ");
+    } else if (result->errors > client_errors(result) + 1e-9) {
+        text_append(text, "an event must retry, ");
+    }
+}
+
+static void describe_outcome(const Explanation *explanation, const Remedy *remedy, Text *text)
+{
+    const Result *result = &remedy->result;
+    describe_cure(explanation, remedy, text);
     if (explanation->trouble == TROUBLE_MEMORY) {
         text_printf(text, "%s MB", rounded(result->total_mb).text);
     } else if (explanation->trouble == TROUBLE_STALL) {
@@ -193,6 +226,11 @@ static void fill_sheet(const Explanation *explanation, Sheet *sheet)
     }
 }
 
+static const Result *closed_loop_of(const Explanation *explanation)
+{
+    return explanation->closed_loop.phases.count > 0 ? &explanation->closed_loop : NULL;
+}
+
 static void format_json(const Explanation *explanation, const char *verdict, const Sheet *remedies,
                         Text *text)
 {
@@ -202,6 +240,10 @@ static void format_json(const Explanation *explanation, const char *verdict, con
     json_object_set_new(answer, "remedies", answer_json_rows(remedies));
     json_object_set_new(answer, "result",
                         answer_json_result(explanation->scenario, &explanation->result));
+    if (closed_loop_of(explanation) != NULL) {
+        json_object_set_new(answer, "closed_loop",
+                            answer_json_result(explanation->scenario, &explanation->closed_loop));
+    }
     answer_json_finish(answer, text);
 }
 
@@ -214,7 +256,8 @@ void explanation_format(const Explanation *explanation, OutputFormat format, Tex
     if (format == FORMAT_TABLE) {
         wrap_words(text, 0, text_string(&verdict));
         text_append_char(text, '\n');
-        profile_format(explanation->scenario, &explanation->result, text);
+        profile_format(explanation->scenario, &explanation->result, closed_loop_of(explanation),
+                       text);
         format_remedies(explanation, text);
     } else if (format == FORMAT_JSON) {
         format_json(explanation, text_string(&verdict), &sheet, text);

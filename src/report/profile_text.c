@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "report/rounding.h"
 #include "report/wrap.h"
+#include "results/columns.h"
 #include "simulate/contention.h"
 #include "study/diagnosis.h"
 
@@ -12,6 +13,7 @@
 
 enum { VALUE_COLUMN = 14, MAX_SHARES = 5, MAX_SCRIPTS = 4 };
 #define LEAST_SHARE 0.01
+#define BACKLOG "Client:Backlog"
 
 static void start_row(Text *text, const char *label)
 {
@@ -28,11 +30,12 @@ static int compare_shares(const void *left, const void *right)
     return strcmp(a->name, b->name);
 }
 
-static double total_ms(const TimeSplit *split)
+/* A backlog is a symptom, and would dwarf the wait that causes it. */
+static double served_ms(const TimeSplit *split)
 {
     double total = 0;
     for (int32_t i = 0; i < split->count; i++) {
-        total += split->shares[i].ms;
+        total += strcmp(split->shares[i].name, BACKLOG) != 0 ? split->shares[i].ms : 0;
     }
     return total;
 }
@@ -47,9 +50,9 @@ static void format_split(const char *label, const TimeSplit *split, double whole
     TimeShare *sorted = arena_copy(&arena, split->shares, (size_t)split->count, sizeof *sorted);
     qsort(sorted, (size_t)split->count, sizeof *sorted, compare_shares);
     Text list = {0};
-    for (int32_t i = 0; i < split->count && i < MAX_SHARES; i++) {
-        if (sorted[i].ms >= LEAST_SHARE * whole_ms) {
-            text_printf(&list, "%s%s %.0f%%", i > 0 ? ", " : "", sorted[i].name,
+    for (int32_t i = 0, shown = 0; i < split->count && shown < MAX_SHARES; i++) {
+        if (sorted[i].ms >= LEAST_SHARE * whole_ms && strcmp(sorted[i].name, BACKLOG) != 0) {
+            text_printf(&list, "%s%s %.0f%%", shown++ > 0 ? ", " : "", sorted[i].name,
                         100 * sorted[i].ms / whole_ms);
         }
     }
@@ -72,7 +75,7 @@ static void format_throughput(const Result *result, Text *text)
         text_printf(&line, ", CPUs %.0f%% busy", 100 * result->cpu_utilization);
     }
     if (result->errors > 0) {
-        text_printf(&line, ", %s errors in %s s", rounded_count(result->errors).text,
+        text_printf(&line, ", %s in %s s", rounded_errors(result->errors).text,
                     rounded(result->simulated_s).text);
     }
     wrap_words(text, VALUE_COLUMN, text_string(&line));
@@ -93,7 +96,23 @@ static void format_bottleneck(const Result *result, Text *text)
         wrap_printf(text, VALUE_COLUMN, "%s%s%s", result->bottleneck,
                     has_next ? "; behind it, " : "", has_next ? result->next_bottleneck : "");
     }
-    format_split("Time", &result->phases, total_ms(&result->phases), text);
+}
+
+static void format_time(const Result *timed, bool is_closed_loop, Text *text)
+{
+    const double backlog_ms = time_split_ms(&timed->phases, BACKLOG);
+    const double backlog_share = backlog_ms / (backlog_ms + served_ms(&timed->phases));
+    format_split("Time", &timed->phases, served_ms(&timed->phases), text);
+    if (is_closed_loop) {
+        start_row(text, "Backlog");
+        wrap_words(text, VALUE_COLUMN,
+                   "grows without end; the shares of time are those of a closed loop");
+    } else if (backlog_share >= LEAST_SHARE) {
+        start_row(text, "Backlog");
+        wrap_printf(text, VALUE_COLUMN,
+                    "%.0f%% of the latency is a wait to be sent; the shares are of the rest",
+                    100 * backlog_share);
+    }
 }
 
 static void format_space(const Scenario *scenario, const Result *result, Text *text)
@@ -125,7 +144,7 @@ static void format_events(const Result *result, Text *text)
     }
 }
 
-static void format_script(const ScriptResult *script, Text *text)
+static void format_script(const ScriptResult *script, const ScriptResult *timed, Text *text)
 {
     const Throughput *throughput = &script->throughput;
     text_printf(text, "\nScript %s: %s tps", throughput->name, rounded(throughput->tps).text);
@@ -134,8 +153,8 @@ static void format_script(const ScriptResult *script, Text *text)
                     rounded(throughput->p99_ms).text);
     }
     text_append_char(text, '\n');
-    format_split("  phases", &script->phases, total_ms(&script->phases), text);
-    format_split("  structures", &script->structures, total_ms(&script->phases), text);
+    format_split("  phases", &timed->phases, served_ms(&timed->phases), text);
+    format_split("  structures", &timed->structures, served_ms(&timed->phases), text);
     start_row(text, "  partitions");
     wrap_printf(text, VALUE_COLUMN, "%s planned, %s locked, %s scanned",
                 rounded_count(script->partitions_planned).text,
@@ -163,17 +182,17 @@ static double load_of(const ScriptResult *script)
     return fmax(script->throughput.tps * script->throughput.latency_ms, 0);
 }
 
-static void format_scripts(const Result *result, Text *text)
+static void format_scripts(const Result *result, const Result *timed, Text *text)
 {
     for (int32_t i = 0; i < result->script_count; i++) {
-        const double load = load_of(&result->scripts[i]);
+        const double load = load_of(&timed->scripts[i]);
         int32_t heavier = 0;
         for (int32_t other = 0; other < result->script_count; other++) {
-            const double other_load = load_of(&result->scripts[other]);
+            const double other_load = load_of(&timed->scripts[other]);
             heavier += other_load > load || (other_load == load && other < i) ? 1 : 0;
         }
         if (heavier < MAX_SCRIPTS && result->scripts[i].plan != NULL) {
-            format_script(&result->scripts[i], text);
+            format_script(&result->scripts[i], &timed->scripts[i], text);
         }
     }
     if (result->script_count > MAX_SCRIPTS) {
@@ -183,15 +202,18 @@ static void format_scripts(const Result *result, Text *text)
     }
 }
 
-void profile_format(const Scenario *scenario, const Result *result, Text *text)
+void profile_format(const Scenario *scenario, const Result *result, const Result *closed_loop,
+                    Text *text)
 {
+    const Result *timed = closed_loop != NULL ? closed_loop : result;
     format_throughput(result, text);
     format_bottleneck(result, text);
+    format_time(timed, closed_loop != NULL, text);
     format_space(scenario, result, text);
     format_events(result, text);
     if (result->extrapolated != NULL) {
         start_row(text, "Extrapolated");
         wrap_words(text, VALUE_COLUMN, result->extrapolated);
     }
-    format_scripts(result, text);
+    format_scripts(result, timed, text);
 }

@@ -6,6 +6,8 @@
 #include "results/result.h"
 #include "scenario/scenario.h"
 
-void profile_format(const Scenario *scenario, const Result *result, Text *text);
+/* The shares of time are those of `closed_loop`, unless that is NULL. */
+void profile_format(const Scenario *scenario, const Result *result, const Result *closed_loop,
+                    Text *text);
 
 #endif

@@ -73,3 +73,13 @@ Rounded rounded_count(double count)
 {
     return fabs(count) < 1e15 ? with_commas(count, 0) : rounded(count);
 }
+
+Rounded rounded_errors(double count)
+{
+    const double shown = count < 10 ? significant(count, 2) : round(count);
+    const Rounded number = shown == round(shown) ? rounded_count(shown) : rounded_to(shown, 2);
+    Rounded words;
+    (void)snprintf(words.text, sizeof words.text, "%.30s error%s", number.text,
+                   shown == 1 ? "" : "s");
+    return words;
+}

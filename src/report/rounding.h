@@ -18,5 +18,7 @@ Rounded rounded_down(double number);
 Rounded rounded_up(double number);
 /* To the unit: "4,097". */
 Rounded rounded_count(double count);
+/* A mean over replications need not be whole: "1 error", "0.33 errors". */
+Rounded rounded_errors(double count);
 
 #endif

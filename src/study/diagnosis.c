@@ -8,7 +8,7 @@
 #define TIGHT_SHARE_OF_LOCK_TABLE 0.8
 /* A stall is a wait that a user would notice, and far longer than the usual transaction. */
 #define STALL_MS 100.0
-#define STALL_OVER_MEDIAN 10.0
+#define STALL_OVER_USUAL 10.0
 /* With fewer errors than this leaves, throughput cannot tell remedies apart. */
 #define SERVED_SHARE 0.9
 
@@ -21,13 +21,18 @@ double most_locks_held(const Result *result)
     return most;
 }
 
+/* A long stall moves the median too, but not the time outside the lock and the queues behind it. */
 static bool has_stall(const Result *result)
 {
-    return time_split_ms(&result->phases, "Lock:relation") > 0 && result->max_ms > STALL_MS &&
-           result->max_ms > STALL_OVER_MEDIAN * result->p50_ms;
+    const double locked_ms = time_split_ms(&result->phases, "Lock:relation");
+    const double queued_ms = time_split_ms(&result->phases, "Client:Backlog") +
+                             time_split_ms(&result->phases, "Pool:Queue");
+    const double usual_ms = fmin(result->p50_ms, result->latency_ms - locked_ms - queued_ms);
+    return locked_ms > 0 && result->max_ms > STALL_MS &&
+           result->max_ms > STALL_OVER_USUAL * usual_ms;
 }
 
-static bool has_failed_event(const Result *result)
+bool has_failed_event(const Result *result)
 {
     for (int32_t i = 0; i < result->event_count; i++) {
         if (result->events[i].failures > 0) {
@@ -71,8 +76,7 @@ const char *trouble_name(Trouble trouble)
     return names[trouble];
 }
 
-/* Then the clients, not the server, set the throughput. */
-static bool is_paced(const Scenario *scenario)
+bool is_paced(const Scenario *scenario)
 {
     for (int32_t i = 0; i < scenario->group_count; i++) {
         if (scenario->groups[i].rate_per_s == 0 && scenario->groups[i].think_time_ns == 0) {

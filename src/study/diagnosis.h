@@ -26,6 +26,12 @@ Trouble trouble_of(const Scenario *scenario, const Result *result);
 const char *trouble_name(Trouble trouble);
 Yardstick yardstick_for(const Scenario *scenario, const Result *result);
 
+/* Whether an event gave up, after all its retries. */
+bool has_failed_event(const Result *result);
+
+/* Whether the clients, not the server, set the throughput. */
+bool is_paced(const Scenario *scenario);
+
 /* The sum of the groups' rates; NAN if a group has none. */
 double offered_tps(const Scenario *scenario);
 

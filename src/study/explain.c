@@ -208,11 +208,31 @@ static bool try_each(const ScenarioFile *file, int32_t threads, Explanation *exp
     return parallel_run((Workers){threads, "trying remedies"}, count, try_remedy, &trials, error);
 }
 
+static bool run_closed_loop(const ScenarioFile *file, Explanation *explanation, Error *error)
+{
+    Scenario *scenario = scenario_resolve(file, NULL, 0, error);
+    if (scenario == NULL) {
+        return false;
+    }
+    for (int32_t i = 0; i < explanation->result.group_count; i++) {
+        if (isnan(explanation->result.groups[i].latency_ms)) {
+            scenario->groups[i].rate_per_s = 0;
+        }
+    }
+    const bool ran = simulate(scenario, &explanation->closed_loop, error);
+    scenario_free(scenario);
+    return ran;
+}
+
 bool explain(const ScenarioFile *file, int32_t threads, Explanation *explanation, Error *error)
 {
     *explanation = (Explanation){.scenario = scenario_resolve(file, NULL, 0, error)};
     const Scenario *scenario = explanation->scenario;
     if (scenario == NULL || !simulate(scenario, &explanation->result, error)) {
+        return false;
+    }
+    if (explanation->result.tps > 0 && explanation->result.phases.count == 0 &&
+        !run_closed_loop(file, explanation, error)) {
         return false;
     }
     explanation->trouble = trouble_of(scenario, &explanation->result);
@@ -228,7 +248,7 @@ bool explain(const ScenarioFile *file, int32_t threads, Explanation *explanation
 
 bool explanation_is_all_clear(const Explanation *explanation)
 {
-    return explanation->trouble == TROUBLE_NONE &&
+    return explanation->trouble == TROUBLE_NONE && !(explanation->result.errors > 0) &&
            (explanation->ranked_count == 0 || explanation->ranked[0]->gain < LARGE_GAIN);
 }
 
@@ -238,6 +258,7 @@ void explanation_free(Explanation *explanation)
         result_free(&explanation->tried.items[i].result);
     }
     result_free(&explanation->together.result);
+    result_free(&explanation->closed_loop);
     result_free(&explanation->result);
     scenario_free(explanation->scenario);
     arena_free(&explanation->arena);

@@ -10,6 +10,9 @@ typedef struct {
     Arena arena;
     Scenario *scenario;
     Result result;
+    /* Overload leaves the result without phases. They are then those of a run in which the
+     * overloaded groups send as fast as they can, as they do behind a backlog. */
+    Result closed_loop;
     Trouble trouble;
     Yardstick yardstick;
     Remedies tried;
@@ -21,7 +24,7 @@ typedef struct {
 
 /* Free the explanation whatever is returned. */
 bool explain(const ScenarioFile *file, int32_t threads, Explanation *explanation, Error *error);
-/* No trouble, and no remedy with a large gain. */
+/* No trouble, no error, and no remedy with a large gain. */
 bool explanation_is_all_clear(const Explanation *explanation);
 void explanation_free(Explanation *explanation);
 
