@@ -105,6 +105,21 @@ bool path_is_folder(const char *path)
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+static bool is_same_file(const char *left, const char *right)
+{
+    struct stat a;
+    struct stat b;
+    return stat(left, &a) == 0 && stat(right, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
+bool path_check_output(const char *output, const char *input, Error *error)
+{
+    return !is_same_file(output, input) ||
+           error_set(error, ERROR_INPUT,
+                     "writing %s would replace the input %s; choose another --out", output, input);
+}
+
 bool folder_make(const char *path, Error *error)
 {
     char *partial = memory_string(path);
@@ -168,10 +183,7 @@ Words folder_list(Arena *arena, const char *folder, const char *suffix)
 
 static bool is_build_folder(const char *folder)
 {
-    struct stat ours;
-    struct stat built;
-    return stat(folder, &ours) == 0 && stat(PARTSIM_BUILD_DIR, &built) == 0 &&
-           ours.st_dev == built.st_dev && ours.st_ino == built.st_ino;
+    return is_same_file(folder, PARTSIM_BUILD_DIR);
 }
 
 static const char *data_folder(Arena *arena)

@@ -18,6 +18,8 @@ char *path_absolute(Arena *arena, const char *path);
 char *path_relative(Arena *arena, const char *folder, const char *path);
 bool path_exists(const char *path);
 bool path_is_folder(const char *path);
+/* Fails if writing `output` would replace `input`, by whatever names. */
+bool path_check_output(const char *output, const char *input, Error *error);
 
 /* With its parents; one that exists is fine. */
 bool folder_make(const char *path, Error *error);

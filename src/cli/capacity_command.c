@@ -28,6 +28,7 @@ static ExitStatus answer(const Arguments *arguments, const ScenarioFile *file,
         const Result *result = &capacity.foothold->result;
         Text text = {0};
         load_note_fixed_sweep(file, capacity.scenario, question.key);
+        load_warn_of_span(file, question.key);
         console_warnings(result->warnings, result->warning_count);
         capacity_format(&capacity, arguments_format(arguments), &text);
         if (console_output_and_free(&text, error)) {

@@ -35,3 +35,23 @@ void load_note_fixed_sweep(const ScenarioFile *file, const Scenario *scenario, c
     }
     text_free(&values);
 }
+
+void load_warn_of_span(const ScenarioFile *file, const char *varied)
+{
+    Arena arena = {0};
+    KeyInfo info = {0};
+    Error unused = {0};
+    if (scenario_file_key(&arena, file, varied, &info, &unused) && info.key.id == KEY_INTERVAL) {
+        Scenario *scenario = scenario_resolve(file, NULL, 0, &unused);
+        const char *count = arena_printf(&arena, "table.%s.partitions", info.section_name);
+        if (scenario != NULL && scenario_states(scenario, count)) {
+            console_warning(
+                "%s.partitions is stated, so a longer interval also means a longer span "
+                "of data; to compare like with like, give retention, or start and "
+                "run.date, instead",
+                info.section_name);
+        }
+        scenario_free(scenario);
+    }
+    arena_free(&arena);
+}

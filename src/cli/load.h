@@ -11,4 +11,7 @@ ScenarioFile *load_scenario_file(const Arguments *arguments, const char *path, E
 /* For a command that looks at one point: says which values the swept keys took, `varied` aside. */
 void load_note_fixed_sweep(const ScenarioFile *file, const Scenario *scenario, const char *varied);
 
+/* Warns if the varied key is the interval of a table whose partition count is stated. */
+void load_warn_of_span(const ScenarioFile *file, const char *varied);
+
 #endif

@@ -1,13 +1,17 @@
 #include "cli/publish.h"
+#include "report/results_output.h"
 #include "study/shard.h"
 
 static ExitStatus run(const Arguments *arguments, Error *error)
 {
     ResultSet set = {0};
     bool is_saved = false;
-    const ExitStatus status = shards_merge(arguments_operands(arguments), &set, error)
-                                  ? publish_results(arguments, &set, &is_saved, error)
-                                  : EXIT_FAULT;
+    const Words shards = arguments_operands(arguments);
+    const char *folder = arguments_value(arguments, "out");
+    const bool is_ready = shards_merge(shards, &set, error) &&
+                          (folder == NULL || results_check_folder(&set, folder, shards, error));
+    const ExitStatus status =
+        is_ready ? publish_results(arguments, &set, &is_saved, error) : EXIT_FAULT;
     result_set_free(&set);
     return status;
 }

@@ -10,9 +10,9 @@
 #include <unistd.h>
 
 static const Option options[] = {
-    {"out", "FILE", "The page to write, or a folder for it.", false},
-    {"require", "COND", "Answer this condition, such as 'p99_ms<=5', instead of the run's.", true},
-    {"baseline", "KEY=VALUE", "Show ratios to this value of a swept key.", false},
+    {"out", "FILE", "the page to write, or a folder for it", false},
+    {"require", "COND", "answer this condition, such as 'p99_ms<=5', instead of the run's", true},
+    {"baseline", "KEY=VALUE", "show ratios to this value of a swept key", false},
     {0},
 };
 
@@ -50,8 +50,10 @@ static bool deliver(const Arguments *arguments, ResultSet *set, const Text *page
         path = path_join(arena, path,
                          arena_printf(arena, "%s.html", figure_file_stem(arena, set->name)));
     }
-    const bool written =
-        folder_make(path_folder(arena, path), error) && file_write_text(path, page, error);
+    const char *input = result_file_find(arena, results, error);
+    const bool written = input != NULL && path_check_output(path, input, error) &&
+                         folder_make(path_folder(arena, path), error) &&
+                         file_write_text(path, page, error);
     if (written) {
         console_note("wrote %s", path);
     }
@@ -82,7 +84,7 @@ const Command report_command = {
     .operands = "RESULTS",
     .min_operands = 1,
     .max_operands = 1,
-    .summary = "Write an HTML page from saved results",
+    .summary = "write an HTML page from saved results",
     .description =
         "Writes one page that needs no other file: the answer, the figures, the tables, what was "
         "assumed, how accurate it is, and the command that repeats it. RESULTS is the JSON or CSV "

@@ -46,12 +46,15 @@ static bool describe_run(const Arguments *arguments, const ScenarioFile *file, R
 {
     const Words conditions = arguments_values(arguments, "require");
     const char *shard = arguments_value(arguments, "shard");
+    const char *folder = arguments_value(arguments, "out");
     set->command = repeating_command(&set->arena, arguments);
     set->baseline = arguments_value(arguments, "baseline");
     set->requirements = conditions.items;
     set->requirement_count = conditions.count;
     Requirements checked = {0};
     return requirements_parse(&set->arena, conditions, &checked, error) &&
+           (folder == NULL ||
+            results_check_folder(set, folder, arguments_operands(arguments), error)) &&
            (shard == NULL || shard_parse(shard, set, error)) && results_prepare(set, file, error);
 }
 
@@ -109,6 +112,9 @@ static ExitStatus run(const Arguments *arguments, Error *error)
     Sweep *sweep = describe_run(arguments, file, &set, error)
                        ? sweep_new(file, &set, arguments_jobs(arguments), error)
                        : NULL;
+    for (int32_t i = 0; sweep != NULL && i < set.key_count; i++) {
+        load_warn_of_span(file, set.keys[i]);
+    }
     const ExitStatus status = sweep != NULL ? run_sweep(arguments, sweep, &set, error) : EXIT_FAULT;
     sweep_free(sweep);
     result_set_free(&set);

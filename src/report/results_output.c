@@ -99,6 +99,28 @@ static bool write_format(const ResultSet *set, OutputFormat format, const char *
     return written;
 }
 
+static bool spares(const char *stem, const char *input, Arena *arena, Error *error)
+{
+    return input == NULL ||
+           (path_check_output(arena_printf(arena, "%s.json", stem), input, error) &&
+            path_check_output(arena_printf(arena, "%s.csv", stem), input, error));
+}
+
+bool results_check_folder(const ResultSet *set, const char *folder, Words inputs, Error *error)
+{
+    Arena arena = {0};
+    const char *stem = path_join(&arena, folder, figure_file_stem(&arena, set->name));
+    bool ok = true;
+    for (int32_t i = 0; ok && i < inputs.count; i++) {
+        ok = spares(stem, inputs.items[i], &arena, error);
+    }
+    for (int32_t i = 0; ok && i < set->plot_count; i++) {
+        ok = spares(stem, set->plots[i].measured, &arena, error);
+    }
+    arena_free(&arena);
+    return ok;
+}
+
 bool results_write_folder(const ResultSet *set, const char *folder, Error *error)
 {
     Arena arena = {0};

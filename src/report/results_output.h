@@ -13,6 +13,9 @@ bool results_prepare(ResultSet *set, const ScenarioFile *file, Error *error);
  * which belong on standard error. */
 void results_format(const ResultSet *set, OutputFormat format, Text *text);
 
+/* Fails if the results, in that folder, would replace one of `inputs` or a plot's measurements. */
+bool results_check_folder(const ResultSet *set, const char *folder, Words inputs, Error *error);
+
 /* Writes NAME.csv, NAME.json and the figures, and says on standard error where they are. */
 bool results_write_folder(const ResultSet *set, const char *folder, Error *error);
 

@@ -23,12 +23,17 @@ static const char *find_in_folder(Arena *arena, const char *folder, Error *error
     return NULL;
 }
 
+const char *result_file_find(Arena *arena, const char *path, Error *error)
+{
+    return path_is_folder(path) ? find_in_folder(arena, path, error) : path;
+}
+
 bool result_set_load(const char *path, ResultSet *set, Error *error)
 {
     *set = (ResultSet){0};
     Arena arena = {0};
     Text text = {0};
-    const char *file = path_is_folder(path) ? find_in_folder(&arena, path, error) : path;
+    const char *file = result_file_find(&arena, path, error);
     bool read = file != NULL && file_read_text(file, MAX_RESULTS_BYTES, &text, error);
     if (read) {
         const bool is_json = *skip_spaces(text_string(&text)) == '{' || ends_with(file, ".json");

@@ -7,5 +7,7 @@
 /* `path` is a JSON or CSV file, or a folder that holds one scenario's results. On failure the set
  * is left empty. */
 bool result_set_load(const char *path, ResultSet *set, Error *error);
+/* The file that it reads; NULL on failure. */
+const char *result_file_find(Arena *arena, const char *path, Error *error);
 
 #endif
