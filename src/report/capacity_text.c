@@ -57,7 +57,8 @@ static void add_limit(Sheet *sheet, const Capacity *capacity, Direction directio
     add_position(sheet, dial, is_upper ? cautious : hopeful);
     add_position(sheet, dial, is_upper ? hopeful : cautious);
     add_position(sheet, dial, dial->today);
-    sheet_number(sheet, is_upper ? edge / dial->today : dial->today / edge);
+    const double headroom = is_upper ? edge / dial->today : dial->today / edge;
+    sheet_number(sheet, isfinite(headroom) ? headroom : NAN);
     sheet_text(sheet, outside != NULL && outside->broken != NULL ? outside->broken->text : NULL);
     sheet_text(sheet, outside != NULL ? capacity_miss(&sheet->arena, outside) : NULL);
     add_position(sheet, dial, position_of(capacity->best));
@@ -127,6 +128,12 @@ static void fill_probes(const Capacity *capacity, bool wants_all, Sheet *sheet)
     add_once(&sheet->arena, &columns, "tps");
     for (int32_t i = 0; i < capacity->requirements.count; i++) {
         add_once(&sheet->arena, &columns, capacity->requirements.items[i].column);
+    }
+    if (capacity->objective != NULL) {
+        add_once(&sheet->arena, &columns, capacity->objective->column);
+    }
+    if (capacity->scenario->server.memory_bytes > 0) {
+        add_once(&sheet->arena, &columns, "total_mb");
     }
     add_once(&sheet->arena, &columns, "bottleneck");
     sheet_column(sheet, capacity->dial.key);

@@ -7,6 +7,9 @@
 #include <math.h>
 #include <string.h>
 
+/* Between the ends of a range. */
+#define WIDE_RATIO 2.0
+
 typedef struct {
     Arena *arena;
     const Capacity *capacity;
@@ -63,8 +66,9 @@ static void write_limit(Writer *writer, Direction direction)
     const Limit *limit = &writer->capacity->limits[direction];
     const Probe *outside = limit->edge.outside;
     Text *text = &writer->sentence;
-    text_printf(text, "The limit: %s can be at %s %s", writer->capacity->dial.key,
-                direction == UPWARDS ? "most" : "least", limit->edge.inside->value);
+    text_printf(text, "The limit: %s %s %s", writer->capacity->dial.key,
+                direction == UPWARDS ? "can be at most" : "must be at least",
+                limit->edge.inside->value);
     write_range(writer, limit, direction);
     end_sentence(writer);
     if (outside->refusal != NULL) {
@@ -86,11 +90,15 @@ static void write_headroom(Writer *writer, Direction direction)
     const Limit *limit = &capacity->limits[direction];
     const double today = capacity->today->position;
     const double edge = limit->edge.inside->position;
-    text_printf(&writer->sentence, "; the headroom is %s %s (the limit is %s times today's value)",
-                shown(writer, fabs(edge - today)), direction == UPWARDS ? "more" : "less",
-                rounded_to(edge / today, edge / today < 2 ? 3 : 2).text);
+    text_printf(&writer->sentence, "; the headroom is %s %s", shown(writer, fabs(edge - today)),
+                direction == UPWARDS ? "more" : "less");
+    if (today > 0) {
+        text_printf(&writer->sentence, " (the limit is %s times today's value)",
+                    rounded_to(edge / today, edge / today < 2 ? 3 : 2).text);
+    }
     if (!(direction == UPWARDS ? today <= limit->cautious : today >= limit->cautious)) {
-        text_append(&writer->sentence, ", which is within the model's error");
+        text_append(&writer->sentence,
+                    ", but a server at the bad end of the model's error misses them already");
     }
 }
 
@@ -245,9 +253,12 @@ static void write_doubts(Writer *writer)
         deciding = capacity->limits[UPWARDS].edge.inside;
     }
     const char *kind = deciding->result.run_kind;
-    if (is_timed_limit && kind != NULL && strcmp(kind, run_kind_name(RUN_KIND_TRIMMING)) == 0) {
+    const Limit *upper = &capacity->limits[UPWARDS];
+    const bool is_wide = isnan(upper->cautious) || upper->hopeful > WIDE_RATIO * upper->cautious;
+    if (is_timed_limit && is_wide && kind != NULL &&
+        strcmp(kind, run_kind_name(RUN_KIND_TRIMMING)) == 0) {
         text_append(&writer->sentence,
-                    "The range is wide because glibc's heap trimming is erratic; --set "
+                    "Part of the range is glibc's heap trimming, which is erratic; --set "
                     "mechanisms.allocator=pool gives the limit with it turned off");
         end_sentence(writer);
     }

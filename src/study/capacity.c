@@ -1,6 +1,7 @@
 #include "study/capacity.h"
 
 #include "simulate/simulate.h"
+#include "study/diagnosis.h"
 #include "study/parallel.h"
 #include "study/preview.h"
 
@@ -110,8 +111,32 @@ static Deviation deviation_for(const Limit *limit, bool is_cautious)
 {
     const Result *result = &limit->edge.inside->result;
     /* Other seeds too, so that the range also holds the noise. */
-    return is_cautious ? (Deviation){fmin(result->error_low, 1), MEMORY_ERROR, 1}
-                       : (Deviation){fmax(result->error_high, 1), 1 / MEMORY_ERROR, 2};
+    return is_cautious
+               ? (Deviation){fmin(result->error_low, 1), MEMORY_ERROR, 1, TRIMS_AS_USUAL}
+               : (Deviation){fmax(result->error_high, 1), 1 / MEMORY_ERROR, 2, TRIMS_AS_USUAL};
+}
+
+/* The band of runs that glibc may trim comes from statements that do little else. Others can lose
+ * less: the worst for them is to be trimmed every time, with the error of the rest of their work.
+ */
+static bool bound_trimming(Prober *prober, const Probe *at, Error *error)
+{
+    const char *kind = at->result.run_kind;
+    if (kind == NULL || strcmp(kind, run_kind_name(RUN_KIND_TRIMMING)) != 0) {
+        return true;
+    }
+    Prober untrimmed = {.file = prober->file,
+                        .dial = prober->dial,
+                        .deviation = {.speed = 1, .memory = 1, .trimming = TRIMS_NEVER},
+                        .preview_share = prober->preview_share};
+    const Probe *probe = prober_at(&untrimmed, at->position, error);
+    const bool ran = probe != NULL;
+    if (ran && probe->result.error_low > prober->deviation.speed) {
+        prober->deviation.speed = fmin(probe->result.error_low, 1);
+        prober->deviation.trimming = TRIMS_ALWAYS;
+    }
+    prober_free(&untrimmed);
+    return ran;
 }
 
 static bool find_range_end(void *context, int32_t job, Error *error)
@@ -127,7 +152,8 @@ static bool find_range_end(void *context, int32_t job, Error *error)
     prober->deviation = deviation_for(limit, is_cautious);
     const double position = limit->edge.inside->position;
     Edge edge = {0};
-    if (!search_edge(prober, position, direction, RANGE_STRIDE, RANGE_TOLERANCE, &edge, error)) {
+    if ((is_cautious && !bound_trimming(prober, limit->edge.inside, error)) ||
+        !search_edge(prober, position, direction, RANGE_STRIDE, RANGE_TOLERANCE, &edge, error)) {
         return false;
     }
     const bool is_above = (direction == UPWARDS) != is_cautious;
@@ -175,9 +201,12 @@ static void gather_probes(Capacity *capacity)
     qsort(capacity->probes, (size_t)capacity->probe_count, sizeof(const Probe *), compare_probes);
 }
 
-/* The first condition on throughput or latency; NULL if there is none. */
-static const Requirement *objective_of(Requirements requirements)
+/* The first condition on throughput or latency. Without one, only a pool has a best size. */
+static const Requirement *objective_of(const Capacity *capacity)
 {
+    static const Requirement throughput = {.column = "tps", .comparison = COMPARE_AT_LEAST};
+    static const Requirement latency = {.column = "latency_ms", .comparison = COMPARE_AT_MOST};
+    const Requirements requirements = capacity->requirements;
     for (const Requirement *each = requirements.items;
          each != requirements.items + requirements.count; each++) {
         if (!isnan(each->limit) && each->comparison != COMPARE_EQUAL &&
@@ -186,12 +215,15 @@ static const Requirement *objective_of(Requirements requirements)
             return each;
         }
     }
-    return NULL;
+    if (capacity->dial.definition.id != KEY_POOL_SIZE) {
+        return NULL;
+    }
+    return is_paced(capacity->scenario) ? &latency : &throughput;
 }
 
 static double score_by_objective(const Prober *prober, const Probe *probe)
 {
-    const Requirement *objective = objective_of(prober->requirements);
+    const Requirement *objective = prober->objective;
     const double size = log(fmax(requirement_value(objective, &probe->result), 1e-9));
     if (!probe->meets) {
         return -HUGE_VAL;
@@ -283,12 +315,13 @@ bool capacity_find(const ScenarioFile *file, CapacityQuestion question, int32_t 
                    question.to, &capacity->dial, error)) {
         return false;
     }
-    capacity->objective = objective_of(capacity->requirements);
+    capacity->objective = objective_of(capacity);
     for (int32_t i = 0; i < PROBER_COUNT; i++) {
         capacity->probers[i] = (Prober){
             .file = file,
             .dial = &capacity->dial,
             .requirements = capacity->requirements,
+            .objective = capacity->objective,
             .deviation = NO_DEVIATION,
         };
     }

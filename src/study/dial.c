@@ -39,6 +39,21 @@ static double grain_of(const Key *key, double position)
     }
 }
 
+/* For other keys 0 means "off" or "no limit", which is not next to the small values. */
+static bool counts_from_zero(const Key *key)
+{
+    static const KeyId amounts[] = {
+        KEY_EXTRA_INDEXES, KEY_PREMAKE,   KEY_CHECK_TERMS,  KEY_FOREIGN_KEYS,
+        KEY_TRIGGERS,      KEY_RETRIES,   KEY_MAX_PREPARED, KEY_THINK_TIME,
+        KEY_ROUND_TRIP,    KEY_EXTRA_CPU, KEY_EXTRA_WAIT,   KEY_RETRY_DELAY,
+    };
+    bool found = false;
+    for (int32_t i = 0; i < LENGTH_OF(amounts); i++) {
+        found = found || key->id == amounts[i];
+    }
+    return found;
+}
+
 double dial_round(const Dial *dial, double position)
 {
     const double grain = grain_of(&dial->definition, position);
@@ -107,7 +122,7 @@ static double usual_highest(const Dial *dial, const Scenario *scenario, const ch
         }
         return MOST_CLIENTS;
     default:
-        return isnan(dial->today) ? INFINITY : dial->today * USUAL_REACH;
+        return dial->today > 0 ? dial->today * USUAL_REACH : INFINITY;
     }
 }
 
@@ -117,7 +132,8 @@ static void set_usual_range(Dial *dial, const Scenario *scenario, const char *se
     const double grain = grain_of(key, 0);
     const double least = grain > 0 ? grain : fmin(1, dial->today / USUAL_REACH);
     const double reach = dial->kind == DIAL_WHOLE ? NAN : dial->today / USUAL_REACH;
-    dial->lowest = fmax(key->minimum, least);
+    dial->least_step = dial->kind == DIAL_WHOLE ? 1 : grain;
+    dial->lowest = counts_from_zero(key) ? 0 : fmax(key->minimum, least);
     dial->highest = key->maximum;
     dial->lowest = isnan(reach) ? dial->lowest : dial_round(dial, reach);
     dial->highest = fmin(key->maximum, usual_highest(dial, scenario, section));
@@ -141,7 +157,7 @@ static bool read_bound(Arena *arena, Dial *dial, const char *option, const char 
         error_prefix(error, "%s: ", option);
         return false;
     }
-    /* 0 usually means "none", and ratios cannot reach it. */
+    /* 0 usually means "off". */
     *bound = *bound > 0 ? *bound : least;
     return true;
 }
@@ -152,7 +168,8 @@ static void read_today(Arena *arena, const Setting *setting, Dial *dial)
     if (setting == NULL) {
         dial->today = dial->definition.type == TYPE_COST ? 1 : NAN;
     } else if (!parse_position(arena, dial, setting->value, &dial->today, &unusable) ||
-               (dial->today == 0 && dial->kind != DIAL_CHOICE)) {
+               (dial->today == 0 && dial->kind != DIAL_CHOICE &&
+                !counts_from_zero(&dial->definition))) {
         dial->today = NAN;
     }
 }

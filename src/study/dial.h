@@ -7,14 +7,15 @@
 
 typedef enum { DIAL_WHOLE, DIAL_NUMBER, DIAL_WITH_UNIT, DIAL_CHOICE } DialKind;
 
-/* Positions are numbers above 0, in nanoseconds or bytes where there is a unit, or else places
- * among the choices. */
+/* Positions are numbers, in nanoseconds or bytes where there is a unit, or else places among the
+ * choices. A number is 0 only where that is an amount, rather than "off". */
 typedef struct {
     const char *key;
     Key definition;
     DialKind kind;
     Words choices;
-    double today; /* NAN if the key is unset or off */
+    double today;      /* NAN if the key is unset or off */
+    double least_step; /* 0 if any will do */
     double lowest;
     double highest;
     const Table *table; /* whose partitions it counts; NULL for any other key */

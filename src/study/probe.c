@@ -2,6 +2,8 @@
 
 #include "base/interrupt.h"
 #include "base/number.h"
+#include "postgres/mechanisms.h"
+#include "postgres/work.h"
 #include "simulate/simulate.h"
 #include "study/diagnosis.h"
 #include "study/preview.h"
@@ -48,12 +50,24 @@ static double margin_of(const Requirement *requirement, const Scenario *scenario
     return is_met ? distance : -distance;
 }
 
-static void judge(const Prober *prober, const Scenario *scenario, Probe *probe)
+static const Requirement *memory_requirement(Arena *arena, const Scenario *scenario)
 {
+    Requirement *requirement = ARENA_NEW(arena, Requirement, 1);
+    *requirement = (Requirement){.text = "total_mb<=server.memory",
+                                 .column = "total_mb",
+                                 .comparison = COMPARE_AT_MOST,
+                                 .limit = scenario->server.memory_bytes / BYTES_PER_MB};
+    return requirement;
+}
+
+static void judge(Prober *prober, const Scenario *scenario, Probe *probe)
+{
+    const Requirements stated = prober->requirements;
     double worst = INFINITY;
     probe->margin = INFINITY;
-    for (int32_t i = 0; i < prober->requirements.count; i++) {
-        const Requirement *requirement = &prober->requirements.items[i];
+    for (int32_t i = 0; i < stated.count + (scenario->server.memory_bytes > 0); i++) {
+        const Requirement *requirement =
+            i < stated.count ? &stated.items[i] : memory_requirement(&prober->arena, scenario);
         const double margin = margin_of(requirement, scenario, &probe->result);
         probe->margin = fmin(probe->margin, margin);
         if (!requirement_is_met(requirement, &probe->result) && margin < worst) {
@@ -64,12 +78,23 @@ static void judge(const Prober *prober, const Scenario *scenario, Probe *probe)
     probe->meets = probe->broken == NULL;
 }
 
+static void deviate_trimming(Deviation deviation, Scenario *scenario)
+{
+    if (deviation.trimming == TRIMS_ALWAYS) {
+        scenario->machine.costs[COST_TRIM_PLANNER] = 1;
+        scenario->machine.costs[COST_TRIM_REUSE] = 1;
+    } else if (deviation.trimming == TRIMS_NEVER) {
+        scenario->mechanisms[MECHANISM_ALLOCATOR] = ALLOCATOR_POOL;
+    }
+}
+
 static Scenario *resolve(const Prober *prober, const Probe *probe, Error *error)
 {
     const Setting setting = {prober->dial->key, probe->value, {.file = "--vary"}};
     Scenario *scenario = scenario_resolve(prober->file, &setting, 1, error);
     if (scenario != NULL) {
         scenario->server.cpu_speed *= prober->deviation.speed;
+        deviate_trimming(prober->deviation, scenario);
         scenario->run.seed += prober->deviation.seed_offset;
         preview_shorten(scenario, prober->preview_share);
     }

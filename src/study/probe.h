@@ -1,4 +1,5 @@
-/* Simulations of one scenario at positions of a dial, judged by requirements. */
+/* Simulations of one scenario at positions of a dial, judged by requirements and by
+ * server.memory. */
 #ifndef PARTSIM_STUDY_PROBE_H
 #define PARTSIM_STUDY_PROBE_H
 
@@ -22,6 +23,7 @@ typedef struct {
     double speed;  /* on server.cpu_speed */
     double memory; /* on what the backends gain */
     uint64_t seed_offset;
+    enum { TRIMS_AS_USUAL, TRIMS_ALWAYS, TRIMS_NEVER } trimming; /* of glibc's heap */
 } Deviation;
 
 #define NO_DEVIATION ((Deviation){.speed = 1, .memory = 1})
@@ -31,6 +33,7 @@ typedef struct {
     const ScenarioFile *file;
     const Dial *dial;
     Requirements requirements;
+    const Requirement *objective; /* its column and direction tell which value is best */
     Deviation deviation;
     double preview_share; /* while it is not 0, new probes are previews */
     Arena arena;

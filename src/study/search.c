@@ -14,7 +14,7 @@ static bool is_at_end(const Dial *dial, double position, Direction direction)
 
 static double step_from(const Dial *dial, double position, Direction direction, double stride)
 {
-    const double least = dial->kind == DIAL_WHOLE ? 1 : 0;
+    const double least = dial->least_step;
     return dial_round(dial, direction == UPWARDS ? fmax(position * stride, position + least)
                                                  : fmin(position / stride, position - least));
 }
