@@ -3,17 +3,21 @@
 #include "report/key_labels.h"
 #include "report/plot_plan.h"
 #include "report/rounding.h"
+#include "results/columns.h"
 
 #include <math.h>
+#include <string.h>
 
 /* With more curves than this, a sentence for each is no longer an answer. */
 enum { MOST_LIMITS = 8 };
+#define SAME_RATIO 1.02
 
 typedef struct {
     Arena *arena;
     const ResultSet *set;
     KeyMask varying;
     Requirements requirements;
+    const char *latency; /* the column that says more than tps does; NULL if none */
     Words sentences;
 } Answer;
 
@@ -54,10 +58,21 @@ static void describe_lone_point(Answer *answer)
         say(answer, "The server is %s: %s.", status_name(result->status),
             result->reason != NULL ? result->reason : "no cause was recorded");
     }
+    if (result_point_lacks_memory(&answer->set->points[0])) {
+        say(answer, "The server needs %s MB, which is more than its memory.",
+            rounded(result->total_mb).text);
+    }
+    const bool leads_with_latency = answer->latency != NULL && isfinite(result->p99_ms);
+    if (leads_with_latency) {
+        say(answer, "The p99 latency is %s ms and the longest %s ms; the mean is %s ms.",
+            rounded(result->p99_ms).text, rounded(result->max_ms).text,
+            rounded(result->latency_ms).text);
+    }
     if (isfinite(result->tps)) {
         say(answer, "Predicted throughput is %s.", throughput_of(answer->arena, result));
     }
-    if (isfinite(result->latency_ms + result->p99_ms) && result->status == STATUS_OK) {
+    if (isfinite(result->latency_ms + result->p99_ms) && result->status == STATUS_OK &&
+        !leads_with_latency) {
         say(answer, "Mean latency is %s ms, and p99 is %s ms.", rounded(result->latency_ms).text,
             rounded(result->p99_ms).text);
     }
@@ -66,24 +81,58 @@ static void describe_lone_point(Answer *answer)
     }
 }
 
-static void describe_extremes(Answer *answer)
+/* Among the points that run well; -1 if there is none. A `sign` of -1 finds the lowest. */
+static int32_t highest_point(const ResultSet *set, const char *column, double sign)
 {
-    const ResultPoint *points = answer->set->points;
-    int32_t best = -1;
-    int32_t worst = -1;
-    for (int32_t i = 0; i < answer->set->point_count; i++) {
-        const double tps = points[i].result.tps;
-        if (points[i].result.status == STATUS_OK && isfinite(tps)) {
-            best = best < 0 || tps > points[best].result.tps ? i : best;
-            worst = worst < 0 || tps < points[worst].result.tps ? i : worst;
+    int32_t found = -1;
+    double highest = -INFINITY;
+    for (int32_t i = 0; i < set->point_count; i++) {
+        const double value = sign * result_number(&set->points[i].result, column);
+        if (set->points[i].result.status == STATUS_OK && value > highest) {
+            highest = value;
+            found = i;
         }
     }
+    return found;
+}
+
+static void describe_latency(Answer *answer)
+{
+    const ResultSet *set = answer->set;
+    const int32_t best = highest_point(set, answer->latency, -1);
+    const int32_t worst = highest_point(set, answer->latency, 1);
+    if (best < 0) {
+        return;
+    }
+    const char *name = strcmp(answer->latency, "max_ms") == 0 ? "longest" : "p99";
+    const double least = result_number(&set->points[best].result, answer->latency);
+    const double most = result_number(&set->points[worst].result, answer->latency);
+    if (most <= least * SAME_RATIO) {
+        say(answer, "Where the status is ok, the %s latency is about %s ms.", name,
+            rounded(most).text);
+        return;
+    }
+    bool all_run_well = true;
+    for (int32_t i = 0; i < set->point_count; i++) {
+        all_run_well = all_run_well && set->points[i].result.status == STATUS_OK;
+    }
+    say(answer, "%s %s latency goes from %s ms with %s to %s ms with %s.",
+        all_run_well ? "The" : "Where the status is ok, the", name, rounded(least).text,
+        label_of(answer, best, answer->varying), rounded(most).text,
+        label_of(answer, worst, answer->varying));
+}
+
+static void describe_throughput(Answer *answer)
+{
+    const ResultPoint *points = answer->set->points;
+    const int32_t best = highest_point(answer->set, "tps", 1);
+    const int32_t worst = highest_point(answer->set, "tps", -1);
     if (best < 0) {
         return;
     }
     const Result *slowest = &points[worst].result;
     const Result *fastest = &points[best].result;
-    if (fastest->tps <= slowest->tps * 1.02) {
+    if (fastest->tps <= slowest->tps * SAME_RATIO) {
         say(answer, "Throughput is about %s at every point that runs well.",
             throughput_of(answer->arena, fastest));
         return;
@@ -122,7 +171,9 @@ static void describe_largest_ratio(Answer *answer)
     }
     const char *name = key_value_label(answer->arena, set, baseline.key, baseline.value);
     if (widest < 0) {
-        say(answer, "No point differs from %s by more than the simulation's noise.", name);
+        say(answer,
+            "No point's throughput differs from that with %s by more than the simulation's noise.",
+            name);
         return;
     }
     say(answer, "The largest change from %s is %s× the throughput, with %s.", name,
@@ -132,6 +183,16 @@ static void describe_largest_ratio(Answer *answer)
 static bool meets_all(const Answer *answer, const Result *result)
 {
     return requirements_first_unmet(answer->requirements, result) == NULL;
+}
+
+static bool has_order(const ResultSet *set, int32_t key)
+{
+    for (int32_t i = 0; i < set->point_count; i++) {
+        if (isnan(key_value_rank(set, key, set->points[i].values[key]))) {
+            return false;
+        }
+    }
+    return true;
 }
 
 /* Along x, for one setting of the other keys: a limit, if all points to one side of it pass. */
@@ -145,7 +206,7 @@ static void describe_limit(Answer *answer, int32_t x_key, const PointGroups *cur
     for (int32_t i = 0; i < set->point_count; i++) {
         if (curves->group_of[i] == curve && set->points[i].result.status != STATUS_UNSUPPORTED) {
             const bool passes = meets_all(answer, &set->points[i].result);
-            const double x = key_value_number(set, x_key, set->points[i].values[x_key]);
+            const double x = key_value_rank(set, x_key, set->points[i].values[x_key]);
             lowest[passes] = x < least[passes] ? i : lowest[passes];
             highest[passes] = x > most[passes] ? i : highest[passes];
             least[passes] = fmin(least[passes], x);
@@ -190,7 +251,7 @@ static void describe_requirements(Answer *answer)
     Error unused;
     if (met == 0 || met == set->point_count ||
         !plot_plan_make(answer->arena, set, &curves_spec, &plan, &unused) || plan.x_key < 0 ||
-        !key_has_numbers(set, plan.x_key)) {
+        !has_order(set, plan.x_key)) {
         return;
     }
     const PointGroups curves = point_groups(answer->arena, set, ~key_bit(plan.x_key));
@@ -219,9 +280,40 @@ static void describe_troubles(Answer *answer)
     }
 }
 
+static void describe_memory(Answer *answer)
+{
+    const ResultSet *set = answer->set;
+    int32_t count = 0;
+    int32_t first = 0;
+    for (int32_t i = set->point_count - 1; i >= 0; i--) {
+        if (result_point_lacks_memory(&set->points[i])) {
+            count++;
+            first = i;
+        }
+    }
+    if (count > 0) {
+        say(answer, "%d of %d points %s short of memory, starting with %s, which needs %s MB.",
+            count, set->point_count, count == 1 ? "is" : "are",
+            label_of(answer, first, answer->varying),
+            rounded(set->points[first].result.total_mb).text);
+    }
+}
+
+/* Clients that set the pace get their throughput, and an event's stall hardly dents it. */
+static const char *telling_latency(const ResultSet *set)
+{
+    for (int32_t i = 0; i < set->point_count; i++) {
+        if (set->points[i].result.event_count > 0) {
+            return "max_ms";
+        }
+    }
+    return result_set_uses(set, ".rate") || result_set_uses(set, ".think_time") ? "p99_ms" : NULL;
+}
+
 Words answer_sentences(Arena *arena, const ResultSet *set)
 {
     Answer answer = {.arena = arena, .set = set, .varying = varying_keys(set)};
+    answer.latency = telling_latency(set);
     answer.requirements = result_set_requirements(arena, set);
     if (set->point_count < set->sweep_point_count || set->point_count == 0) {
         say(&answer, "These results hold only %d of the sweep's %d points.", set->point_count,
@@ -234,9 +326,13 @@ Words answer_sentences(Arena *arena, const ResultSet *set)
     if (set->point_count == 1) {
         describe_lone_point(&answer);
     } else if (set->point_count > 1) {
+        if (answer.latency != NULL) {
+            describe_latency(&answer);
+        }
         describe_largest_ratio(&answer);
-        describe_extremes(&answer);
+        describe_throughput(&answer);
         describe_troubles(&answer);
+        describe_memory(&answer);
     }
     return answer.sentences;
 }

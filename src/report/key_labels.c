@@ -4,6 +4,7 @@
 #include "report/rounding.h"
 #include "results/columns.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -73,6 +74,27 @@ double key_value_number(const ResultSet *set, int32_t key, const char *value)
     double number = NAN;
     Error unused;
     return !key_is_version(set, key) && parse_number(value, &number, &unused) ? number : NAN;
+}
+
+double key_value_rank(const ResultSet *set, int32_t key, const char *value)
+{
+    static const KeyType types[] = {TYPE_DATE, TYPE_PERIOD, TYPE_BYTES};
+    const char *word = last_word(set->keys[key]);
+    const bool is_limit = ends_with(word, "_timeout") || ends_with(word, "_limit") ||
+                          ends_with(word, "_lifetime") || strcmp(word, "retention") == 0;
+    double rank = key_value_number(set, key, value);
+    /* A bare number, among durations, counts milliseconds. */
+    rank *= is_limit ? NS_PER_MS : 1;
+    Arena arena = {0};
+    for (int32_t i = 0; i < LENGTH_OF(types) && isnan(rank) && !key_is_version(set, key); i++) {
+        const Key definition = {.name = word, .type = types[i], .maximum = INFINITY};
+        KeyValue parsed = {0};
+        Error unused;
+        rank = key_parse(&arena, &definition, value, &parsed, &unused) ? parsed.number : NAN;
+    }
+    arena_free(&arena);
+    /* A limit of 0 is none, and so the longest. */
+    return is_limit && rank == 0 ? DBL_MAX : rank;
 }
 
 const char *key_value_text(Arena *arena, const ResultSet *set, int32_t key, const char *value)

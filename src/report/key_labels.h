@@ -18,6 +18,8 @@ bool key_is_version(const ResultSet *set, int32_t key);
 bool key_counts_partitions(const ResultSet *set, int32_t key);
 /* NAN for a version, and for a value that is not a plain number. */
 double key_value_number(const ResultSet *set, int32_t key, const char *value);
+/* What orders the values of a key: a number, a date, a duration or a size. NAN for any other. */
+double key_value_rank(const ResultSet *set, int32_t key, const char *value);
 
 /* For an axis: "p99 latency (ms), lookup". */
 const char *column_label(Arena *arena, const char *column);

@@ -18,20 +18,6 @@ static bool has_timeline(const ResultSet *set)
     return false;
 }
 
-/* With a rate, tps says little until the server is overloaded. */
-static bool has_open_load(const ResultSet *set)
-{
-    for (int32_t i = 0; i < set->point_count; i++) {
-        for (int32_t s = 0; s < set->points[i].resolved_count; s++) {
-            const Setting *setting = &set->points[i].resolved[s];
-            if (ends_with(setting->key, ".rate") && strpbrk(setting->value, "123456789") != NULL) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 static int32_t count_long_numeric_keys(Arena *arena, const ResultSet *set)
 {
     int32_t count = 0;
@@ -48,7 +34,8 @@ PlotSpecs plot_specs_of(Arena *arena, const ResultSet *set)
         return (PlotSpecs){set->plots, set->plot_count};
     }
     const int32_t swept = __builtin_popcountll(varying_keys(set));
-    const bool is_open = has_open_load(set);
+    /* With a rate, tps says little until the server is overloaded. */
+    const bool is_open = result_set_uses(set, ".rate");
     const struct {
         bool suits;
         PlotSpec spec;

@@ -68,13 +68,19 @@ static const char *with_footnote(Overview *overview, const char *word, const cha
     return number == 0 ? word : arena_printf(&overview->arena, "%s [%d]", word, number);
 }
 
-static const char *remark_on(Overview *overview, const Result *result)
+static const char *remark_on(Overview *overview, const ResultPoint *point)
 {
+    const Result *result = &point->result;
     Words parts = {0};
     Arena *arena = &overview->arena;
     if (result->status != STATUS_OK) {
         words_add(arena, &parts,
                   with_footnote(overview, status_name(result->status), result->reason));
+    }
+    if (result_point_lacks_memory(point)) {
+        words_add(arena, &parts,
+                  with_footnote(overview, "short of memory",
+                                "total_mb is more than server.memory; swapping is not simulated"));
     }
     if (result->extrapolated != NULL) {
         const char *cause =
@@ -105,7 +111,7 @@ static Overview survey(const ResultSet *set)
     overview.requirements = result_set_requirements(arena, set);
     const char **remarks = ARENA_NEW(arena, const char *, set->point_count);
     for (int32_t i = 0; i < set->point_count; i++) {
-        remarks[i] = remark_on(&overview, &set->points[i].result);
+        remarks[i] = remark_on(&overview, &set->points[i]);
         overview.remarks = remarks[i][0] != '\0' ? remarks : overview.remarks;
         overview.has_band |= isfinite(set->points[i].result.tps_low);
     }

@@ -109,6 +109,15 @@ const char *result_point_setting(const ResultPoint *point, const char *key)
     return found == NULL ? NULL : found->value;
 }
 
+bool result_point_lacks_memory(const ResultPoint *point)
+{
+    const char *memory = result_point_setting(point, "server.memory");
+    double bytes = 0;
+    Error unused;
+    return memory != NULL && parse_bytes(memory, 1, &bytes, &unused) && bytes > 0 &&
+           point->result.total_mb > bytes / BYTES_PER_MB;
+}
+
 void result_set_add(ResultSet *set, ResultPoint *point)
 {
     RESERVE(set->points, set->point_capacity, set->point_count + 1);
@@ -144,6 +153,19 @@ bool result_set_shares_setting(const ResultSet *set, const Setting *setting)
         }
     }
     return true;
+}
+
+bool result_set_uses(const ResultSet *set, const char *ending)
+{
+    for (int32_t i = 0; i < set->point_count; i++) {
+        for (int32_t s = 0; s < set->points[i].resolved_count; s++) {
+            const Setting *setting = &set->points[i].resolved[s];
+            if (ends_with(setting->key, ending) && strpbrk(setting->value, "123456789") != NULL) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 Words result_set_phases(Arena *arena, const ResultSet *set)

@@ -66,6 +66,8 @@ ResultPoint result_point_make(int32_t index, const Setting *swept, int32_t swept
 void result_point_sort_settings(ResultPoint *point);
 /* The resolved value of a key in full form; NULL if there is none. */
 const char *result_point_setting(const ResultPoint *point, const char *key);
+/* Whether it needs more than its server.memory, where that is stated. */
+bool result_point_lacks_memory(const ResultPoint *point);
 
 /* Takes over the point. */
 void result_set_add(ResultSet *set, ResultPoint *point);
@@ -75,6 +77,8 @@ Requirements result_set_requirements(Arena *arena, const ResultSet *set);
 const ResultPoint *result_set_first_resolved(const ResultSet *set);
 /* Whether all points that have resolved settings have this one. */
 bool result_set_shares_setting(const ResultSet *set, const Setting *setting);
+/* Whether a key with that ending, such as ".rate", is other than 0 at any point. */
+bool result_set_uses(const ResultSet *set, const char *ending);
 /* The phases and wait events that take time at any point, in the order of first appearance. */
 Words result_set_phases(Arena *arena, const ResultSet *set);
 /* The position of a swept key, in its short or full form or by its last word; -1 if not swept. */
