@@ -133,7 +133,7 @@ static void describe_throughput(Answer *answer)
     const Result *slowest = &points[worst].result;
     const Result *fastest = &points[best].result;
     if (fastest->tps <= slowest->tps * SAME_RATIO) {
-        say(answer, "Throughput is about %s at every point that runs well.",
+        say(answer, "Throughput is about %s at every point whose status is ok.",
             throughput_of(answer->arena, fastest));
         return;
     }

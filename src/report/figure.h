@@ -31,7 +31,8 @@ typedef enum {
     SERIES_AREA,      /* stacked; all such series of a panel have the same x */
     SERIES_CELLS,     /* a heat map, on two axes of categories */
     SERIES_OUTLINE,   /* each pair of points is a segment */
-    SERIES_FLAGS,     /* crosses on points to beware of; at the foot of the panel if y is NAN */
+    SERIES_FLAGS,     /* crosses on points to beware of; on the top edge if y is INFINITY, and
+                       * at the foot if it is NAN */
     SERIES_TOTALS,    /* z, printed above the point */
 } SeriesKind;
 
@@ -51,6 +52,7 @@ typedef struct {
     /* Colour, dashes and marker. Series with one label share a style in all panels; give measured
      * points that of their curve. */
     int32_t style;
+    int32_t flag_colour; /* flags have a marker by their style, and the colour of this one */
     FigurePoint *points;
     int32_t point_count;
 } Series;

@@ -110,6 +110,15 @@ static void note_series(FigureLayout *layout, const Series *series)
     ARENA_PUSH(&layout->arena, layout->legend, layout->legend_count)->series = series;
 }
 
+static bool has_marks(const Series *series)
+{
+    bool found = false;
+    for (int32_t i = 0; i < series->point_count; i++) {
+        found = found || isfinite(series->points[i].y) || series->kind == SERIES_FLAGS;
+    }
+    return found;
+}
+
 /* Curves come before what qualifies them, and otherwise series keep their order. */
 static void collect_entries(FigureLayout *layout, const Figure *figure)
 {
@@ -119,7 +128,7 @@ static void collect_entries(FigureLayout *layout, const Figure *figure)
         for (int32_t p = 0; p < figure->panel_count; p++) {
             for (int32_t s = 0; s < figure->panels[p]->series_count; s++) {
                 const Series *series = figure->panels[p]->series[s];
-                if (series->kind == order[k] && series->label != NULL && series->point_count > 0) {
+                if (series->kind == order[k] && series->label != NULL && has_marks(series)) {
                     note_series(layout, series);
                 }
             }

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "report/escape.h"
+#include "report/figure_text.h"
 #include "report/rounding.h"
 
 #include <math.h>
@@ -9,6 +10,8 @@
 
 /* With more points than this to each 100 points of width, markers would hide the line. */
 static const double most_markers_per_100_points = 14;
+/* The rest keeps a printed value apart from its neighbours. */
+static const double value_share_of_column = 0.8;
 
 typedef struct {
     const Figure *figure;
@@ -35,6 +38,14 @@ static double within(const AxisRange *range, double value)
     return value < range->from ? range->from + fabs(range->from) * 1e-5 : value;
 }
 
+/* Just so far inside that a marker stays clear of the panel's title. */
+static double top_edge(const AxisRange *range)
+{
+    const double inset = 0.025;
+    return range->is_log ? range->to * pow(range->from / range->to, inset)
+                         : range->to - inset * (range->to - range->from);
+}
+
 static void append_row(const FigureLayout *layout, const PanelLayout *place, int32_t position,
                        int32_t i, bool has_band, Text *script)
 {
@@ -45,6 +56,7 @@ static void append_row(const FigureLayout *layout, const PanelLayout *place, int
         point.high = point.low + point.y;
     } else if (series->kind == SERIES_FLAGS) {
         point.y = within(&place->y, isnan(point.y) ? -INFINITY : point.y);
+        point.y = isinf(point.y) ? top_edge(&place->y) : point.y;
     }
     append_value(script, series->kind == SERIES_POINTS ? within(&layout->x, point.x) : point.x);
     append_value(script, point.y);
@@ -134,8 +146,8 @@ static void append_marker(const FigureLayout *layout, SeriesKind kind, int32_t s
 {
     const double em = layout->font_size;
     if (kind == SERIES_FLAGS) {
-        text_printf(script, " pt %d ps dot(%.1f) lc rgb \"black\" lw %.2f", 2 - style % 2, 0.9 * em,
-                    0.12 * em);
+        text_printf(script, " pt %d ps dot(%.1f) lc rgb colour(%d) lw %.2f", 2 - style % 2,
+                    0.9 * em, colour, 0.12 * em);
     } else if (kind == SERIES_POINTS) {
         text_printf(script, " pt open_marker(%d) ps dot(%.1f) lc rgb colour(%d) lw %.2f", style,
                     0.85 * em, colour, 0.09 * em);
@@ -160,6 +172,25 @@ static void draw_band(const Drawing *drawing)
     }
 }
 
+/* In points at the full size of type. All panels count, so that they get one size. */
+static double widest_value(const Drawing *drawing)
+{
+    Arena arena = {0};
+    double widest = drawing->layout->font_size;
+    for (int32_t p = 0; p < drawing->figure->panel_count; p++) {
+        const Panel *panel = drawing->figure->panels[p];
+        for (int32_t s = 0; s < panel->series_count; s++) {
+            for (int32_t i = 0; i < panel->series[s]->point_count; i++) {
+                const double z = panel->series[s]->points[i].z;
+                const char *text = isfinite(z) ? short_number(&arena, significant(z, 2)) : "";
+                widest = fmax(widest, caption_width(drawing->layout, text, CAPTION_PLAIN));
+            }
+        }
+    }
+    arena_free(&arena);
+    return widest;
+}
+
 static void draw_values(const Drawing *drawing, double rise_em)
 {
     const Box *box = &drawing->place->box;
@@ -168,10 +199,12 @@ static void draw_values(const Drawing *drawing, double rise_em)
     const double em = drawing->layout->font_size;
     if (columns * VALUE_WIDTH_EM * em < box->right - box->left &&
         rows * em < box->bottom - box->top) {
+        const double fitting = (box->right - box->left) / columns / widest_value(drawing);
+        const double size = fmin(fitting * value_share_of_column, 0.85);
         add_clause(drawing,
-                   "using 1:2:(strcol(5)):4 with labels font small "
+                   "using 1:2:(%sstrcol(5)):4 with labels font \"Helvetica,%.1f\" "
                    "offset 0, %g tc rgb variable",
-                   rise_em);
+                   size < 0.85 ? "either('', '\\\\tiny ')." : "", size * em, rise_em);
     }
 }
 
@@ -225,7 +258,9 @@ static void draw_marks(Drawing *drawing)
     }
     if (has_markers(drawing)) {
         add_clause(drawing, "using 1:2 with points");
-        append_marker(layout, series->kind, series->style, series->style, drawing->script);
+        append_marker(layout, series->kind, series->style,
+                      series->kind == SERIES_FLAGS ? series->flag_colour : series->style,
+                      drawing->script);
     }
 }
 
@@ -332,7 +367,8 @@ void gnuplot_legend_sample(const FigureLayout *layout, const LegendEntry *entry,
         text_append(script, "    set label \"\" at ");
         gnuplot_position(layout, (box.left + box.right) / 2, middle, script);
         text_append(script, " front point");
-        append_marker(layout, kind, style, entry->stands_for_many ? STYLE_BLACK : style, script);
+        append_marker(layout, kind, style,
+                      entry->stands_for_many || kind == SERIES_FLAGS ? STYLE_BLACK : style, script);
         text_append_char(script, '\n');
     }
 }

@@ -139,7 +139,10 @@ static void add_point(Curves *curves, int32_t panel, Series *line, int32_t point
         curves->has_bands = true;
     }
     curves->has_values |= isfinite(y.value);
-    plot_flag(figure, figure->panels[panel], status, x, y.value);
+    /* Off its curve, only the colour tells whose it is. A latency without end is at the top. */
+    const bool is_endless = isnan(y.value) && ends_with(plan->column, "_ms");
+    plot_flag(figure, figure->panels[panel], status, isnan(y.value) ? line->style : STYLE_BLACK, x,
+              is_endless ? INFINITY : y.value);
 }
 
 /* Whether it was measured for this plot at `values`, but with `baseline` if that has a key. */

@@ -59,7 +59,7 @@ static void add_cell(Heatmap *map, Panel *panel, int32_t point)
         map->cell_count++;
     }
     const double aside = result->status == STATUS_FAILING ? 0 : 0.36;
-    plot_flag(map->figure, panel, result->status, x + aside, y + aside / 2);
+    plot_flag(map->figure, panel, result->status, STYLE_BLACK, x + aside, y + aside / 2);
 }
 
 static void fill_panel(Heatmap *map, int32_t position)

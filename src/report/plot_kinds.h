@@ -27,6 +27,8 @@ PointGroups plot_panels(const PlotPlan *plan, Figure *figure);
 /* Makes an axis of a key's values, numbers in rising order. Returns each point's position. */
 const int32_t *plot_categories(const PlotPlan *plan, Figure *figure, int32_t key, Axis *axis);
 /* Puts a cross on a point that is overloaded or failing. */
-void plot_flag(Figure *figure, Panel *panel, Status status, double x, double y);
+void plot_flag(Figure *figure, Panel *panel, Status status, int32_t colour, double x, double y);
+/* The style of a phase or a wait event, the same in every figure; that of "the rest" for NULL. */
+int32_t plot_fill(const char *name);
 
 #endif

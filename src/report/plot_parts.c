@@ -1,9 +1,12 @@
 /* What the kinds of plot share. */
 #include "report/plot_kinds.h"
 
+#include "postgres/work.h"
 #include "report/key_labels.h"
+#include "simulate/wait_event.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 void plot_note(Figure *figure, const char *format, ...)
 {
@@ -91,7 +94,7 @@ const int32_t *plot_categories(const PlotPlan *plan, Figure *figure, int32_t key
     return groups.group_of;
 }
 
-void plot_flag(Figure *figure, Panel *panel, Status status, double x, double y)
+void plot_flag(Figure *figure, Panel *panel, Status status, int32_t colour, double x, double y)
 {
     if (status != STATUS_FAILING && status != STATUS_OVERLOADED) {
         return;
@@ -99,13 +102,31 @@ void plot_flag(Figure *figure, Panel *panel, Status status, double x, double y)
     const int32_t style = status == STATUS_OVERLOADED;
     Series *flags = NULL;
     for (int32_t s = 0; s < panel->series_count; s++) {
-        if (panel->series[s]->kind == SERIES_FLAGS && panel->series[s]->style == style) {
+        if (panel->series[s]->kind == SERIES_FLAGS && panel->series[s]->style == style &&
+            panel->series[s]->flag_colour == colour) {
             flags = panel->series[s];
         }
     }
     if (flags == NULL) {
         flags = figure_series(figure, panel, status_name(status), SERIES_FLAGS);
         flags->style = style;
+        flags->flag_colour = colour;
     }
     figure_point(figure, flags, x, y);
+}
+
+int32_t plot_fill(const char *name)
+{
+    int32_t style = 1;
+    for (Phase phase = 0; name != NULL && phase < PHASE_COUNT; phase++, style++) {
+        if (strcmp(name, phase_name(phase)) == 0) {
+            return style;
+        }
+    }
+    for (WaitEvent event = 0; name != NULL && event < WAIT_EVENT_COUNT; event++, style++) {
+        if (strcmp(name, wait_event_name(event)) == 0) {
+            return style;
+        }
+    }
+    return 0;
 }

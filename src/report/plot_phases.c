@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-/* One for each fill of the style, with the last kept for all that is left. */
+/* More layers than this cannot be read; the others are drawn as one. */
 enum { MOST_PHASES = 7 };
 /* A phase that never takes this share of the time is not worth a colour. */
 static const double least_share = 0.02;
@@ -112,9 +112,10 @@ static Words choose_phases(Arena *arena, Bars bars)
 static void add_layers(Figure *figure, Panel *panel, Words phases)
 {
     for (int32_t p = 0; p < phases.count; p++) {
-        figure_series(figure, panel, phases.items[p], SERIES_BARS)->style = p;
+        figure_series(figure, panel, phases.items[p], SERIES_BARS)->style =
+            plot_fill(phases.items[p]);
     }
-    figure_series(figure, panel, "the rest", SERIES_BARS)->style = MOST_PHASES;
+    figure_series(figure, panel, "the rest", SERIES_BARS)->style = plot_fill(NULL);
     figure_series(figure, panel, NULL, SERIES_TOTALS);
 }
 
@@ -127,7 +128,7 @@ static void add_bar(Figure *figure, const Bar *bar, Words phases, bool as_shares
 {
     Panel *panel = figure->panels[bar->panel];
     const double total = total_ms(bar->split);
-    plot_flag(figure, panel, bar->status, bar->x, NAN);
+    plot_flag(figure, panel, bar->status, STYLE_BLACK, bar->x, total > 0 ? NAN : INFINITY);
     if (!(total > 0)) {
         return;
     }

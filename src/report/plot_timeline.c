@@ -48,8 +48,7 @@ static void limit_throughput(Figure *figure, Panel *panel)
     }
 }
 
-/* `seen` gives a wait event the same fill in every run. */
-static void add_waits(Figure *figure, const Result *result, const char *label, Words *seen)
+static void add_waits(Figure *figure, const Result *result, const char *label)
 {
     Panel *panel = NULL;
     for (int32_t event = 0; event < result->wait_event_count; event++) {
@@ -57,12 +56,9 @@ static void add_waits(Figure *figure, const Result *result, const char *label, W
         if (!is_visible(result, event)) {
             continue;
         }
-        if (words_find(*seen, name) < 0) {
-            words_add(&figure->arena, seen, name);
-        }
         panel = panel != NULL ? panel : figure_panel(figure, label);
         Series *area = figure_series(figure, panel, name, SERIES_AREA);
-        area->style = words_find(*seen, name);
+        area->style = plot_fill(name);
         for (int32_t i = 0; i < result->timeline_count; i++) {
             const TimelineSample *sample = &result->timeline[i];
             figure_point(figure, area, sample->time_s, sample->waiting[event]);
@@ -77,7 +73,6 @@ const char *plot_timeline(const PlotPlan *plan, Figure *figure)
     Panel *latency = figure_panel(figure, NULL);
     throughput->y = (Axis){.label = "Throughput (tps)", .scale = SCALE_LINEAR};
     latency->y.label = "p99 latency (ms)";
-    Words wait_events = {0};
     bool has_values = false;
     for (int32_t run = 0; run < runs.count; run++) {
         const Result *result = &plan->set->points[runs.first_point[run]].result;
@@ -90,7 +85,7 @@ const char *plot_timeline(const PlotPlan *plan, Figure *figure)
             figure_point(figure, tps, sample->time_s, sample->tps);
             figure_point(figure, p99, sample->time_s, sample->p99_ms > 0 ? sample->p99_ms : NAN);
         }
-        add_waits(figure, result, label, &wait_events);
+        add_waits(figure, result, label);
         has_values |= result->timeline_count > 0;
     }
     limit_throughput(figure, throughput);
