@@ -5,10 +5,13 @@ formats = "svg"  # svg, pdf, png and tex can be added here
 width = 540.0; height = 514.0; font_size = 10.0; pixels = 2.0000
 
 # Style. Lines take Okabe and Ito's colours, which colour-blind readers can tell apart, and differ
-# in dashes and markers too. Fills differ in lightness, so they stay distinct in grey.
+# in dashes and markers too. Neighbouring fills differ in lightness too.
 set encoding utf8
 colour(i) = word("#0072B2 #D55E00 #009E73 #000000 #CC79A7 #E69F00 #56B4E9 #777777", i % 8 + 1)
-fill(i) = word("#0072B2 #E69F00 #882255 #9AD0F0 #009E73 #F5EE9E #26185F #FFFFFF", i % 8 + 1)
+# One fill for what is left over, one for each phase, and one for each wait event.
+fills = "#FFFFFF #0072B2 #E69F00 #999933 #882255 #9AD0F0 #26185F #7FD6C2 #999999 #F5EE9E \
+  #D55E00 #5C2A0A #CC79A7 #009E73 #DDCC77 #5F7FA8 #AA4499 #444444 #F7C6C6 #14532D #B8E986 #DDDDDD"
+fill(i) = word(fills, i % words(fills) + 1)
 marker(i) = int(word("7 5 9 13 11 15", i % 6 + 1))
 open_marker(i) = marker(i) - 1
 dash(i) = i % 5 + 1
@@ -894,8 +897,8 @@ do for [format in formats] {
     set label either("Throughput peaks at 55,000 tps, above the axis. Extrapolated beyond the validated range.", "\134scriptsize Throughput peaks at 55,000 tps, above the axis. Extrapolated beyond the validated range.") at screen 0.0857, 0.0189 font small tc rgb "#555555"
     set arrow from screen 0.0857, 0.9472 to screen 0.1339, 0.9472 nohead lc rgb colour(0) dt dash(0) lw 1.40
     set arrow from screen 0.3209, 0.9472 to screen 0.3691, 0.9472 nohead lc rgb colour(1) dt dash(1) lw 1.40
-    set object rectangle from screen 0.6085, 0.9547 to screen 0.6270, 0.9397 fc rgb fill(0) fs solid 1 border lc rgb "#222222" lw 0.4
-    set object rectangle from screen 0.7800, 0.9547 to screen 0.7985, 0.9397 fc rgb fill(1) fs solid 1 border lc rgb "#222222" lw 0.4
+    set object rectangle from screen 0.6085, 0.9547 to screen 0.6270, 0.9397 fc rgb fill(11) fs solid 1 border lc rgb "#222222" lw 0.4
+    set object rectangle from screen 0.7800, 0.9547 to screen 0.7985, 0.9397 fc rgb fill(14) fs solid 1 border lc rgb "#222222" lw 0.4
     set margins at screen 0.0857, at screen 0.9778, at screen 0.7471, at screen 0.9222
     unset logscale x; set xrange [0.1:10]
     set xtics ("" (1), "" (2), "" (3), "" (4), "" (5), "" (6), "" (7), "" (8), "" (9), "" (10))
@@ -919,9 +922,9 @@ do for [format in formats] {
     unset logscale y; set yrange [0:35.7]
     set ytics ("0" (0), "10" (10), "20" (20), "30" (30))
     plot NaN, \
-      $panel3_series1 using 1:3:4 with filledcurves fc rgb fill(0) fs solid 1 noborder, \
+      $panel3_series1 using 1:3:4 with filledcurves fc rgb fill(11) fs solid 1 noborder, \
       $panel3_series1 using 1:4 with lines lc rgb "#333333" lw 0.3, \
-      $panel3_series2 using 1:3:4 with filledcurves fc rgb fill(1) fs solid 1 noborder, \
+      $panel3_series2 using 1:3:4 with filledcurves fc rgb fill(14) fs solid 1 noborder, \
       $panel3_series2 using 1:4 with lines lc rgb "#333333" lw 0.3
     set margins at screen 0.0857, at screen 0.9778, at screen 0.1004, at screen 0.2755
     unset logscale x; set xrange [0.1:10]
@@ -929,9 +932,9 @@ do for [format in formats] {
     unset logscale y; set yrange [0:35.7]
     set ytics ("0" (0), "10" (10), "20" (20), "30" (30))
     plot NaN, \
-      $panel4_series1 using 1:3:4 with filledcurves fc rgb fill(0) fs solid 1 noborder, \
+      $panel4_series1 using 1:3:4 with filledcurves fc rgb fill(11) fs solid 1 noborder, \
       $panel4_series1 using 1:4 with lines lc rgb "#333333" lw 0.3, \
-      $panel4_series2 using 1:3:4 with filledcurves fc rgb fill(1) fs solid 1 noborder, \
+      $panel4_series2 using 1:3:4 with filledcurves fc rgb fill(14) fs solid 1 noborder, \
       $panel4_series2 using 1:4 with lines lc rgb "#333333" lw 0.3
     unset multiplot
   }

@@ -5,10 +5,13 @@ formats = "svg"  # svg, pdf, png and tex can be added here
 width = 504.0; height = 293.0; font_size = 8.0; pixels = 4.1667
 
 # Style. Lines take Okabe and Ito's colours, which colour-blind readers can tell apart, and differ
-# in dashes and markers too. Fills differ in lightness, so they stay distinct in grey.
+# in dashes and markers too. Neighbouring fills differ in lightness too.
 set encoding utf8
 colour(i) = word("#0072B2 #D55E00 #009E73 #000000 #CC79A7 #E69F00 #56B4E9 #777777", i % 8 + 1)
-fill(i) = word("#0072B2 #E69F00 #882255 #9AD0F0 #009E73 #F5EE9E #26185F #FFFFFF", i % 8 + 1)
+# One fill for what is left over, one for each phase, and one for each wait event.
+fills = "#FFFFFF #0072B2 #E69F00 #999933 #882255 #9AD0F0 #26185F #7FD6C2 #999999 #F5EE9E \
+  #D55E00 #5C2A0A #CC79A7 #009E73 #DDCC77 #5F7FA8 #AA4499 #444444 #F7C6C6 #14532D #B8E986 #DDDDDD"
+fill(i) = word(fills, i % words(fills) + 1)
 marker(i) = int(word("7 5 9 13 11 15", i % 6 + 1))
 open_marker(i) = marker(i) - 1
 dash(i) = i % 5 + 1
@@ -458,28 +461,28 @@ do for [format in formats] {
     set label either("Share of latency (%)", "Share of latency (\134%)") at screen 0.0140, 0.3062 center rotate by 90
     set label "Partitions" at screen 0.5272, 0.0718 center
     set label either("Above each bar: the mean latency in ms.", "\134scriptsize Above each bar: the mean latency in ms.") at screen 0.0735, 0.0280 font small tc rgb "#555555"
-    set object rectangle from screen 0.0735, 0.9836 to screen 0.0894, 0.9626 fc rgb fill(0) fs solid 1 border lc rgb "#222222" lw 0.4
-    set object rectangle from screen 0.1586, 0.9836 to screen 0.1744, 0.9626 fc rgb fill(1) fs solid 1 border lc rgb "#222222" lw 0.4
-    set object rectangle from screen 0.2633, 0.9836 to screen 0.2792, 0.9626 fc rgb fill(2) fs solid 1 border lc rgb "#222222" lw 0.4
-    set object rectangle from screen 0.3471, 0.9836 to screen 0.3630, 0.9626 fc rgb fill(3) fs solid 1 border lc rgb "#222222" lw 0.4
-    set object rectangle from screen 0.4211, 0.9836 to screen 0.4370, 0.9626 fc rgb fill(4) fs solid 1 border lc rgb "#222222" lw 0.4
-    set object rectangle from screen 0.4951, 0.9836 to screen 0.5110, 0.9626 fc rgb fill(5) fs solid 1 border lc rgb "#222222" lw 0.4
-    set object rectangle from screen 0.5986, 0.9836 to screen 0.6144, 0.9626 fc rgb fill(6) fs solid 1 border lc rgb "#222222" lw 0.4
+    set object rectangle from screen 0.0735, 0.9836 to screen 0.0894, 0.9626 fc rgb fill(1) fs solid 1 border lc rgb "#222222" lw 0.4
+    set object rectangle from screen 0.1586, 0.9836 to screen 0.1744, 0.9626 fc rgb fill(2) fs solid 1 border lc rgb "#222222" lw 0.4
+    set object rectangle from screen 0.2633, 0.9836 to screen 0.2792, 0.9626 fc rgb fill(4) fs solid 1 border lc rgb "#222222" lw 0.4
+    set object rectangle from screen 0.3471, 0.9836 to screen 0.3630, 0.9626 fc rgb fill(5) fs solid 1 border lc rgb "#222222" lw 0.4
+    set object rectangle from screen 0.4211, 0.9836 to screen 0.4370, 0.9626 fc rgb fill(6) fs solid 1 border lc rgb "#222222" lw 0.4
+    set object rectangle from screen 0.4951, 0.9836 to screen 0.5110, 0.9626 fc rgb fill(7) fs solid 1 border lc rgb "#222222" lw 0.4
+    set object rectangle from screen 0.5986, 0.9836 to screen 0.6144, 0.9626 fc rgb fill(9) fs solid 1 border lc rgb "#222222" lw 0.4
     set margins at screen 0.0735, at screen 0.5145, at screen 0.5784, at screen 0.9061
     unset logscale x; set xrange [-0.5:7.5]
     set xtics ("plain" (0), "1" (1), "4" (2), "16" (3), "64" (4), "256" (5), "1,024" (6), "4,096" (7))
     unset logscale y; set yrange [0:109.2]
     set ytics ("0" (0), "50" (50), "100" (100))
     plot NaN, \
-      $panel1_series1 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(0) fs solid 1 border lc rgb "#333333" lw 0.4, \
-      $panel1_series2 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(1) fs solid 1 border lc rgb "#333333" lw 0.4, \
-      $panel1_series3 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(2) fs solid 1 border lc rgb "#333333" lw 0.4, \
-      $panel1_series4 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(3) fs solid 1 border lc rgb "#333333" lw 0.4, \
-      $panel1_series5 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(4) fs solid 1 border lc rgb "#333333" lw 0.4, \
-      $panel1_series6 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(5) fs solid 1 border lc rgb "#333333" lw 0.4, \
-      $panel1_series7 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(6) fs solid 1 border lc rgb "#333333" lw 0.4, \
-      $panel1_series8 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(7) fs solid 1 border lc rgb "#333333" lw 0.4, \
-      $panel1_series9 using 1:2:(strcol(5)):4 with labels font small offset 0, 0.55 tc rgb variable
+      $panel1_series1 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(1) fs solid 1 border lc rgb "#333333" lw 0.4, \
+      $panel1_series2 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(2) fs solid 1 border lc rgb "#333333" lw 0.4, \
+      $panel1_series3 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(4) fs solid 1 border lc rgb "#333333" lw 0.4, \
+      $panel1_series4 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(5) fs solid 1 border lc rgb "#333333" lw 0.4, \
+      $panel1_series5 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(6) fs solid 1 border lc rgb "#333333" lw 0.4, \
+      $panel1_series6 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(7) fs solid 1 border lc rgb "#333333" lw 0.4, \
+      $panel1_series7 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(9) fs solid 1 border lc rgb "#333333" lw 0.4, \
+      $panel1_series8 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(0) fs solid 1 border lc rgb "#333333" lw 0.4, \
+      $panel1_series9 using 1:2:(strcol(5)):4 with labels font "Helvetica,6.8" offset 0, 0.55 tc rgb variable
     unset label; unset arrow; unset object; unset colorbox
     set margins at screen 0.5399, at screen 0.9810, at screen 0.5784, at screen 0.9061
     unset logscale x; set xrange [-0.5:7.5]
@@ -487,45 +490,45 @@ do for [format in formats] {
     unset logscale y; set yrange [0:109.2]
     set ytics ("" (0), "" (50), "" (100))
     plot NaN, \
-      $panel2_series1 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(0) fs solid 1 border lc rgb "#333333" lw 0.4, \
-      $panel2_series2 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(1) fs solid 1 border lc rgb "#333333" lw 0.4, \
-      $panel2_series3 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(2) fs solid 1 border lc rgb "#333333" lw 0.4, \
-      $panel2_series4 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(3) fs solid 1 border lc rgb "#333333" lw 0.4, \
-      $panel2_series5 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(4) fs solid 1 border lc rgb "#333333" lw 0.4, \
-      $panel2_series6 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(5) fs solid 1 border lc rgb "#333333" lw 0.4, \
-      $panel2_series7 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(6) fs solid 1 border lc rgb "#333333" lw 0.4, \
-      $panel2_series8 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(7) fs solid 1 border lc rgb "#333333" lw 0.4, \
-      $panel2_series9 using 1:2:(strcol(5)):4 with labels font small offset 0, 0.55 tc rgb variable
+      $panel2_series1 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(1) fs solid 1 border lc rgb "#333333" lw 0.4, \
+      $panel2_series2 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(2) fs solid 1 border lc rgb "#333333" lw 0.4, \
+      $panel2_series3 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(4) fs solid 1 border lc rgb "#333333" lw 0.4, \
+      $panel2_series4 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(5) fs solid 1 border lc rgb "#333333" lw 0.4, \
+      $panel2_series5 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(6) fs solid 1 border lc rgb "#333333" lw 0.4, \
+      $panel2_series6 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(7) fs solid 1 border lc rgb "#333333" lw 0.4, \
+      $panel2_series7 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(9) fs solid 1 border lc rgb "#333333" lw 0.4, \
+      $panel2_series8 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(0) fs solid 1 border lc rgb "#333333" lw 0.4, \
+      $panel2_series9 using 1:2:(strcol(5)):4 with labels font "Helvetica,6.8" offset 0, 0.55 tc rgb variable
     set margins at screen 0.0735, at screen 0.5145, at screen 0.1424, at screen 0.4700
     unset logscale x; set xrange [-0.5:7.5]
     set xtics ("plain" (0), "1" (1), "4" (2), "16" (3), "64" (4), "256" (5), "1,024" (6), "4,096" (7))
     unset logscale y; set yrange [0:109.2]
     set ytics ("0" (0), "50" (50), "100" (100))
     plot NaN, \
-      $panel3_series1 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(0) fs solid 1 border lc rgb "#333333" lw 0.4, \
-      $panel3_series2 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(1) fs solid 1 border lc rgb "#333333" lw 0.4, \
-      $panel3_series3 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(2) fs solid 1 border lc rgb "#333333" lw 0.4, \
-      $panel3_series4 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(3) fs solid 1 border lc rgb "#333333" lw 0.4, \
-      $panel3_series5 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(4) fs solid 1 border lc rgb "#333333" lw 0.4, \
-      $panel3_series6 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(5) fs solid 1 border lc rgb "#333333" lw 0.4, \
-      $panel3_series7 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(6) fs solid 1 border lc rgb "#333333" lw 0.4, \
-      $panel3_series8 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(7) fs solid 1 border lc rgb "#333333" lw 0.4, \
-      $panel3_series9 using 1:2:(strcol(5)):4 with labels font small offset 0, 0.55 tc rgb variable
+      $panel3_series1 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(1) fs solid 1 border lc rgb "#333333" lw 0.4, \
+      $panel3_series2 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(2) fs solid 1 border lc rgb "#333333" lw 0.4, \
+      $panel3_series3 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(4) fs solid 1 border lc rgb "#333333" lw 0.4, \
+      $panel3_series4 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(5) fs solid 1 border lc rgb "#333333" lw 0.4, \
+      $panel3_series5 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(6) fs solid 1 border lc rgb "#333333" lw 0.4, \
+      $panel3_series6 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(7) fs solid 1 border lc rgb "#333333" lw 0.4, \
+      $panel3_series7 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(9) fs solid 1 border lc rgb "#333333" lw 0.4, \
+      $panel3_series8 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(0) fs solid 1 border lc rgb "#333333" lw 0.4, \
+      $panel3_series9 using 1:2:(strcol(5)):4 with labels font "Helvetica,6.8" offset 0, 0.55 tc rgb variable
     set margins at screen 0.5399, at screen 0.9810, at screen 0.1424, at screen 0.4700
     unset logscale x; set xrange [-0.5:7.5]
     set xtics ("plain" (0), "1" (1), "4" (2), "16" (3), "64" (4), "256" (5), "1,024" (6), "4,096" (7))
     unset logscale y; set yrange [0:109.2]
     set ytics ("" (0), "" (50), "" (100))
     plot NaN, \
-      $panel4_series1 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(0) fs solid 1 border lc rgb "#333333" lw 0.4, \
-      $panel4_series2 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(1) fs solid 1 border lc rgb "#333333" lw 0.4, \
-      $panel4_series3 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(2) fs solid 1 border lc rgb "#333333" lw 0.4, \
-      $panel4_series4 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(3) fs solid 1 border lc rgb "#333333" lw 0.4, \
-      $panel4_series5 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(4) fs solid 1 border lc rgb "#333333" lw 0.4, \
-      $panel4_series6 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(5) fs solid 1 border lc rgb "#333333" lw 0.4, \
-      $panel4_series7 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(6) fs solid 1 border lc rgb "#333333" lw 0.4, \
-      $panel4_series8 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(7) fs solid 1 border lc rgb "#333333" lw 0.4, \
-      $panel4_series9 using 1:2:(strcol(5)):4 with labels font small offset 0, 0.55 tc rgb variable
+      $panel4_series1 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(1) fs solid 1 border lc rgb "#333333" lw 0.4, \
+      $panel4_series2 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(2) fs solid 1 border lc rgb "#333333" lw 0.4, \
+      $panel4_series3 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(4) fs solid 1 border lc rgb "#333333" lw 0.4, \
+      $panel4_series4 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(5) fs solid 1 border lc rgb "#333333" lw 0.4, \
+      $panel4_series5 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(6) fs solid 1 border lc rgb "#333333" lw 0.4, \
+      $panel4_series6 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(7) fs solid 1 border lc rgb "#333333" lw 0.4, \
+      $panel4_series7 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(9) fs solid 1 border lc rgb "#333333" lw 0.4, \
+      $panel4_series8 using 1:2:($1-0.36):($1+0.36):3:4 with boxxyerror fc rgb fill(0) fs solid 1 border lc rgb "#333333" lw 0.4, \
+      $panel4_series9 using 1:2:(strcol(5)):4 with labels font "Helvetica,6.8" offset 0, 0.55 tc rgb variable
     unset multiplot
   }
   unset output
