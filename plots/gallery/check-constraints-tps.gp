@@ -9,7 +9,7 @@ width = 540.0; height = 322.0; font_size = 10.0; pixels = 2.0000
 set encoding utf8
 colour(i) = word("#0072B2 #D55E00 #009E73 #000000 #CC79A7 #E69F00 #56B4E9 #777777", i % 8 + 1)
 # One fill for what is left over, one for each phase, and one for each wait event.
-fills = "#FFFFFF #0072B2 #E69F00 #999933 #882255 #9AD0F0 #26185F #7FD6C2 #999999 #F5EE9E \
+fills = "#FFFFFF #0072B2 #E69F00 #999933 #882255 #9AD0F0 #26185F #2E9C8A #C8C8C8 #F5EE9E \
   #D55E00 #5C2A0A #CC79A7 #009E73 #DDCC77 #5F7FA8 #AA4499 #444444 #F7C6C6 #14532D #B8E986 #DDDDDD"
 fill(i) = word(fills, i % words(fills) + 1)
 marker(i) = int(word("7 5 9 13 11 15", i % 6 + 1))
@@ -52,10 +52,10 @@ either(plain, latex) = format eq "tex" ? latex : plain
 # Data: x, y, and then the ends of a band or the value of a cell.
 # "check_constraints = parse"
 $panel1_series1 << END
-1 0.06974464 0.04534397 0.09761802
-10 0.06974464 0.04534397 0.09761802
-100 0.06974464 0.04534397 0.09761802
-1000 0.06974464 0.04534397 0.09761802
+1 0.06974464 0.04533996 0.09762153
+10 0.06974464 0.04533996 0.09762153
+100 0.06974464 0.04533996 0.09762153
+1000 0.06974464 0.04533996 0.09762153
 END
 # "published"
 $panel1_series2 << END
@@ -63,10 +63,10 @@ $panel1_series2 << END
 END
 # "check_constraints = cached"
 $panel1_series3 << END
-1 0.1034251 0.0672411 0.1447589
-10 0.1034251 0.0672411 0.1447589
-100 0.1034251 0.0672411 0.1447589
-1000 0.1034251 0.0672411 0.1447589
+1 0.1034251 0.06723516 0.1447641
+10 0.1034251 0.06723516 0.1447641
+100 0.1034251 0.06723516 0.1447641
+1000 0.1034251 0.06723516 0.1447641
 END
 # "published"
 $panel1_series4 << END
@@ -95,7 +95,7 @@ do for [format in formats] {
     set margins at screen 0.0922, at screen 0.9778, at screen 0.1615, at screen 0.8758
     unset logscale x; set xrange [0.758577575:1318.25674]; set logscale x
     set xtics ("" (0.8) 1, "" (0.9) 1, "1" (1), "" (2) 1, "" (3) 1, "" (4) 1, "" (5) 1, "" (6) 1, "" (7) 1, "" (8) 1, "" (9) 1, "10" (10), "" (20) 1, "" (30) 1, "" (40) 1, "" (50) 1, "" (60) 1, "" (70) 1, "" (80) 1, "" (90) 1, "100" (100), "" (200) 1, "" (300) 1, "" (400) 1, "" (500) 1, "" (600) 1, "" (700) 1, "" (800) 1, "" (900) 1, "1k" (1000))
-    unset logscale y; set yrange [0:0.15199684]
+    unset logscale y; set yrange [0:0.152002299]
     set ytics ("0" (0), "0.02" (0.02), "0.04" (0.04), "0.06" (0.06), "0.08" (0.08), "0.1" (0.1), "0.12" (0.12), "0.14" (0.14))
     plot NaN, \
       $panel1_series1 using 1:3:4 with filledcurves fc rgb colour(0), \

@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "base/words.h"
 #include "cli/options.h"
+#include "live/dsn.h"
 #include "study/parallel.h"
 
 #include <assert.h>
@@ -173,7 +174,8 @@ Arguments *arguments_parse(const Command *command, Words words, Error *error)
     arguments->values = ARENA_NEW(&arguments->arena, Words, command_option_count(command));
     if (read_words(arguments, words, error) &&
         (arguments_flag(arguments, "help") ||
-         (check_operands(arguments, error) && read_common_options(arguments, error)))) {
+         (dsn_is_not_among(arguments->operands, error) && check_operands(arguments, error) &&
+          read_common_options(arguments, error)))) {
         return arguments;
     }
     arguments_free(arguments);

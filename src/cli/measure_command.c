@@ -3,7 +3,6 @@
 #include "cli/console.h"
 #include "cli/load.h"
 #include "cli/server_options.h"
-#include "live/dsn.h"
 #include "live/emit.h"
 #include "report/validation_report.h"
 
@@ -225,8 +224,7 @@ static ExitStatus run(const Arguments *arguments, Error *error)
     Invocation invocation = {0};
     invocation.request.server = server_choice_take(&invocation.arena, arguments);
     const char *folder = arguments_value(arguments, "emit");
-    const bool done = dsn_is_not_among(arguments_operands(arguments), error) &&
-                      read_request(&invocation, arguments, error) &&
+    const bool done = read_request(&invocation, arguments, error) &&
                       (folder != NULL ? emit(&invocation, folder, error)
                                       : measure_and_print(&invocation, arguments, error));
     for (int32_t i = 0; i < invocation.request.scenario_count; i++) {
