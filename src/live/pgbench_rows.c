@@ -140,6 +140,20 @@ static void set_accounts(const Converter *converter, const PgbenchSummary *summa
     }
 }
 
+static bool check_script_count(const Scenario *scenario, const PgbenchSummary *summary,
+                               Origin origin, Error *error)
+{
+    int32_t drawn = 0;
+    for (int32_t i = 0; i < scenario->groups->script_count; i++) {
+        drawn += scenario->scripts[scenario->groups->scripts[i]].weight > 0;
+    }
+    return summary->script_count <= 1 || drawn > 1 ||
+           error_at(error, ERROR_INPUT, origin,
+                    "this run mixed %d scripts, and the scenario has one; give it a [script] for "
+                    "each, with its weight",
+                    summary->script_count);
+}
+
 static bool take_builtin(const Converter *converter, const PgbenchSummary *summary, Origin origin,
                          Adaptation *keys, Error *error)
 {
@@ -218,6 +232,7 @@ static bool take_summary(const Converter *converter, const PgbenchSummary *summa
     }
     if (!take_rate(converter, !isnan(summary->schedule_lag_ms), origin, keys, error) ||
         !take_connect(converter, summary, origin, keys, error) ||
+        !check_script_count(scenario, summary, origin, error) ||
         (summary->builtin != NULL && !take_builtin(converter, summary, origin, keys, error))) {
         return false;
     }

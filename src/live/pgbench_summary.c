@@ -106,7 +106,9 @@ static bool read_figure(const Reader *reader, const char *line, double *figure, 
 static bool read_summary_line(const Reader *reader, PgbenchSummary *summary, const char *line,
                               Error *error)
 {
-    if (starts_with(line, "query mode:")) {
+    if (starts_with(line, "SQL script ")) {
+        summary->script_count++;
+    } else if (starts_with(line, "query mode:")) {
         summary->protocol = value_word(reader->arena, line);
     } else if (starts_with(line, "partition method:")) {
         summary->partition_method = value_word(reader->arena, line);

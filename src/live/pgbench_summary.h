@@ -11,7 +11,8 @@ typedef struct {
     const char *builtin;        /* as a scenario names it, if it was the only script */
     const char *protocol;
     const char *partition_method;
-    bool reconnects; /* -C */
+    int32_t script_count; /* of a run with several; 0 if it does not list them */
+    bool reconnects;      /* -C */
     bool aborted;
     double scale;
     double partitions;

@@ -66,12 +66,19 @@ double expected_leaf_rows(const LeafView *leaf)
     return fmax(1, round(scan_selectivity(leaf).expected * leaf->rows));
 }
 
-static double filter_cost(const ScanPlan *scan)
+static double filter_cost(const LeafView *leaf)
 {
+    const ScanPlan *scan = leaf->scan;
+    const Table *table = scan->table->table;
     double operators = scan->use->predicate_count + 0.5 * fmax(0, scan->operands - 2);
     for (int32_t i = 0; i < scan->use->predicate_count; i++) {
-        /* now() - interval is two more calls for each row. */
-        operators += predicate_known_at(&scan->use->predicates[i]) == KNOWN_AT_START ? 2 : 0;
+        const Predicate *predicate = &scan->use->predicates[i];
+        const KnownAt known_at = predicate_known_at(predicate);
+        const bool is_time = table->calendar.is_set && predicate->column == table->top.column;
+        /* now() - interval is two more calls for each row. pgbench has only numbers, so a time is
+         * a call of to_timestamp, which a generic plan cannot fold. */
+        operators += known_at == KNOWN_AT_START ? 2 : 0;
+        operators += known_at == KNOWN_AT_BIND && is_time && leaf->generic ? 1 : 0;
     }
     return CPU_OPERATOR_COST * operators;
 }
@@ -79,7 +86,7 @@ static double filter_cost(const ScanPlan *scan)
 AccessPath sequential_path(const LeafView *leaf)
 {
     return (AccessPath){NO_INDEX, 0,
-                        leaf->pages + leaf->rows * (CPU_TUPLE_COST + filter_cost(leaf->scan))};
+                        leaf->pages + leaf->rows * (CPU_TUPLE_COST + filter_cost(leaf))};
 }
 
 /* Mackert and Lohman's count of the pages that hold so many scattered rows. */
@@ -129,7 +136,7 @@ static AccessPath bitmap_path(const LeafView *leaf, AccessPath search, double ro
     const double page_cost =
         pages < 2 ? random_page : random_page - (random_page - 1) * sqrt(pages / leaf->pages);
     search.startup_cost = search.total_cost;
-    search.total_cost += pages * page_cost + rows * (CPU_TUPLE_COST + filter_cost(leaf->scan));
+    search.total_cost += pages * page_cost + rows * (CPU_TUPLE_COST + filter_cost(leaf));
     return search;
 }
 

@@ -64,6 +64,7 @@ static void split_scripts(const Cluster *cluster, Result *result, Work *mean)
         ScriptResult *script = &result->scripts[i];
         Work work;
         if (cluster_script_work(cluster, i, &work)) {
+            script->mean_locks = work_count(&work, COST_LOCAL_LOCK);
             split_time(&cluster->model, &work, script->throughput.latency_ms, &result->arena,
                        &script->phases, &script->structures);
             work_add(mean, &work,
@@ -117,6 +118,12 @@ static bool probe_groups(Cluster *cluster, Result *result, Error *error)
         total_bytes +=
             client_group_backends(group) * (bytes + model->prices.of[COST_BACKEND_BYTES]) +
             probe.transient_bytes;
+        if (probe.memory.count[COST_CACHED_COPY_BYTES] * model->prices.of[COST_CACHED_COPY_BYTES] >
+            bytes / 2) {
+            result_warn(result,
+                        "most of backend_mb is the heap that building a generic UPDATE or "
+                        "DELETE took; glibc keeps that in some runs, and gives it back in others");
+        }
         result->backend_mb = fmax(result->backend_mb, bytes / BYTES_PER_MB);
         result->first_ms = probe_first_ns(&probe, &model->prices, group) / NS_PER_MS;
     }

@@ -51,6 +51,19 @@ static double tps_at(double tps, double speed, double load, bool open_loop)
     return open_loop ? tps * fmin(1, speed / load) : tps / (1 - load + load / speed);
 }
 
+/* What the clients would send to a server that took no time. */
+static double most_sent_tps(const Scenario *scenario)
+{
+    double tps = 0;
+    for (const ClientGroup *group = scenario->groups;
+         group < scenario->groups + scenario->group_count; group++) {
+        const double paused =
+            group->think_time_ns > 0 ? 1e9 * group->clients / group->think_time_ns : INFINITY;
+        tps += group->rate_per_s > 0 ? fmin(group->rate_per_s, paused) : paused;
+    }
+    return tps;
+}
+
 void error_band_apply(const Model *model, const Work *work, TimeSplit waits, Saturation saturation,
                       Result *result)
 {
@@ -88,6 +101,7 @@ void error_band_apply(const Model *model, const Work *work, TimeSplit waits, Sat
     result->error_high = band.high;
     result->tps_low = tps_at(result->tps, band.low, load, open_loop);
     result->tps_high = tps_at(result->tps, band.high, load, open_loop);
+    result->tps_high = fmin(result->tps_high, fmax(result->tps, most_sent_tps(scenario)));
     if (open_loop && band.low < load && saturation.tps > 0) {
         result->tps_low = fmin(result->tps_low, band.low * saturation.tps);
     }

@@ -19,6 +19,23 @@ enum {
 
 enum { HASHED_VALUES = 9 };
 
+/* Where the executor chooses the mode, a parent's second range table entry counts as only read.
+ * The order is the range table's, which decides who gets the fast path. */
+static void lock_parents_twice(Backend *backend, const ScanPlan *scan)
+{
+    const CatalogTable *table = scan->table;
+    const bool branches_twice =
+        backend->model->mechanisms[MECHANISM_PRUNING] == PRUNING_AFTER_OPEN &&
+        scan->named == table->root;
+    lock_acquire(backend, scan->named, LOCK_ACCESS_SHARE);
+    for (int32_t branch = 0; branches_twice && branch < table->branch_count; branch++) {
+        const int32_t width = table->leaves_per_partition;
+        LeafRun run = {branch * width, (branch + 1) * width};
+        lock_acquire(backend, catalog_branch(table, branch), LOCK_ACCESS_SHARE);
+        lock_leaves(backend, scan, &(LeafSet){.runs = &run, .run_count = 1}, 0);
+    }
+}
+
 void executor_lock_plan(Backend *backend, const Plan *plan)
 {
     const bool locks_all =
@@ -26,10 +43,9 @@ void executor_lock_plan(Backend *backend, const Plan *plan)
     for (int32_t i = 0; i < plan->statement->use_count; i++) {
         const ScanPlan *scan = &plan->scans[i];
         if (scan->has_children && scan->use->role != ROLE_INSERT) {
-            /* Where the executor chooses the mode, a parent's second entry counts as only read. */
             if (backend->model->mechanisms[MECHANISM_EXECUTOR_LOCKS] == EXECUTOR_LOCKS_OWN &&
                 scan_is_target(scan)) {
-                lock_acquire(backend, scan->named, LOCK_ACCESS_SHARE);
+                lock_parents_twice(backend, scan);
             }
             const bool pruned = !locks_all && scan->started != scan->planned;
             lock_leaves(backend, scan, pruned ? scan->started : scan->opened, 0);

@@ -1,9 +1,14 @@
 #include "postgres/plan_cache.h"
 
+#include <math.h>
+
 enum { CUSTOM_PLANS_FIRST = 5 };
 
 /* What a custom plan is charged for its planning, per range table entry and once more. */
 static const double PLANNING_CHARGE = 2.5;
+
+/* Our estimates can differ from the planner's by this much. */
+static const double CLOSE_SHARE = 0.1;
 
 static double mean_custom_cost(const CachedPlan *cached)
 {
@@ -61,6 +66,12 @@ void plan_cache_choose(CachedPlan *cached, const PlanRequest *request, Call *cal
     cached->custom_plans++;
     cached->total_custom_cost +=
         call->custom.cost + PLANNING_CHARGE * (call->custom.range_entries + 1);
+}
+
+bool plan_cache_is_close_call(const CachedPlan *cached)
+{
+    return cached->generic_was_built && cached->custom_plans >= CUSTOM_PLANS_FIRST &&
+           fabs(cached->generic_cost / mean_custom_cost(cached) - 1) < CLOSE_SHARE;
 }
 
 void plan_cache_explain(const CachedPlan *cached, const Scenario *scenario, Protocol protocol,

@@ -42,6 +42,8 @@ typedef struct {
 
 /* Fills in the call's source and plans. */
 void plan_cache_choose(CachedPlan *cached, const PlanRequest *request, Call *call);
+/* Whether a real server might well choose the other kind of plan. */
+bool plan_cache_is_close_call(const CachedPlan *cached);
 /* Why the next execution gets the plan that it does. */
 void plan_cache_explain(const CachedPlan *cached, const Scenario *scenario, Protocol protocol,
                         const Statement *statement, Text *reason);

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 enum { FIRST_GENERIC_RUN = 6 };
+static const double UNTYPICAL_FACTOR = 1.5;
 
 typedef struct {
     double all;
@@ -131,6 +132,23 @@ static void describe_script(const Session *session, int32_t script, const Trace 
     facts->table_locks = locks.all - locks.indexes;
     facts->partitions_locked = locked_partitions(catalog, trace);
     describe_plans(session, script, trace, &result->arena, facts);
+    const Script *source = &session->cluster->model.scenario->scripts[script];
+    if (facts->mean_locks > UNTYPICAL_FACTOR * trace->lock_count) {
+        result_warn(result,
+                    "script %s takes far more locks with its drawn values than its `locks` and "
+                    "partition counts say, which are for variables equal to 1",
+                    source->name);
+    } else {
+        facts->mean_locks = 0;
+    }
+    for (int32_t i = 0; i < source->statement_count; i++) {
+        if (plan_cache_is_close_call(&session->plans[source->statements[i].id])) {
+            result_warn(result,
+                        "script %s: a custom and a generic plan are estimated within 10%%, and a "
+                        "real server may choose the other; plan_cache_mode shows each",
+                        source->name);
+        }
+    }
 }
 
 static void count_cached_tables(const Session *session, MemoryUse *use)

@@ -9,6 +9,7 @@
 
 /* Between the ends of a range. */
 #define WIDE_RATIO 2.0
+#define COLLAPSED_SHARE 0.9
 
 typedef struct {
     Arena *arena;
@@ -240,6 +241,25 @@ static void write_nothing_fits(Writer *writer)
     end_sentence(writer);
 }
 
+/* Two kinds of limit that a longer run would put lower. */
+static void write_instability(Writer *writer, const Limit *upper)
+{
+    const Result *beyond = &upper->edge.outside->result;
+    if (beyond->reason != NULL && ends_with(beyond->reason, "deadlock")) {
+        text_append(&writer->sentence,
+                    "A deadlock is a matter of chance: within the limit it is rarer, not "
+                    "impossible, so mend the order of the locks");
+        end_sentence(writer);
+    } else if (beyond->status == STATUS_OVERLOADED &&
+               beyond->tps < COLLAPSED_SHARE * upper->edge.inside->result.tps) {
+        text_printf(&writer->sentence,
+                    "Past the limit, throughput collapses to %s tps; above that rate, a burst can "
+                    "tip the server over for good",
+                    rounded(beyond->tps).text);
+        end_sentence(writer);
+    }
+}
+
 static void write_doubts(Writer *writer)
 {
     const Capacity *capacity = writer->capacity;
@@ -261,6 +281,9 @@ static void write_doubts(Writer *writer)
                     "Part of the range is glibc's heap trimming, which is erratic; --set "
                     "mechanisms.allocator=pool gives the limit with it turned off");
         end_sentence(writer);
+    }
+    if (outside != NULL && outside->refusal == NULL) {
+        write_instability(writer, upper);
     }
     if (deciding->result.extrapolated != NULL) {
         text_printf(&writer->sentence, "At %s the run is outside the validated range: %s",

@@ -168,6 +168,12 @@ static void format_script(const ScriptResult *script, const ScriptResult *timed,
                 rounded_count(script->locks - script->fastpath_locks).text,
                 sixth_differs ? "; on the sixth execution " : "",
                 sixth_differs ? rounded_count(script->locks_sixth).text : "");
+    if (script->mean_locks > 0) {
+        start_row(text, "");
+        wrap_printf(text, VALUE_COLUMN,
+                    "that is with every variable at 1; with drawn values, %s locks on average",
+                    rounded_count(round(script->mean_locks)).text);
+    }
     if (script->plan != NULL) {
         start_row(text, "  plan");
         wrap_printf(text, VALUE_COLUMN, "%s%s%s", script->plan,

@@ -42,6 +42,8 @@ typedef struct {
     double index_locks;
     double fastpath_locks;
     double locks_sixth;
+    double
+        mean_locks;   /* taken in the simulated runs, if far more than `locks`; else 0. Not saved */
     const char *plan; /* "custom", "generic", "mixed" or "none" */
     const char *plan_reason;
 } ScriptResult;

@@ -61,7 +61,10 @@ static bool try_remedy(void *context, int32_t index, Error *error)
     const bool ran = scenario != NULL && simulate(scenario, &remedy->result, error);
     if (ran) {
         remedy->trouble = trouble_of(scenario, &remedy->result);
-        remedy->cures = remedy->trouble < trials->explanation->trouble;
+        /* A server that served nearly all is not cured by a backlog without end. */
+        remedy->cures = remedy->trouble < trials->explanation->trouble &&
+                        !(remedy->trouble == TROUBLE_OVERLOADED &&
+                          trials->explanation->yardstick.lower_is_better);
         remedy->gain = gain_of(trials, scenario, &remedy->result);
     }
     scenario_free(scenario);

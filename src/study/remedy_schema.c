@@ -108,8 +108,8 @@ static Remedy *propose_partition_count(Proposals *proposals, const Table *table,
 {
     Remedy *remedy = proposals_add(
         proposals, arena_printf(proposals->arena, "coarser partitions of %s", table->name),
-        coarser_caveat, "Give %s %.0f partitions%s instead of %d", table->name, count, each,
-        table->top.partitions);
+        coarser_caveat, "Give %s %.0f partition%s%s instead of %d", table->name, count,
+        count == 1 ? "" : "s", each, table->top.partitions);
     set_table_key(proposals, remedy, table, "partitions", format_number(count).text);
     set_table_key(proposals, remedy, table, "rows", format_number(table->rows).text);
     return remedy;

@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "postgres/mechanisms.h"
 #include "scenario/shipped.h"
+#include "simulate/contention.h"
 
 #include <math.h>
 
@@ -139,6 +140,19 @@ static void propose_more_files(Proposals *proposals)
     }
 }
 
+static void propose_more_connections(Proposals *proposals)
+{
+    const int64_t backends = scenario_backends(proposals->scenario);
+    if (backends > proposals->scenario->server.max_connections) {
+        const NumberText limit = format_number((double)backends);
+        remedy_set(proposals->arena,
+                   proposals_add(proposals, "max_connections",
+                                 "It takes a restart; leave some more for maintenance.",
+                                 "Set max_connections = %s", limit.text),
+                   "server.max_connections", limit.text);
+    }
+}
+
 static void propose_no_trimming(Proposals *proposals)
 {
     if (proposals->scenario->mechanisms[MECHANISM_ALLOCATOR] == ALLOCATOR_MALLOC) {
@@ -157,6 +171,7 @@ void propose_server_remedies(Proposals *proposals)
     propose_plan_cache_modes(proposals);
     propose_lock_table_sizes(proposals);
     propose_more_files(proposals);
+    propose_more_connections(proposals);
     propose_no_trimming(proposals);
     propose_versions(proposals);
 }

@@ -111,6 +111,8 @@ static void think_time_slows_a_closed_loop_but_is_not_latency(void **state)
     simulate_into(&result, QUEUE, ONE_MS "client.clients=50|client.think_time=9ms");
     assert_near(result.tps, 5000, 0.02);
     assert_near(result.latency_ms, 1, 0.001);
+    simulate_into(&result, QUEUE, "work.extra_cpu=1ms|client.clients=90|client.think_time=100ms");
+    assert_between(result.tps_high, result.tps, 900 + result.tps_ci);
     result_free(&result);
 }
 

@@ -171,6 +171,20 @@ static void the_probed_key_lies_in_the_table_and_a_partition_counts_once(void **
     result_free(&result);
 }
 
+/* As pg_locks shows on 11. */
+static void a_reused_update_locks_each_partitioned_table_twice(void **state)
+{
+    (void)state;
+    Result result = {0};
+    simulate_into(&result, SCENARIO,
+                  "server.version=11|client.protocol=prepared|t.partitions=40|t.rows_per_partition="
+                  "20|t.index_on=partitions|t.subpartition_by=range|t.subpartition_key=i3|t."
+                  "subpartitions=3|" UPDATE);
+    assert_near(result.locks, 202, 0);
+    assert_near(result.fastpath_locks, 21, 0);
+    result_free(&result);
+}
+
 static void the_stride_of_oids_decides_the_fast_path_groups(void **state)
 {
     (void)state;
@@ -203,6 +217,10 @@ static void what_is_not_priced_is_said(void **state)
     simulate_into(&result, SCENARIO,
                   "client.clients=4|client.pool_size=2|s.sql=select 1;\n\\sleep 1 ms");
     assert_true(warns_of(&result, "pooled backend"));
+    simulate_into(&result, SCENARIO, "s.sql=select * from t where id < :last");
+    assert_true(warns_of(&result, "far more locks"));
+    simulate_into(&result, SCENARIO, "server.version=13|t.partitions=500|" GENERIC "|" UPDATE);
+    assert_true(warns_of(&result, "gives it back"));
     simulate_into(&result, SCENARIO, "t.partitions=20000");
     assert_non_null(strstr(result.extrapolated, "20000 partitions"));
     result_free(&result);
@@ -245,6 +263,7 @@ int main(void)
         cmocka_unit_test(the_plan_cache_weighs_planning_against_unpruned_scans),
         cmocka_unit_test(generic_plans_of_the_extended_protocol_meet_familiar_partitions),
         cmocka_unit_test(the_probed_key_lies_in_the_table_and_a_partition_counts_once),
+        cmocka_unit_test(a_reused_update_locks_each_partitioned_table_twice),
         cmocka_unit_test(the_stride_of_oids_decides_the_fast_path_groups),
         cmocka_unit_test(what_is_not_priced_is_said),
         cmocka_unit_test(what_a_version_lacks_is_refused_by_key),

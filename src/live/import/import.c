@@ -198,8 +198,8 @@ static bool write_tables(ImportDraft *draft, bool keeps_plain, bool needs_script
     const bool has_only_plain = plain == draft->table_count;
     keeps_plain = keeps_plain && (plain <= FEW_PLAIN_TABLES || has_only_plain);
     int32_t written = 0;
-    for (const TableSection *section = draft->tables; section < draft->tables + draft->table_count;
-         section++) {
+    for (int32_t position = 0; position < draft->table_count; position++) {
+        const TableSection *section = &draft->tables[position];
         const bool is_kept =
             section->is_partitioned || section->is_used ||
             (keeps_plain && plain > 0 && written < FEW_PLAIN_TABLES + draft->table_count - plain &&
@@ -237,8 +237,8 @@ static void warn_of_tables(const ImportDraft *draft)
     Source *source = draft->source;
     const SourceTable *unanalysed = NULL;
     int32_t others = 0;
-    for (const TableSection *section = draft->tables; section < draft->tables + draft->table_count;
-         section++) {
+    for (int32_t position = 0; position < draft->table_count; position++) {
+        const TableSection *section = &draft->tables[position];
         if (section->doubt != NULL) {
             source_warn(source, "the pruning of table %s, by %s, is a guess: %s",
                         full_name(&source->arena, section->table), section->key, section->doubt);

@@ -53,8 +53,8 @@ const char *cause_alone(Arena *arena, const Error *error)
 static TableSection *find_table(const ImportDraft *draft, const char *schema, const char *name)
 {
     TableSection *found = NULL;
-    for (TableSection *section = draft->tables; section < draft->tables + draft->table_count;
-         section++) {
+    for (int32_t position = 0; position < draft->table_count; position++) {
+        TableSection *section = &draft->tables[position];
         if (strcmp(section->table->name, name) != 0) {
             continue;
         }
