@@ -116,6 +116,7 @@ command_tests = \
 	tests/cli/plot.test \
 	tests/cli/report.test \
 	tests/cli/run.test \
+	tests/cli/samples.test \
 	tests/cli/saved_input.test \
 	tests/cli/shards.test \
 	tests/cli/usage.test
@@ -379,6 +380,7 @@ libpartsim_a_SOURCES = \
 	src/postgres/estimate.c src/postgres/estimate.h \
 	src/postgres/executor.c src/postgres/executor.h \
 	src/postgres/heap.c src/postgres/heap.h \
+	src/postgres/joins.c src/postgres/joins.h \
 	src/postgres/leaf_set.c src/postgres/leaf_set.h \
 	src/postgres/ledger.h \
 	src/postgres/lock_deadlock.c \

@@ -10,7 +10,7 @@ set encoding utf8
 colour(i) = word("#0072B2 #D55E00 #009E73 #000000 #CC79A7 #E69F00 #56B4E9 #777777", i % 8 + 1)
 # One fill for what is left over, one for each phase, and one for each wait event.
 fills = "#FFFFFF #0072B2 #E69F00 #999933 #882255 #9AD0F0 #26185F #2E9C8A #C8C8C8 #F5EE9E \
-  #D55E00 #5C2A0A #CC79A7 #009E73 #DDCC77 #5F7FA8 #AA4499 #444444 #F7C6C6 #14532D #B8E986 #DDDDDD"
+  #D55E00 #5C2A0A #CC79A7 #9FE3D0 #DDCC77 #5F7FA8 #AA4499 #444444 #F7C6C6 #14532D #B8E986 #DDDDDD"
 fill(i) = word(fills, i % words(fills) + 1)
 marker(i) = int(word("7 5 9 13 11 15", i % 6 + 1))
 open_marker(i) = marker(i) - 1

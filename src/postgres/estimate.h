@@ -3,12 +3,15 @@
 #ifndef PARTSIM_POSTGRES_ESTIMATE_H
 #define PARTSIM_POSTGRES_ESTIMATE_H
 
-#include "postgres/plan.h"
+#include "postgres/selectivity.h"
 
 /* Chooses how one table is read, as if it were alone. `rows` is the script's override, or NAN. */
 void estimate_scan(ScanPlan *scan, const Model *model, const ScriptRun *run, bool generic,
                    double rows);
-/* Joins the scans, smallest first, and sums their costs. */
-void estimate_plan(Plan *plan, const Model *model);
+
+/* How many of those leaves hold rows. */
+double scan_filled_leaves(const ScanPlan *scan, const LeafSet *leaves);
+LeafView filled_leaf_view(const ScanPlan *scan, const Model *model, const ScriptRun *run,
+                          bool generic);
 
 #endif

@@ -1,6 +1,7 @@
 #include "postgres/plan.h"
 
 #include "postgres/estimate.h"
+#include "postgres/joins.h"
 #include "structures/tuple_router.h"
 
 #include <math.h>
@@ -191,5 +192,5 @@ void plan_make(Plan *plan, const Model *model, Pruner *pruner, const ScriptRun *
         }
         plan->range_entries += range_entries(model, scan);
     }
-    estimate_plan(plan, model);
+    joins_estimate(plan, model);
 }
