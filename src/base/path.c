@@ -105,7 +105,7 @@ bool path_is_folder(const char *path)
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-static bool is_same_file(const char *left, const char *right)
+bool path_is_same_file(const char *left, const char *right)
 {
     struct stat a;
     struct stat b;
@@ -115,7 +115,7 @@ static bool is_same_file(const char *left, const char *right)
 
 bool path_check_output(const char *output, const char *input, Error *error)
 {
-    return !is_same_file(output, input) ||
+    return !path_is_same_file(output, input) ||
            error_set(error, ERROR_INPUT,
                      "writing %s would replace the input %s; choose another --out", output, input);
 }
@@ -183,7 +183,7 @@ Words folder_list(Arena *arena, const char *folder, const char *suffix)
 
 static bool is_build_folder(const char *folder)
 {
-    return is_same_file(folder, PARTSIM_BUILD_DIR);
+    return path_is_same_file(folder, PARTSIM_BUILD_DIR);
 }
 
 static const char *data_folder(Arena *arena)

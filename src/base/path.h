@@ -18,6 +18,7 @@ char *path_absolute(Arena *arena, const char *path);
 char *path_relative(Arena *arena, const char *folder, const char *path);
 bool path_exists(const char *path);
 bool path_is_folder(const char *path);
+bool path_is_same_file(const char *left, const char *right);
 /* Fails if writing `output` would replace `input`, by whatever names. */
 bool path_check_output(const char *output, const char *input, Error *error);
 

@@ -221,3 +221,10 @@ void error_suggest(Error *error, Words candidates, const char *word)
                    text_string(&hint));
     text_free(&hint);
 }
+
+void words_add_once(Arena *arena, Words *words, const char *word)
+{
+    if (words_find(*words, word) < 0) {
+        words_add(arena, words, word);
+    }
+}

@@ -25,6 +25,7 @@ typedef struct {
 } Words;
 
 void words_add(Arena *arena, Words *words, const char *word);
+void words_add_once(Arena *arena, Words *words, const char *word);
 /* Trimmed parts. Separators inside parentheses or double quotes do not count. Empty parts are kept,
  * unless the separator is a space; blank text has no parts. */
 Words words_split(Arena *arena, const char *text, char separator);

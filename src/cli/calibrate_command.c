@@ -8,7 +8,6 @@
 #include "postgres/mechanisms.h"
 #include "report/validation_report.h"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* What --set says of the machine goes into the profile; the rest is laid over each row. */
@@ -110,11 +109,8 @@ static Words input_paths(Arena *arena, const Arguments *arguments)
 
 static bool is_among_files(const char *path, Words others)
 {
-    struct stat own;
-    struct stat other;
-    for (int32_t i = 0; i < others.count && stat(path, &own) == 0; i++) {
-        if (stat(others.items[i], &other) == 0 && own.st_dev == other.st_dev &&
-            own.st_ino == other.st_ino) {
+    for (int32_t i = 0; i < others.count; i++) {
+        if (path_is_same_file(path, others.items[i])) {
             return true;
         }
     }

@@ -140,14 +140,25 @@ static void set_accounts(const Converter *converter, const PgbenchSummary *summa
     }
 }
 
+/* NULL unless just one has a weight. */
+static const Script *only_script(const Scenario *scenario)
+{
+    const Script *found = NULL;
+    int32_t drawn = 0;
+    for (int32_t i = 0; i < scenario->groups->script_count; i++) {
+        const Script *script = &scenario->scripts[scenario->groups->scripts[i]];
+        if (script->weight > 0) {
+            found = script;
+            drawn++;
+        }
+    }
+    return drawn == 1 ? found : NULL;
+}
+
 static bool check_script_count(const Scenario *scenario, const PgbenchSummary *summary,
                                Origin origin, Error *error)
 {
-    int32_t drawn = 0;
-    for (int32_t i = 0; i < scenario->groups->script_count; i++) {
-        drawn += scenario->scripts[scenario->groups->scripts[i]].weight > 0;
-    }
-    return summary->script_count <= 1 || drawn > 1 ||
+    return summary->script_count <= 1 || only_script(scenario) == NULL ||
            error_at(error, ERROR_INPUT, origin,
                     "this run mixed %d scripts, and the scenario has one; give it a [script] for "
                     "each, with its weight",
@@ -158,18 +169,10 @@ static bool take_builtin(const Converter *converter, const PgbenchSummary *summa
                          Adaptation *keys, Error *error)
 {
     const Scenario *scenario = converter->scenario;
-    const ClientGroup *group = scenario->groups;
-    const char *key = NULL;
-    const char *name = NULL;
-    int32_t drawn = 0;
-    for (int32_t i = 0; i < group->script_count; i++) {
-        if (scenario->scripts[group->scripts[i]].weight > 0) {
-            name = scenario->scripts[group->scripts[i]].name;
-            key = arena_printf(keys->arena, "script.%s.builtin", name);
-            drawn++;
-        }
-    }
-    if (drawn != 1 || !scenario_states(scenario, key)) {
+    const Script *script = only_script(scenario);
+    const char *key =
+        script != NULL ? arena_printf(keys->arena, "script.%s.builtin", script->name) : NULL;
+    if (script == NULL || !scenario_states(scenario, key)) {
         return error_at(error, ERROR_INPUT, origin,
                         "this run had pgbench's own %s script, and the scenario has others; give "
                         "it one script, with builtin = %s",
@@ -177,7 +180,7 @@ static bool take_builtin(const Converter *converter, const PgbenchSummary *summa
     }
     adaptation_set(keys, scenario, key, summary->builtin);
     if (summary->scale >= 1) {
-        adaptation_set(keys, scenario, arena_printf(keys->arena, "script.%s.scale", name),
+        adaptation_set(keys, scenario, arena_printf(keys->arena, "script.%s.scale", script->name),
                        format_number(summary->scale).text);
     }
     return true;

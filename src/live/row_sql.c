@@ -156,7 +156,7 @@ void row_defaults_sql(const Layout *layout, const Table *table, Text *sql)
         }
         const Domain domain = table_column_domain(table, i);
         const char *value =
-            i == table->top.column && table->calendar.is_set
+            is_time_key(table, i)
                 ? sql_constant(layout, table, i, table->calendar.now_s)
                 : sql_typed(layout, table, i,
                             arena_printf(layout->arena, "%.0f + floor(random() * %.0f)",

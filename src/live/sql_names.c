@@ -99,7 +99,7 @@ bool decides_partition(const Table *table, int32_t column)
 
 ColumnType column_value_type(const Table *table, int32_t column)
 {
-    if (column == table->top.column && table->calendar.is_set) {
+    if (is_time_key(table, column)) {
         return COLUMN_TIME;
     }
     return table->columns[column].type;

@@ -1,6 +1,7 @@
 #include "live/table_sql.h"
 
 #include "live/row_sql.h"
+#include "postgres/catalog.h"
 #include "postgres/mechanisms.h"
 
 #include <string.h>
@@ -34,20 +35,9 @@ static void count_locks(Builder *builder, int32_t relations)
     }
 }
 
-static bool is_declarative(const Table *table)
-{
-    return table->top.strategy != PARTITION_NONE && table->top.strategy != PARTITION_INHERITANCE;
-}
-
 static bool has_two_levels(const Table *table)
 {
-    return is_declarative(table) && table->sub.strategy != PARTITION_NONE;
-}
-
-static bool has_partitioned_indexes(const Layout *layout, const Table *table)
-{
-    return is_declarative(table) && table->index_on == INDEX_ON_PARENT &&
-           layout->scenario->mechanisms[MECHANISM_PARTITIONING] == PARTITIONING_FULL;
+    return table_is_declarative(table) && table->sub.strategy != PARTITION_NONE;
 }
 
 typedef struct {
@@ -163,7 +153,7 @@ static void create_top_partition(const Layout *layout, const Table *table, int32
     const char *name = sql_partition_name(layout, table, partition);
     const char *parent = sql_table_name(layout, table);
     const char *bound = partition_bound_sql(layout, table, &table->top, partition);
-    if (!is_declarative(table)) {
+    if (!table_is_declarative(table)) {
         text_printf(sql, "create table %s (%s) inherits (%s);\n", name,
                     partition == DEFAULT_PARTITION ? "" : bound, parent);
     } else if (has_two_levels(table) && partition != DEFAULT_PARTITION) {
@@ -262,7 +252,7 @@ static void create_parent(Builder *builder)
         text_printf(&builder->open, ", check (%s)", extra_check_terms(layout, table, ""));
     }
     text_printf(&builder->open, ")%s;\n",
-                is_declarative(table) ? partition_by(layout, table, &table->top) : "");
+                table_is_declarative(table) ? partition_by(layout, table, &table->top) : "");
     for (int32_t i = 0; i < table->column_count; i++) {
         /* Otherwise each partition would get a TOAST table, and more OIDs. */
         if (strcmp(sql_column_type(table, i), "text") == 0) {
@@ -270,7 +260,7 @@ static void create_parent(Builder *builder)
                         sql_column_name(layout, table, i));
         }
     }
-    if (has_partitioned_indexes(layout, table)) {
+    if (has_partitioned_indexes(layout->scenario, table)) {
         create_indexes(builder, name);
     }
 }
@@ -365,8 +355,8 @@ static void build_table(Builder *builder)
         create_partitions(builder);
     }
     load_rows(builder);
-    for (int32_t i = 0; !has_partitioned_indexes(layout, table) && i < table_leaf_count(table);
-         i++) {
+    for (int32_t i = 0;
+         !has_partitioned_indexes(layout->scenario, table) && i < table_leaf_count(table); i++) {
         create_indexes(builder, leaf_name(layout, table, i));
     }
     vacuum_leaves(builder);

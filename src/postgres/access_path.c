@@ -74,7 +74,7 @@ static double filter_cost(const LeafView *leaf)
     for (int32_t i = 0; i < scan->use->predicate_count; i++) {
         const Predicate *predicate = &scan->use->predicates[i];
         const KnownAt known_at = predicate_known_at(predicate);
-        const bool is_time = table->calendar.is_set && predicate->column == table->top.column;
+        const bool is_time = is_time_key(table, predicate->column);
         /* now() - interval is two more calls for each row. pgbench has only numbers, so a time is
          * a call of to_timestamp, which a generic plan cannot fold. */
         operators += known_at == KNOWN_AT_START ? 2 : 0;

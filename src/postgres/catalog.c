@@ -15,10 +15,9 @@ static int32_t own_oids(const Scenario *scenario, const Table *table)
     return OIDS_OF_A_TABLE + scenario->mechanisms[MECHANISM_NOT_NULL_OIDS] + (has_check ? 1 : 0);
 }
 
-static bool has_partitioned_indexes(const Scenario *scenario, const Table *table)
+bool has_partitioned_indexes(const Scenario *scenario, const Table *table)
 {
-    return table->index_on == INDEX_ON_PARENT && table->top.strategy != PARTITION_NONE &&
-           table->top.strategy != PARTITION_INHERITANCE &&
+    return table->index_on == INDEX_ON_PARENT && table_is_declarative(table) &&
            scenario->mechanisms[MECHANISM_PARTITIONING] == PARTITIONING_FULL;
 }
 

@@ -47,4 +47,7 @@ static inline RelationId catalog_branch(const CatalogTable *table, int32_t parti
     return table->first_branch + partition * table->stride;
 }
 
+/* Whether its parent has indexes of its own. */
+bool has_partitioned_indexes(const Scenario *scenario, const Table *table);
+
 #endif

@@ -44,9 +44,4 @@ static inline int32_t client_group_backends(const ClientGroup *group)
                                                                      : group->clients;
 }
 
-static inline bool table_is_declarative(const Table *table)
-{
-    return table->top.strategy != PARTITION_NONE && table->top.strategy != PARTITION_INHERITANCE;
-}
-
 #endif

@@ -21,18 +21,11 @@ KnownAt predicate_known_at(const Predicate *predicate)
     return known_at;
 }
 
-bool column_is_key(const Table *table, int32_t column)
-{
-    return table->top.strategy != PARTITION_NONE &&
-           (column == table->top.column ||
-            (table->sub.strategy != PARTITION_NONE && column == table->sub.column));
-}
-
 bool prunes_between(const Table *table, const TableUse *use, KnownAt after, KnownAt by)
 {
     for (int32_t i = 0; i < use->predicate_count; i++) {
         const Predicate *predicate = &use->predicates[i];
-        if (column_is_key(table, predicate->column)) {
+        if (is_partition_key(table, predicate->column)) {
             const KnownAt known_at = predicate_known_at(predicate);
             if (known_at > after && known_at <= by) {
                 return true;

@@ -28,6 +28,5 @@ bool route_rows(Pruner *pruner, const CatalogTable *table, const TableUse *use,
 KnownAt predicate_known_at(const Predicate *predicate);
 /* Whether a predicate on a partition key becomes known after `after`, and by `by`. */
 bool prunes_between(const Table *table, const TableUse *use, KnownAt after, KnownAt by);
-bool column_is_key(const Table *table, int32_t column);
 
 #endif

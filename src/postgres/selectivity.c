@@ -12,7 +12,7 @@ static double concentration(const ScanPlan *scan, int32_t column)
 {
     const CatalogTable *entry = scan->table;
     const Table *table = entry->table;
-    if (!column_is_key(table, column) || scan->scanned->size == 0) {
+    if (!is_partition_key(table, column) || scan->scanned->size == 0) {
         return 1;
     }
     const int32_t filled = scan->shape->filled_leaves;

@@ -60,8 +60,7 @@ static const char *missing_for_statement(const Scenario *scenario, const Stateme
         return NULL;
     }
     const TableUse *target = &statement->uses[0];
-    const PartitionStrategy strategy = scenario->tables[target->table].top.strategy;
-    const bool declarative = strategy != PARTITION_NONE && strategy != PARTITION_INHERITANCE;
+    const bool declarative = table_is_declarative(&scenario->tables[target->table]);
     return declarative && target->on_conflict && target->partition == WHOLE_TABLE
                ? "ON CONFLICT on a partitioned table"
                : NULL;

@@ -114,28 +114,21 @@ static void add_probe(Sheet *sheet, const Capacity *capacity, Words columns, con
     }
 }
 
-static void add_once(Arena *arena, Words *columns, const char *column)
-{
-    if (words_find(*columns, column) < 0) {
-        words_add(arena, columns, column);
-    }
-}
-
 static void fill_probes(const Capacity *capacity, bool wants_all, Sheet *sheet)
 {
     Words columns = {0};
-    add_once(&sheet->arena, &columns, "status");
-    add_once(&sheet->arena, &columns, "tps");
+    words_add_once(&sheet->arena, &columns, "status");
+    words_add_once(&sheet->arena, &columns, "tps");
     for (int32_t i = 0; i < capacity->requirements.count; i++) {
-        add_once(&sheet->arena, &columns, capacity->requirements.items[i].column);
+        words_add_once(&sheet->arena, &columns, capacity->requirements.items[i].column);
     }
     if (capacity->objective != NULL) {
-        add_once(&sheet->arena, &columns, capacity->objective->column);
+        words_add_once(&sheet->arena, &columns, capacity->objective->column);
     }
     if (capacity->scenario->server.memory_bytes > 0) {
-        add_once(&sheet->arena, &columns, "total_mb");
+        words_add_once(&sheet->arena, &columns, "total_mb");
     }
-    add_once(&sheet->arena, &columns, "bottleneck");
+    words_add_once(&sheet->arena, &columns, "bottleneck");
     sheet_column(sheet, capacity->dial.key);
     sheet_column(sheet, "meets");
     for (int32_t i = 0; i < columns.count; i++) {

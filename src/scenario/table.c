@@ -72,6 +72,17 @@ static Domain time_domain(const Table *table)
     return (Domain){table->first_key, span_s / count, count};
 }
 
+bool is_partition_key(const Table *table, int32_t column)
+{
+    return (table->top.strategy != PARTITION_NONE && column == table->top.column) ||
+           (table->sub.strategy != PARTITION_NONE && column == table->sub.column);
+}
+
+bool is_time_key(const Table *table, int32_t column)
+{
+    return table->calendar.is_set && column == table->top.column;
+}
+
 Domain table_column_domain(const Table *table, int32_t column)
 {
     const bool is_key = column == table->top.column && column != NO_COLUMN;

@@ -85,6 +85,11 @@ typedef struct {
 
 enum { BELOW_ALL_PARTITIONS = -1 };
 
+static inline bool table_is_declarative(const Table *table)
+{
+    return table->top.strategy != PARTITION_NONE && table->top.strategy != PARTITION_INHERITANCE;
+}
+
 /* Tables that hold rows: 1 for a plain table. The default partition counts, and is the last. */
 int32_t table_leaf_count(const Table *table);
 /* Top-level partitions that hold rows: all but the premade ones and the default. At least 1. */
@@ -92,6 +97,9 @@ int32_t table_filled_partitions(const Table *table);
 /* Adds the column if the table lacks it: columns need no declaration. */
 int32_t table_add_column(Arena *arena, Table *table, const char *name);
 int32_t table_find_column(const Table *table, const char *name);
+/* Of either level. */
+bool is_partition_key(const Table *table, int32_t column);
+bool is_time_key(const Table *table, int32_t column);
 Domain table_column_domain(const Table *table, int32_t column);
 /* `level` is &table->top or &table->sub.
  * BELOW_ALL_PARTITIONS or level->partitions where no bound admits the key. */

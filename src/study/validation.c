@@ -30,26 +30,20 @@ static bool is_comparable(const char *column)
             words_find((Words){incomparable, LENGTH_OF(incomparable)}, column) < 0);
 }
 
-static void add_once(Arena *arena, Words *words, const char *word)
-{
-    if (words_find(*words, word) < 0) {
-        words_add(arena, words, word);
-    }
-}
-
 static void list_columns(const Observations *observations, Validation *validation)
 {
     for (int32_t i = 0; i < observations->count; i++) {
         const Observation *observation = &observations->rows[i];
         const Words columns = observation->file->columns;
         for (int32_t j = 0; j < observation->row->setting_count; j++) {
-            add_once(&validation->arena, &validation->keys, observation->row->settings[j].key);
+            words_add_once(&validation->arena, &validation->keys,
+                           observation->row->settings[j].key);
         }
         for (int32_t j = 0; j < columns.count; j++) {
             if (words_find(validation->keys, columns.items[j]) < 0 &&
                 is_comparable(columns.items[j]) &&
                 !isnan(observed(observation, columns.items[j]))) {
-                add_once(&validation->arena, &validation->quantities, columns.items[j]);
+                words_add_once(&validation->arena, &validation->quantities, columns.items[j]);
             }
         }
     }

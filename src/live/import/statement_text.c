@@ -18,9 +18,7 @@ typedef struct {
 
 static void assume(Normalizer *normalizer, const char *assumption)
 {
-    if (words_find(*normalizer->assumptions, assumption) < 0) {
-        words_add(normalizer->arena, normalizer->assumptions, assumption);
-    }
+    words_add_once(normalizer->arena, normalizer->assumptions, assumption);
 }
 
 /* NULL if no parameter comes next. */

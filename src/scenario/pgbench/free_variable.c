@@ -34,7 +34,7 @@ FreeVariable free_variable_at(const Table *tables, Distribution distribution, Me
     }
     const Table *table = &tables[meeting.table];
     const bool is_key = meeting.column == table->top.column;
-    const bool is_time = is_key && table->calendar.is_set;
+    const bool is_time = is_time_key(table, meeting.column);
     Domain domain = table_column_domain(table, meeting.column);
     domain.count = fmin(fmax(floor(domain.count), 1), 0x1p62);
     /* Keys that begin elsewhere than at 0 may not include 1. */

@@ -5,11 +5,6 @@
 
 #include <math.h>
 
-bool is_time_key(const Table *table, int32_t column)
-{
-    return table->calendar.is_set && column == table->top.column;
-}
-
 Valuation valuation_at(Translator *translator, Query *scope, Place place)
 {
     const Table *table = table_of_use(translator, place.use);

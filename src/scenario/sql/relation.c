@@ -190,12 +190,6 @@ void use_add_predicate(Translator *translator, int32_t use, Predicate predicate)
         predicate;
 }
 
-bool is_partition_key(const Table *table, int32_t column)
-{
-    return (table->top.strategy != PARTITION_NONE && column == table->top.column) ||
-           (table->sub.strategy != PARTITION_NONE && column == table->sub.column);
-}
-
 Meeting meeting_at(const Translator *translator, Place place, Claim claim)
 {
     const Table *table = table_of_use(translator, place.use);

@@ -152,7 +152,6 @@ int32_t use_add(Translator *translator, Relation relation, TableRole role);
 /* Adds the column to the use's table if it is new; NO_COLUMN on failure. */
 int32_t use_column(Translator *translator, int32_t use, const char *name);
 void use_add_predicate(Translator *translator, int32_t use, Predicate predicate);
-bool is_partition_key(const Table *table, int32_t column);
 Meeting meeting_at(const Translator *translator, Place place, Claim claim);
 
 /* scope.c */

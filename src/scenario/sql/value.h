@@ -69,7 +69,6 @@ Value value_read_as(const Valuation *valuation, Value value, ValueType type);
 double time_unit_s(const char *unit);
 
 /* operand.c */
-bool is_time_key(const Table *table, int32_t column);
 Valuation valuation_at(Translator *translator, Query *scope, Place place);
 /* In the units of the column's keys. A value that the model cannot compute is drawn. */
 Operand operand_at(const Valuation *valuation, Value value, Place place, Claim claim);

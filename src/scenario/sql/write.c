@@ -136,7 +136,7 @@ static bool is_default(const json_t *node)
 static Operand default_key(const Insert *insert, int32_t column)
 {
     const Table *table = table_of_use(insert->translator, insert->use);
-    return table->calendar.is_set && column == table->top.column
+    return is_time_key(table, column)
                ? (Operand){KNOWN_AT_START, NO_VARIABLE, 0, table->calendar.now_s}
                : operand_drawn(insert->translator, place_of(insert, column), KNOWN_PER_ROW);
 }
