@@ -2,6 +2,7 @@
 #include "support/simulation.h"
 
 #include "postgres/demand.h"
+#include "results/columns.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -116,6 +117,26 @@ static void total_memory_counts_what_a_statement_frees_again(void **state)
         &result, SCENARIO,
         "server.version=11|t.partitions=1000|t.indexes=none|t.rows_per_partition=0|" UPDATE);
     assert_near(result.total_mb - 128, 359, 0.35);
+    result_free(&result);
+}
+
+static void work_that_grows_is_not_shown_as_fixed(void **state)
+{
+    (void)state;
+    const char *const cases[] = {
+        "s.sql=select * from t where i2 = 5 and i3 = 5",
+        "s.sql=select * from t where id > 0 and id < 59999 order by id limit 1",
+    };
+    Result lookup = {0};
+    Result result = {0};
+    simulate_into(&lookup, SCENARIO, "");
+    const double fixed_ms = time_split_ms(&lookup.scripts[0].structures, "fixed costs");
+    for (int32_t i = 0; i < LENGTH_OF(cases); i++) {
+        simulate_into(&result, SCENARIO, cases[i]);
+        assert_between(time_split_ms(&result.scripts[0].structures, "fixed costs"), fixed_ms / 2,
+                       2 * fixed_ms);
+    }
+    result_free(&lookup);
     result_free(&result);
 }
 
@@ -259,6 +280,7 @@ int main(void)
         cmocka_unit_test(an_or_of_equalities_probes_an_index_for_each),
         cmocka_unit_test(subqueries_run_as_often_and_as_far_as_on_a_server),
         cmocka_unit_test(total_memory_counts_what_a_statement_frees_again),
+        cmocka_unit_test(work_that_grows_is_not_shown_as_fixed),
         cmocka_unit_test(files_are_reopened_beyond_the_limit),
         cmocka_unit_test(the_plan_cache_weighs_planning_against_unpruned_scans),
         cmocka_unit_test(generic_plans_of_the_extended_protocol_meet_familiar_partitions),
