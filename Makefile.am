@@ -397,6 +397,7 @@ libpartsim_a_SOURCES = \
 	src/import/table_choice.c src/import/table_choice.h \
 	src/import/table_section.c src/import/table_section.h \
 	src/import/trial.c src/import/trial.h \
+	src/import/workload.h \
 	src/live/measure/build.c src/live/measure/build.h \
 	src/live/measure/calibration_set.c src/live/measure/calibration_set.h \
 	src/live/measure/control.c src/live/measure/control.h \
@@ -448,9 +449,7 @@ libpartsim_a_SOURCES = \
 	src/postgres/cost/counter_costs.c src/postgres/cost/counter_costs.h \
 	src/postgres/cost/footprints.h \
 	src/postgres/cost/ledger.h \
-	src/postgres/cost/mechanisms.c \
-	src/postgres/cost/mechanisms.def \
-	src/postgres/cost/mechanisms.h \
+	src/postgres/cost/mechanisms.c src/postgres/cost/mechanisms.def src/postgres/cost/mechanisms.h \
 	src/postgres/cost/service.c src/postgres/cost/service.h \
 	src/postgres/cost/work.c src/postgres/cost/work.h \
 	src/postgres/cost/work_costs.def \
@@ -676,6 +675,8 @@ libpartsim_a_SOURCES = \
 	src/scenario/uncertainty.c src/scenario/uncertainty.h \
 	src/scenario/vocabulary.h \
 	src/schema/calendar.c src/schema/calendar.h \
+	src/schema/change/effect.h \
+	src/schema/change/state.h \
 	src/schema/data/bounded_columns.c \
 	src/schema/data/describe.c src/schema/data/describe.h \
 	src/schema/data/free_columns.c \
@@ -718,9 +719,11 @@ libpartsim_a_SOURCES = \
 	src/schema/ddl/write.c \
 	src/schema/ddl/write_bounds.c src/schema/ddl/write_bounds.h \
 	src/schema/ddl/write_table.c src/schema/ddl/write_table.h \
+	src/schema/lock_mode.h \
 	src/schema/partition_names.c \
 	src/schema/partition_rows.c src/schema/partition_rows.h \
 	src/schema/partitions.c src/schema/partitions.h \
+	src/schema/relation.h \
 	src/schema/rescale.c src/schema/rescale.h \
 	src/schema/reshape.c src/schema/reshape.h \
 	src/schema/schema.c src/schema/schema.h \

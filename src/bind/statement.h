@@ -3,18 +3,7 @@
 #define PARTSIM_BIND_STATEMENT_H
 
 #include "bind/query.h"
-
-typedef enum {
-    LOCK_ACCESS_SHARE,
-    LOCK_ROW_SHARE,
-    LOCK_ROW_EXCLUSIVE,
-    LOCK_SHARE_UPDATE_EXCLUSIVE,
-    LOCK_SHARE,
-    LOCK_SHARE_ROW_EXCLUSIVE,
-    LOCK_EXCLUSIVE,
-    LOCK_ACCESS_EXCLUSIVE,
-    LOCK_MODE_COUNT,
-} LockMode;
+#include "schema/lock_mode.h"
 
 typedef enum {
     STATEMENT_SELECT, /* also COPY TO, and CALL or DO: a query without FROM that fires the body */

@@ -2,6 +2,7 @@
 #ifndef PARTSIM_IMPORT_INVENTORY_H
 #define PARTSIM_IMPORT_INVENTORY_H
 
+#include "import/workload.h"
 #include "scenario/scenario.h"
 
 #include <jansson.h>
@@ -24,14 +25,6 @@ typedef struct {
     bool is_sampled_in_part; /* the columns are those of its largest partition */
     const char *retention;   /* pg_partman's */
 } RelationFacts;
-
-typedef struct {
-    const char *sql;
-    double calls;
-    double rows; /* these three are totals over the calls */
-    double execution_ms;
-    double io_ms;
-} RecordedStatement;
 
 typedef struct {
     Arena arena;

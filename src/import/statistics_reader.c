@@ -61,9 +61,11 @@ bool inventory_read_statements(Inventory *inventory, PGconn *connection, Error *
     }
     for (int32_t i = 0; i < PQntuples(result); i++) {
         *ARENA_PUSH(arena, inventory->statements, inventory->statement_count) = (RecordedStatement){
-            arena_string(arena, statement_without_prepare(PQgetvalue(result, i, 0))),
-            field_number(result, i, 1), field_number(result, i, 2), field_number(result, i, 3),
-            field_number(result, i, 4)};
+            .sql = arena_string(arena, statement_without_prepare(PQgetvalue(result, i, 0))),
+            .calls = field_number(result, i, 1),
+            .rows = field_number(result, i, 2),
+            .execution_ms = field_number(result, i, 3),
+            .io_ms = field_number(result, i, 4)};
     }
     PQclear(result);
     const bool going = try_query(

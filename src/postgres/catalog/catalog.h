@@ -4,20 +4,10 @@
 
 #include "postgres/catalog/leaf_class.h"
 #include "scenario/scenario.h"
+#include "schema/relation.h"
 
 typedef int32_t RelationId;
 enum { NO_RELATION = -1 };
-
-typedef enum {
-    RELATION_TABLE,
-    RELATION_PARTITIONED_TABLE,
-    RELATION_INDEX,
-    RELATION_PARTITIONED_INDEX,
-    RELATION_TOAST_TABLE,
-    RELATION_TOAST_INDEX,
-    RELATION_VIEW,
-    RELATION_SEQUENCE,
-} RelationKind;
 
 typedef struct Catalog Catalog;
 
@@ -39,13 +29,6 @@ uint32_t catalog_oid(const Catalog *catalog, RelationId relation);
 
 /* The types, defaults, constraints and triggers that each of the table's nodes owns. */
 int32_t catalog_owned_objects(const Scenario *scenario, const Table *table);
-
-typedef struct {
-    RelationKind kind;
-    int32_t table; /* NO_TABLE for a view or a sequence */
-    int32_t partition;
-    int32_t index;
-} RelationInfo;
 
 RelationInfo catalog_describe(const Catalog *catalog, RelationId relation);
 const char *catalog_relation_name(Arena *arena, const Catalog *catalog, RelationId relation);

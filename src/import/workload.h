@@ -1,0 +1,21 @@
+/* A workload as production recorded it, in pg_stat_statements or in a log. */
+#ifndef PARTSIM_IMPORT_WORKLOAD_H
+#define PARTSIM_IMPORT_WORKLOAD_H
+
+#include "base/memory.h"
+
+/* One statement of pg_stat_statements, or one kind of transaction of a log. */
+typedef struct {
+    const char *sql; /* a statement with its $n; or, if `is_script`, the text of a pgbench script */
+    bool is_script;
+    double calls;
+    /* Totals over the calls; 0 where the source does not say: */
+    double rows;
+    double planning_ms;
+    double execution_ms;
+    double io_ms;
+    double blocks_hit;
+    double blocks_read;
+} RecordedStatement;
+
+#endif
