@@ -8,6 +8,8 @@
 typedef struct {
     const char *sql; /* a statement with its $n; or, if `is_script`, the text of a pgbench script */
     bool is_script;
+    const char *keys;    /* further lines for its [script] section, or NULL */
+    const char *section; /* the name that it got there; NULL if it was left out */
     double calls;
     /* Totals over the calls; 0 where the source does not say: */
     double rows;
