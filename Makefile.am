@@ -444,6 +444,7 @@ libpartsim_a_SOURCES = \
 	src/postgres/catalog/leaf_class.c src/postgres/catalog/leaf_class.h \
 	src/postgres/catalog/leaf_set.c src/postgres/catalog/leaf_set.h \
 	src/postgres/catalog/model.c src/postgres/catalog/model.h \
+	src/postgres/cost/command_rules.h \
 	src/postgres/cost/contention_costs.def \
 	src/postgres/cost/costs.c src/postgres/cost/costs.h \
 	src/postgres/cost/counter_costs.c src/postgres/cost/counter_costs.h \
@@ -676,6 +677,7 @@ libpartsim_a_SOURCES = \
 	src/scenario/vocabulary.h \
 	src/schema/calendar.c src/schema/calendar.h \
 	src/schema/change/effect.h \
+	src/schema/change/run.h \
 	src/schema/change/state.h \
 	src/schema/data/bounded_columns.c \
 	src/schema/data/describe.c src/schema/data/describe.h \
