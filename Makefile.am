@@ -746,6 +746,7 @@ libpartsim_a_SOURCES = \
 	src/simulate/pool.c src/simulate/pool.h \
 	src/simulate/relation_locks.c src/simulate/relation_locks.h \
 	src/simulate/replication.c src/simulate/replication.h \
+	src/simulate/rollout.h \
 	src/simulate/script_deck.c src/simulate/script_deck.h \
 	src/simulate/simulate.c src/simulate/simulate.h \
 	src/simulate/simulation.c src/simulate/simulation.h \
