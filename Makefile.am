@@ -677,8 +677,11 @@ libpartsim_a_SOURCES = \
 	src/scenario/vocabulary.h \
 	src/schema/calendar.c src/schema/calendar.h \
 	src/schema/change/effect.h \
+	src/schema/change/freeze.c \
 	src/schema/change/run.h \
-	src/schema/change/state.h \
+	src/schema/change/state.c src/schema/change/state.h \
+	src/schema/change/state_objects.c src/schema/change/state_objects.h \
+	src/schema/change/version.c src/schema/change/version.h \
 	src/schema/data/bounded_columns.c \
 	src/schema/data/describe.c src/schema/data/describe.h \
 	src/schema/data/free_columns.c \
@@ -707,7 +710,7 @@ libpartsim_a_SOURCES = \
 	src/schema/ddl/key_parts.c src/schema/ddl/key_parts.h \
 	src/schema/ddl/names.c src/schema/ddl/names.h \
 	src/schema/ddl/objects.h \
-	src/schema/ddl/read.c \
+	src/schema/ddl/read.c src/schema/ddl/read.h \
 	src/schema/ddl/reader.c src/schema/ddl/reader.h \
 	src/schema/ddl/relations.c src/schema/ddl/relations.h \
 	src/schema/ddl/relevance.c src/schema/ddl/relevance.h \

@@ -138,6 +138,7 @@ static bool add(DdlReader *reader, DdlRelation *table, DdlIndex index, bool recu
                     table->number)) {
         return false;
     }
+    index.serial = reader->name_count;
     *ARENA_PUSH(&reader->scratch, table->indexes, table->index_count) = index;
     DdlRelation *child = recurses && table->strategy != PARTITION_NONE ? table->first_child : NULL;
     for (; child != NULL; child = child->next) {

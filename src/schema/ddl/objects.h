@@ -42,6 +42,7 @@ typedef struct {
     const DdlKeyPart *parts;
     Words included;
     const char *signature; /* the same for equal definitions */
+    int32_t serial;        /* its own among all indexes that the reader has made */
 } DdlIndex;
 
 typedef enum { TERM_BELOW, TERM_UP_TO, TERM_AMONG, TERM_FROM, TERM_ABOVE } TermKind;

@@ -1,5 +1,5 @@
 /* Goes through the files' statements, and hands each to the code that reads its kind. */
-#include "schema/ddl.h"
+#include "schema/ddl/read.h"
 
 #include "schema/ddl/alter.h"
 #include "schema/ddl/columns.h"
@@ -17,8 +17,6 @@
 #include "sql/statements.h"
 
 #include <string.h>
-
-static bool read_statement(DdlReader *reader, const char *sql, Origin origin);
 
 /* The DDL of one statement of a DO block: "" if it has none, and NULL if it must be run to tell.
  * A test that something does not exist yet is left to the statement itself. */
@@ -69,7 +67,7 @@ static bool read_block(DdlReader *reader, const json_t *body)
         const char *sql = plain_ddl_of(sql_slice(&scratch, at.start, at.end));
         reader->is_repeated = false;
         ok = *sql == '\0' ||
-             read_statement(reader, sql, (Origin){origin.file, origin.line + at.line}) ||
+             reader_apply(reader, sql, (Origin){origin.file, origin.line + at.line}) ||
              reader->is_repeated;
     }
     arena_free(&scratch);
@@ -122,7 +120,7 @@ static bool apply(DdlReader *reader, const json_t *node)
     return true;
 }
 
-static bool read_statement(DdlReader *reader, const char *sql, Origin origin)
+bool reader_apply(DdlReader *reader, const char *sql, Origin origin)
 {
     reader->sql = sql;
     reader->origin = origin;
@@ -150,7 +148,7 @@ static bool read_statement(DdlReader *reader, const char *sql, Origin origin)
     return ok;
 }
 
-static bool read_file(DdlReader *reader, const DdlFile *file)
+bool reader_apply_file(DdlReader *reader, const DdlFile *file)
 {
     Text sql = {0};
     bool ok = true;
@@ -160,25 +158,39 @@ static bool read_file(DdlReader *reader, const DdlFile *file)
     while (ok && statements_next(&at)) {
         text_clear(&sql);
         text_append_bytes(&sql, at.start, (size_t)(at.end - at.start));
-        ok = read_statement(reader, text_string(&sql), (Origin){file->path, at.line});
+        ok = reader_apply(reader, text_string(&sql), (Origin){file->path, at.line});
     }
     reader->location = 0;
     text_free(&sql);
     return ok;
 }
 
+void reader_open(DdlReader *reader, Arena *arena, Words *warnings, Error *error)
+{
+    *reader =
+        (DdlReader){.arena = arena, .warnings = warnings, .error = error, .names = json_object()};
+    (void)name_add_schema(reader, "public");
+}
+
+void reader_close(DdlReader *reader)
+{
+    repeats_free(&reader->repeats);
+    json_decref(reader->names);
+    arena_free(&reader->scratch);
+}
+
 bool ddl_read(Arena *arena, const DdlFile *files, int32_t file_count, Schema *schema,
               Words *warnings, Error *error)
 {
     Error failure = {0};
-    DdlReader reader = {
-        .arena = arena, .warnings = warnings, .error = &failure, .names = json_object()};
+    DdlReader reader;
+    reader_open(&reader, arena, warnings, &failure);
     *schema = (Schema){.is_from_ddl = true};
-    bool ok = name_add_schema(&reader, "public");
+    bool ok = true;
     for (int32_t i = 0; ok && i < file_count; i++) {
         DdlFile file = files[i];
         file.path = arena_string(arena, file.path);
-        ok = read_file(&reader, &file);
+        ok = reader_apply_file(&reader, &file);
     }
     ok = ok && finish_schema(&reader, schema);
     if (reader.warning_count > MAX_DDL_WARNINGS) {
@@ -189,8 +201,6 @@ bool ddl_read(Arena *arena, const DdlFile *files, int32_t file_count, Schema *sc
     if (!ok) {
         *error = failure;
     }
-    repeats_free(&reader.repeats);
-    json_decref(reader.names);
-    arena_free(&reader.scratch);
+    reader_close(&reader);
     return ok;
 }
