@@ -15,11 +15,21 @@ bool state_apply(SchemaState *state, const char *sql, Origin origin, Error *erro
     return true;
 }
 
-static RelationNumber next_number(SchemaState *state, RelationKind kind,
-                                  const DdlRelation *relation)
+void state_forget_undone(SchemaState *state)
+{
+    const DdlReader *reader = &state->reader;
+    if (state->fact_count > reader->relation_count) {
+        state->fact_count = reader->relation_count;
+    }
+    if (state->index_number_count > reader->name_count + 1) {
+        state->index_number_count = reader->name_count + 1;
+    }
+}
+
+RelationNumber state_new_number(SchemaState *state, RelationKind kind, const DdlRelation *table)
 {
     *ARENA_PUSH(&state->arena, state->numbered, state->numbered_count) =
-        (NumberedRelation){.kind = kind, .relation = relation};
+        (NumberedRelation){.kind = kind, .relation = table};
     return state->numbered_count - 1;
 }
 
@@ -45,7 +55,7 @@ RelationNumber state_number(SchemaState *state, const DdlRelation *relation)
                                   : relation->kind == DDL_SEQUENCE ? RELATION_SEQUENCE
                                   : is_partitioned(relation)       ? RELATION_PARTITIONED_TABLE
                                                                    : RELATION_TABLE;
-        facts->number = next_number(state, kind, relation);
+        facts->number = state_new_number(state, kind, relation);
     }
     return facts->number;
 }
@@ -59,7 +69,7 @@ RelationNumber state_index_number(SchemaState *state, const DdlRelation *table,
     }
     RelationNumber *number = &state->index_numbers[index->serial];
     if (*number == NO_RELATION_NUMBER) {
-        *number = next_number(
+        *number = state_new_number(
             state, is_partitioned(table) ? RELATION_PARTITIONED_INDEX : RELATION_INDEX, table);
     }
     state->numbered[*number].index_serial = index->serial;
@@ -91,8 +101,8 @@ static bool needs_toast(SchemaState *state, const DdlRelation *relation)
 RelationNumber state_toast_number(SchemaState *state, const DdlRelation *table)
 {
     if (state_facts(state, table)->toast == NO_RELATION_NUMBER && needs_toast(state, table)) {
-        state_facts(state, table)->toast = next_number(state, RELATION_TOAST_TABLE, table);
-        (void)next_number(state, RELATION_TOAST_INDEX, table);
+        state_facts(state, table)->toast = state_new_number(state, RELATION_TOAST_TABLE, table);
+        (void)state_new_number(state, RELATION_TOAST_INDEX, table);
     }
     return state_facts(state, table)->toast;
 }
