@@ -9,6 +9,13 @@
 // clang-format off
 #define NUMBER(record, field, label) {#field, HOLDS_NUMBER, offsetof(record, field), label}
 #define TEXT(record, field, label) {#field, HOLDS_TEXT, offsetof(record, field), label}
+#define STORED(record, field, label) {#field, HOLDS_NUMBER, offsetof(record, storage.field), label}
+#define STORAGE_COLUMNS(record) \
+    STORED(record, buffers, "Pages touched per transaction"), \
+    STORED(record, buffer_reads, "Pages read into shared_buffers per transaction"), \
+    STORED(record, disk_reads, "Pages read from disk per transaction"), \
+    STORED(record, wal_bytes, "WAL per transaction (bytes)"), \
+    STORED(record, full_page_images, "Full-page images per transaction")
 // clang-format on
 
 static const ResultColumn result_columns[] = {
@@ -45,6 +52,9 @@ static const ResultColumn result_columns[] = {
     TEXT(Result, extrapolated, "Outside the validated range"),
     TEXT(Result, reason, "Reason"),
     NUMBER(Result, max_locks, "Most locks held by a script"),
+    NUMBER(Result, heap_mb, "Size of the tables (MB)"),
+    NUMBER(Result, index_mb, "Size of the indexes (MB)"),
+    STORAGE_COLUMNS(Result),
 };
 
 /* A ScriptResult starts with a Throughput, so a client group's columns are the first of these. */
@@ -71,6 +81,7 @@ static const ResultColumn script_columns[] = {
     TEXT(ScriptResult, plan, "Plan"),
     TEXT(ScriptResult, plan_reason, "Reason for the plan"),
     NUMBER(ScriptResult, max_locks, "Locks held"),
+    STORAGE_COLUMNS(ScriptResult),
 };
 
 static const ResultColumn event_columns[] = {

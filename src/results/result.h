@@ -20,6 +20,15 @@ typedef struct {
     double errors;
 } Throughput;
 
+/* What the mean transaction does to pages and to the write-ahead log. */
+typedef struct {
+    double buffers;      /* pages of tables and indexes touched */
+    double buffer_reads; /* those not in shared_buffers */
+    double disk_reads;   /* those not in the page cache either */
+    double wal_bytes;
+    double full_page_images;
+} StorageCounts;
+
 typedef struct {
     Throughput throughput;
     TimeSplit phases;
@@ -41,6 +50,7 @@ typedef struct {
     double rival_loss;
     const char *plan; /* "custom", "generic", "mixed" or "none" */
     const char *plan_reason;
+    StorageCounts storage;
 } ScriptResult;
 
 typedef struct {
@@ -92,6 +102,9 @@ typedef struct {
     double lock_table_capacity;
     double backend_mb;
     double total_mb; /* shared_buffers and every backend */
+    double heap_mb;  /* all tables, with their TOAST */
+    double index_mb;
+    StorageCounts storage;
     double errors;
     double transactions;
     double skipped;

@@ -24,6 +24,13 @@ static const char *const RESULT_COLUMNS[] = {
     "backend_mb",
     "errors",
     "lock_table_capacity",
+    "heap_mb",
+    "index_mb",
+    "buffers",
+    "buffer_reads",
+    "disk_reads",
+    "wal_bytes",
+    "full_page_images",
 };
 static const char *const MISSING_MARKS[] = {"na", "n/a", "#n/a", "nan", "null", "-", "\u2013"};
 

@@ -39,6 +39,19 @@ static Hardware hardware_of(Resolver *resolver, const Hardware *profile)
     };
 }
 
+/* docs/storage.md gives the sources of the presets. */
+static Disk disk_of(Resolver *resolver)
+{
+    static const Disk PRESETS[] = {{100e3, 500e3, 2000 * BYTES_PER_MB},
+                                   {1e6, 3000, 125 * BYTES_PER_MB}};
+    const Disk *preset = &PRESETS[resolver_whole(resolver, KEY_DISK)];
+    return (Disk){
+        .latency_ns = resolver_derive(resolver, KEY_DISK_LATENCY, preset->latency_ns),
+        .iops = resolver_derive(resolver, KEY_DISK_IOPS, preset->iops),
+        .bytes_per_s = resolver_derive(resolver, KEY_DISK_BANDWIDTH, preset->bytes_per_s),
+    };
+}
+
 static bool resolve_server(Resolver *resolver)
 {
     Scenario *scenario = resolver->scenario;
@@ -52,6 +65,7 @@ static bool resolve_server(Resolver *resolver)
         .hardware = hardware_of(resolver, &scenario->machine.hardware),
         .cpu_speed = resolver_number(resolver, KEY_CPU_SPEED),
         .memory_bytes = resolver_number(resolver, KEY_MEMORY),
+        .disk = disk_of(resolver),
     };
     for (KeyId id = 0; id < KEY_COUNT; id++) {
         if (key_at(id)->is_setting) {
@@ -123,6 +137,10 @@ static bool resolve_settings(Resolver *resolver)
         if (meant != NULL) {
             return error_at(resolver->error, ERROR_INPUT, origin,
                             "unknown setting %s; did you mean %s?", entry->name, meant);
+        }
+        if (same_ignoring_case(entry->name, "debug_io_direct")) {
+            scenario->server.bypasses_page_cache =
+                strstr(arena_lower(resolver->draft->arena, entry->value.text), "data") != NULL;
         }
         *ARENA_PUSH(arena, scenario->passed_settings, scenario->passed_setting_count) = (Setting){
             arena_string(arena, entry->name), arena_string(arena, entry->value.text), origin};

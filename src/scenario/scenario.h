@@ -13,11 +13,21 @@ typedef enum { EXCLUSION_PARTITION, EXCLUSION_ON, EXCLUSION_OFF } ConstraintExcl
 typedef enum { HOST_SERVER, HOST_REMOTE } ClientHost;
 
 typedef struct {
+    double latency_ns;
+    double iops;
+    double bytes_per_s;
+} Disk;
+
+typedef struct {
     const char *version; /* "9.6", "16" */
     Hardware hardware;   /* the profile's, with the scenario's changes */
     double cpu_speed;    /* 2 halves every CPU cost */
     double memory_bytes; /* 0: not stated */
     double shared_buffers_bytes;
+    Disk disk;
+    bool bypasses_page_cache; /* debug_io_direct covers data */
+    double checkpoint_timeout_ns;
+    double max_wal_size_bytes;
     int32_t max_connections;
     int32_t max_locks_per_transaction;
     int32_t max_prepared_transactions;

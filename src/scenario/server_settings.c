@@ -15,6 +15,8 @@ typedef struct {
 
 static const ServerField FIELDS[KEY_COUNT] = {
     [KEY_SHARED_BUFFERS] = FIELD(shared_buffers_bytes),
+    [KEY_CHECKPOINT_TIMEOUT] = FIELD(checkpoint_timeout_ns),
+    [KEY_MAX_WAL_SIZE] = FIELD(max_wal_size_bytes),
     [KEY_MAX_CONNECTIONS] = FIELD(max_connections),
     [KEY_MAX_LOCKS] = FIELD(max_locks_per_transaction),
     [KEY_MAX_PREPARED] = FIELD(max_prepared_transactions),

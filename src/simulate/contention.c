@@ -40,6 +40,7 @@ static Station station_make(const Contention *contention, Resource resource, con
         station.unit_ns = price[costs.unit];
         break;
     case SERVICE_DELAY:
+    case SERVICE_DISK:
     case SERVICE_QUEUE:
         break;
     }

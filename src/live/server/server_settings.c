@@ -74,6 +74,10 @@ static void want_modelled(Collector *collector, const Server *server)
     want_number(collector, "max_prepared_transactions", server->max_prepared_transactions);
     want_number(collector, "max_files_per_process", server->max_files_per_process);
     want_number(collector, "shared_buffers", ceil(server->shared_buffers_bytes / PAGE_BYTES));
+    want_number(collector, "checkpoint_timeout", ceil(server->checkpoint_timeout_ns / NS_PER_S));
+    /* Its unit was a segment before 10. */
+    want(collector, "server", "max_wal_size",
+         arena_printf(collector->arena, "%.0fMB", ceil(server->max_wal_size_bytes / BYTES_PER_MB)));
     want_switch(collector, "fsync", server->fsync);
     want_switch(collector, "synchronous_commit", server->synchronous_commit);
     want(collector, "server", "plan_cache_mode", PLAN_CACHE_MODES[server->plan_cache_mode]);

@@ -12,6 +12,7 @@ typedef enum {
     SERVICE_PARALLEL, /* each other CPU that uses it adds `serial` to a unit */
     SERVICE_BATCHES,  /* one unit serves all who were waiting when it began */
     SERVICE_DELAY,    /* a unit is a nanosecond, and nobody queues */
+    SERVICE_DISK,     /* a unit is a nanosecond on an idle disk, which serves several at once */
     SERVICE_QUEUE,    /* a waiter goes on when another transaction lets it */
 } ServiceKind;
 
