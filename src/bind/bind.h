@@ -43,6 +43,8 @@ struct BindHooks {
 
 enum { MAX_STATEMENT_TABLES = 256, MAX_STATEMENT_QUERIES = 1000, MAX_BIND_WARNINGS = 200 };
 
+enum { ASSUMED_ARRAY_LENGTH = 10 };
+
 /* Adds a warning with its place, unless it is there already or there are too many. */
 void bind_warn(BindContext *context, Origin origin, const char *format, ...) PRINTF_LIKE(3, 4);
 

@@ -42,6 +42,11 @@ static bool add_script(Resolver *resolver, Script script, KeyId sql, KeyId file,
     return script_compile(&resolver->binding, scale, added, resolver->error);
 }
 
+static double stated_number(Resolver *resolver, KeyId id)
+{
+    return resolver->given[id] != NULL ? resolver_number(resolver, id) : 0;
+}
+
 bool resolve_script(Resolver *resolver)
 {
     const KeyValue *distribution = &resolver->values[KEY_DISTRIBUTION];
@@ -51,11 +56,12 @@ bool resolve_script(Resolver *resolver)
         .extra_cpu_ns = resolver_number(resolver, KEY_EXTRA_CPU),
         .extra_wait_ns = resolver_number(resolver, KEY_EXTRA_WAIT),
         .rows = resolver_number(resolver, KEY_MATCHED_ROWS),
-        .array_length = resolver->given[KEY_ARRAY_LENGTH] != NULL
-                            ? resolver_whole(resolver, KEY_ARRAY_LENGTH)
-                            : 0,
-        .copy_rows =
-            resolver->given[KEY_COPY_ROWS] != NULL ? resolver_whole(resolver, KEY_COPY_ROWS) : 0,
+        .plan_scale = stated_number(resolver, KEY_PLAN_SCALE),
+        .execute_scale = stated_number(resolver, KEY_EXECUTE_SCALE),
+        .limit = stated_number(resolver, KEY_LIMIT),
+        .range_share = stated_number(resolver, KEY_RANGE_SHARE),
+        .array_length = stated_number(resolver, KEY_ARRAY_LENGTH),
+        .copy_rows = stated_number(resolver, KEY_COPY_ROWS),
     };
     resolver->scenario->client_script_count++;
     return add_script(resolver, script, KEY_SCRIPT_SQL, KEY_SCRIPT_FILE,

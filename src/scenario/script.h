@@ -43,6 +43,7 @@ typedef struct {
     /* It ends a range that this other free variable begins, and the two draws are put in order: a
      * position in Script.free_variables, or -1. */
     int32_t range_start;
+    bool begins_range; /* a column is compared with it by > or >= */
     bool is_position;
     bool is_captured; /* a real server sets it, by \gset or \aset */
 } FreeVariable;
@@ -59,6 +60,10 @@ typedef struct {
     Distribution distribution;
     double extra_cpu_ns; /* per run of the script */
     double extra_wait_ns;
+    double plan_scale; /* of the modelled work; 0 if not stated, as for the next three */
+    double execute_scale;
+    double limit;
+    double range_share;
     double rows;         /* matched by each statement; NAN: estimated */
     double array_length; /* of a parameter that is an array; 0 if not stated */
     double copy_rows;    /* of COPY FROM; 0 if not stated */

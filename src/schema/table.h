@@ -113,7 +113,8 @@ typedef struct {
     const char *predicate_sql; /* of a partial index */
     IndexConstraint constraint;
     bool unique;
-    bool unused; /* one of extra_indexes: no statement scans it */
+    bool unused;               /* one of extra_indexes: no statement scans it */
+    bool is_scanned_elsewhere; /* by statements that the scenario lacks */
 } Index;
 
 /* The indexes of one relation, as positions in Table.indexes. Alike partitions share one set. */

@@ -14,6 +14,9 @@ enum {
     MAX_SQL_DEPTH = 1000, /* words and operators, in a chain such as 1 + 1 + ... */
 };
 
+/* What pg_stat_statements writes for all but the first item of a list, from version 18. */
+#define SHORTENED_LIST "/*, ... */"
+
 typedef enum {
     PIECE_END,
     PIECE_SPACE,     /* white space, or a comment */

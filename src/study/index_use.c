@@ -129,9 +129,10 @@ bool *indexes_needed(Arena *arena, const Scenario *scenario, int32_t table)
     bool *is_needed = ARENA_NEW(arena, bool, definition->index_count);
     for (int32_t i = 0; i < definition->index_count; i++) {
         const Index *index = &definition->indexes[i];
-        is_needed[i] = !index->unused &&
-                       (index->unique || index->constraint != BACKS_NOTHING ||
-                        serves_a_foreign_key(definition, index) || could_be_scanned(&use, i));
+        is_needed[i] =
+            !index->unused &&
+            (index->unique || index->is_scanned_elsewhere || index->constraint != BACKS_NOTHING ||
+             serves_a_foreign_key(definition, index) || could_be_scanned(&use, i));
     }
     return is_needed;
 }

@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-static const double DEFAULT_ARRAY_LENGTH = 10;
-
 SqlType element_type(SqlType array)
 {
     array.sql = array.is_array ? NULL : array.sql;
@@ -36,7 +34,7 @@ const char *literal_text(const Expr *value)
 
 double assumed_array_length(const Binder *binder)
 {
-    return binder->hooks->array_length > 0 ? binder->hooks->array_length : DEFAULT_ARRAY_LENGTH;
+    return binder->hooks->array_length > 0 ? binder->hooks->array_length : ASSUMED_ARRAY_LENGTH;
 }
 
 static bool read_literal(Binder *binder, const char *text, SqlType type, Datum *value)

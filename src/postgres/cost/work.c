@@ -75,6 +75,28 @@ void work_add(Work *sum, const Work *work, double times)
     add_scaled(sum->spared, work->spared, WORK_COST_COUNT, times);
 }
 
+void work_scale_phase(Work *work, Phase phase, double factor)
+{
+    PhaseWork *scaled = &work->phases[phase];
+    for (int32_t cost = 0; cost < WORK_COST_COUNT; cost++) {
+        scaled->count[cost] *= factor;
+        work->spared[cost] *= phase == PHASE_EXECUTE ? factor : 1;
+    }
+    for (int32_t access = 0; access < ACCESS_COUNT; access++) {
+        double lines = 0;
+        for (int32_t other = 0; other < PHASE_COUNT; other++) {
+            lines += work->phases[other].lines[access];
+        }
+        /* The mean working set of a line stays as it is. */
+        work->line_bytes[access] *=
+            lines > 0 ? 1 + (factor - 1) * scaled->lines[access] / lines : 1;
+        scaled->lines[access] *= factor;
+    }
+    for (int32_t kind = 0; kind < HEAP_KIND_COUNT; kind++) {
+        scaled->heap_pages[kind] *= factor;
+    }
+}
+
 void work_touch(Work *work, Phase phase, Access access, double lines, double working_set_bytes)
 {
     work->phases[phase].lines[access] += lines;

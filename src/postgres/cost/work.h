@@ -47,6 +47,7 @@ typedef struct {
 } Work;
 
 void work_add(Work *sum, const Work *work, double times);
+void work_scale_phase(Work *work, Phase phase, double factor);
 /* Touches lines that belong to one backend's working set of that size. */
 void work_touch(Work *work, Phase phase, Access access, double lines, double working_set_bytes);
 

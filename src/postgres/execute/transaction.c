@@ -65,13 +65,22 @@ static void size_sweep(Work *work)
     work->line_bytes[ACCESS_SWEEP] = lines * lines * CACHE_LINE_BYTES;
 }
 
-static void add_work(Backend *backend, Step step, bool commits)
+static void anchor(Work *work, Phase phase, double scale)
+{
+    if (scale > 0) {
+        work_scale_phase(work, phase, scale);
+    }
+}
+
+static void add_work(Backend *backend, const Script *script, Step step, bool commits)
 {
     const Model *model = backend->model;
     double ns[PHASE_COUNT];
     backend_enter(backend, PHASE_COMMIT);
     backend_book(backend, PHASE_LOCK, &backend->lock_counters);
     size_sweep(&backend->work);
+    anchor(&backend->work, PHASE_PLAN, script->plan_scale);
+    anchor(&backend->work, PHASE_EXECUTE, script->execute_scale);
     work_price(&backend->work, &model->prices, model->backends, ns);
     /* Taking a lock is the larger part of its cost; the rest falls to the commit. */
     const double release_ns = commits ? ns[PHASE_LOCK] / 3 : 0;
@@ -130,7 +139,7 @@ static void run_statement(Backend *backend, const ScriptCalls *run, const Call *
     trace_add(out, &(Step){.action = TRACE_LOCK,
                            .first_lock = work.first_lock,
                            .lock_count = work.lock_count});
-    add_work(backend, work, commits);
+    add_work(backend, run->script, work, commits);
     add_wait(out, statement->sleep_ns > 0 ? RESOURCE_PG_SLEEP : RESOURCE_EXTRA, wait_ns);
     trace_add(out, &end);
 }

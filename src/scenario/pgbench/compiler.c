@@ -48,7 +48,8 @@ static void compile_statement(Compiler *compiler, Pending *pending)
     }
     builder->line = pending->line;
     const size_t length = (size_t)(pending->end - pending->start);
-    const char *sql = arena_substring(builder->context->arena, pending->start, length);
+    const char *sql =
+        with_whole_lists(builder, arena_substring(builder->context->arena, pending->start, length));
     for (const Statement *bound = bind_sql_command(builder, sql); bound != NULL;
          bound = bound->next) {
         Statement *statement =

@@ -6,6 +6,7 @@
 #include "schema/values.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { ASSUMED_COUNT = 100, LARGEST_PROBED = 1000 };
 
@@ -100,6 +101,38 @@ static Domain counts_within(Domain times, TimeScale scale)
                     fmin(fmax(floor(fmax(to_first, to_last)) - least + 1, 1), MOST_VALUES), NULL};
 }
 
+static bool has_range_end(const Script *script, int32_t variable)
+{
+    for (int32_t i = 0; i < script->variable_count; i++) {
+        const ScriptVariable *end = &script->program->variables[i];
+        if (end->range_start == variable && end->is_free) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Narrows the values of a range's end to the script's `range_share`, and returns a usual one of
+ * them. NAN if the variable is no such end. */
+static double narrow_to_range(const Script *script, const FreeVariable *drawn, Domain *domain)
+{
+    const ScriptVariable *variables = script->program->variables;
+    const int32_t start = variables[drawn->variable].range_start;
+    const bool ends_range = start != NO_VARIABLE && variables[start].is_free;
+    if (script->range_share <= 0 || drawn->is_captured || !(drawn->begins_range || ends_range)) {
+        return NAN;
+    }
+    const double width = script->range_share * domain->count;
+    if (!ends_range && !has_range_end(script, drawn->variable)) {
+        *domain = last_of(*domain, width);
+        domain->count = 1;
+        return domain->first;
+    }
+    /* Two draws lie a third of their domain apart, on average. */
+    *domain = last_of(*domain, 3 * width);
+    return domain->first + domain->step * floor(domain->count * (ends_range ? 2 : 1) / 3);
+}
+
 static void take_column(const Script *script, const ScriptVariable *variable, FreeVariable *drawn)
 {
     const Schema *schema = script->program->schema;
@@ -121,9 +154,14 @@ static void take_column(const Script *script, const ScriptVariable *variable, Fr
         domain = last_of(domain, latest_count(&schema->tables[drawn->table], column));
     }
     const TimeScale scale = variable->scale;
+    const double usual = narrow_to_range(script, drawn, &domain);
     if (is_time && !drawn->is_position) {
         drawn->at_one = scale.unit_s == 0 ? schema->now_s : 1;
         domain = scale.unit_s != 0 ? counts_within(domain, scale) : domain;
+    }
+    if (!isnan(usual)) {
+        drawn->at_one =
+            scale.unit_s != 0 ? counts_within((Domain){usual, 1, 1, NULL}, scale).first : usual;
     }
     if (script->distribution.kind == DISTRIBUTION_FIXED) {
         domain = (Domain){script->distribution.parameter, 1, 1, NULL};
@@ -132,10 +170,16 @@ static void take_column(const Script *script, const ScriptVariable *variable, Fr
     drawn->domain = domain;
 }
 
+static bool is_stated_limit(const Script *script, const ScriptVariable *variable)
+{
+    return script->limit > 0 && variable->counts != NULL && strcmp(variable->counts, "LIMIT") == 0;
+}
+
 FreeVariable *free_variable_add(Arena *arena, Script *script, int32_t variable)
 {
     const ScriptVariable *definition = &script->program->variables[variable];
     double number = definition->counts != NULL ? ASSUMED_COUNT : 1;
+    number = is_stated_limit(script, definition) ? script->limit : number;
     number = type_is_time(definition->type.kind) ? script->program->schema->now_s : number;
     FreeVariable *drawn = ARENA_PUSH(arena, script->free_variables, script->free_variable_count);
     *drawn = (FreeVariable){.name = definition->name,
@@ -148,6 +192,7 @@ FreeVariable *free_variable_add(Arena *arena, Script *script, int32_t variable)
                             .element_count = (int32_t)fmin(definition->array_length, INT32_MAX),
                             .statement = definition->statement,
                             .range_start = -1,
+                            .begins_range = definition->begins_range,
                             .is_captured = definition->is_captured};
     if (definition->meeting.claim != CLAIM_NONE) {
         take_column(script, definition, drawn);
@@ -162,6 +207,9 @@ static void report_guess(Builder *builder, const FreeVariable *drawn)
     const char *name =
         arena_printf(&builder->scratch, "%s%s", drawn->statement < 0 ? ":" : "", drawn->name);
     builder->line = variable->line;
+    if (is_stated_limit(builder->script, variable)) {
+        return;
+    }
     if ((variable->is_captured || builder->program->captures_unnamed) && variable->steers) {
         builder_warn(builder, "%s comes from a query, which is not run; assumed to be %s", name,
                      has_column ? "any value of its column" : "1");
@@ -175,7 +223,8 @@ static void report_guess(Builder *builder, const FreeVariable *drawn)
                      variable->counts, ASSUMED_COUNT, name);
     } else if (variable->matters && !has_column) {
         builder_warn(builder, "%s is not set and meets no column; assumed to be 1", name);
-    } else if (variable->scale.unit_s != 0) {
+    } else if (variable->scale.unit_s != 0 &&
+               !(variable->begins_range && builder->script->range_share > 0)) {
         builder_warn(builder, "%s is not set; assumed to reach any time that the table holds",
                      name);
     } else if (drawn->element_count > 0 && !(builder->script->array_length > 0)) {
@@ -204,10 +253,13 @@ static void pair_range(Builder *builder, FreeVariable *end, const int32_t *free_
         end->range_start = position;
     }
     builder->line = variable->line;
-    builder_warn(builder,
-                 "neither end of the range on %s is known; assumed to lie between two drawn values "
-                 "(\\set gives the true ends)",
-                 column_met(builder->program->schema, variable->meeting)->name);
+    if (builder->script->range_share <= 0) {
+        builder_warn(
+            builder,
+            "neither end of the range on %s is known; assumed to lie between two drawn values "
+            "(\\set gives the true ends)",
+            column_met(builder->program->schema, variable->meeting)->name);
+    }
 }
 
 bool free_variables_finish(Builder *builder)

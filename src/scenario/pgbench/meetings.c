@@ -179,6 +179,7 @@ static int32_t meet(Survey *survey, const Expr *column, const Expr *value, Claim
 static void note_range_end(Survey *survey, RangeEnd end)
 {
     ScriptVariable *variables = survey->builder->program->variables;
+    variables[end.variable].begins_range |= !end.is_upper;
     for (int32_t i = 0; i < survey->end_count; i++) {
         const RangeEnd *other = &survey->ends[i];
         if (other->is_upper != end.is_upper && other->variable != end.variable &&

@@ -71,6 +71,7 @@ typedef struct {
     const char *counts; /* "LIMIT" or "OFFSET", if it stands there */
     SqlType type;
     double array_length;
+    bool begins_range;
     int32_t range_start; /* a variable, or NO_VARIABLE */
     Meeting meeting;
     TimeScale scale;

@@ -225,3 +225,35 @@ const Statement *bind_sql_command(Builder *builder, const char *sql)
     free(rewriter.numbered);
     return statement;
 }
+
+const char *with_whole_lists(Builder *builder, const char *sql)
+{
+    if (strstr(sql, SHORTENED_LIST) == NULL) {
+        return sql;
+    }
+    const double stated = builder->script->array_length;
+    const int32_t length = stated > 0 ? (int32_t)stated : ASSUMED_ARRAY_LENGTH;
+    int32_t number = 0;
+    for (SqlPiece piece = sql_scan(sql); piece.kind != PIECE_END; piece = sql_scan(piece.end)) {
+        number = piece.kind == PIECE_PARAMETER && piece.number > number ? piece.number : number;
+    }
+    Text whole = {0};
+    for (SqlPiece piece = sql_scan(sql); piece.kind != PIECE_END; piece = sql_scan(piece.end)) {
+        if (piece.kind != PIECE_SPACE || !starts_with(piece.start, SHORTENED_LIST)) {
+            text_append_bytes(&whole, piece.start, (size_t)(piece.end - piece.start));
+            continue;
+        }
+        for (int32_t i = 1; i < length && number <= MAX_PARAMETER_NUMBER; i++) {
+            text_printf(&whole, ", $%d", ++number);
+        }
+        if (stated <= 0) {
+            builder_warn(builder,
+                         "a shortened list is assumed to hold %d values; the script's "
+                         "`array_length` says how many",
+                         length);
+        }
+    }
+    const char *result = arena_string(builder->context->arena, text_string(&whole));
+    text_free(&whole);
+    return result;
+}

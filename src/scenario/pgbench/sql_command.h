@@ -7,4 +7,8 @@
 /* NULL on failure. */
 const Statement *bind_sql_command(Builder *builder, const char *sql);
 
+/* From version 18, pg_stat_statements shows a list as its first item and a comment. This gives
+ * each such list the script's `array_length` parameters. */
+const char *with_whole_lists(Builder *builder, const char *sql);
+
 #endif

@@ -89,32 +89,30 @@ static KeyId key_listing(const Index *index)
     return index->unique || index->constraint != BACKS_NOTHING ? KEY_UNIQUE_INDEXES : KEY_INDEXES;
 }
 
-static bool mark_dropped(const Resolver *resolver, const Table *table, bool *is_dropped)
+/* Sets the flag of each index that the key names. */
+static bool mark_named(const Resolver *resolver, const Table *table, KeyId id, bool *is_named)
 {
     Arena *scratch = resolver->draft->arena;
-    const Words dropped = listed(resolver, KEY_DROP_INDEXES);
-    if (dropped.count > 0 && !table->is_from_ddl) {
-        return resolver_refuse(
-            resolver, KEY_DROP_INDEXES,
-            "only the indexes of a [schema] have names; shorten indexes instead");
+    const Words wanted = listed(resolver, id);
+    if (wanted.count > 0 && !table->is_from_ddl) {
+        return resolver_refuse(resolver, id, "only the indexes of a [schema] have names%s",
+                               id == KEY_DROP_INDEXES ? "; shorten indexes instead" : "");
     }
     Words names = {0};
-    for (int32_t i = 0; i < table->index_count; i++) {
+    for (int32_t i = 0; wanted.count > 0 && i < table->index_count; i++) {
         const Index *index = &table->indexes[i];
-        is_dropped[i] = resolver->given[key_listing(index)] != NULL;
         words_add(scratch, &names,
                   index->name != NULL ? index->name : partition_index_name(scratch, table, 0, i));
     }
-    for (int32_t i = 0; i < dropped.count; i++) {
-        const char *name = arena_unquoted(scratch, dropped.items[i]);
+    for (int32_t i = 0; i < wanted.count; i++) {
+        const char *name = arena_unquoted(scratch, wanted.items[i]);
         const int32_t index = words_find(names, name);
         if (index < 0) {
-            (void)resolver_refuse(resolver, KEY_DROP_INDEXES, "%s has no index %.80s",
-                                  table->section, name);
+            (void)resolver_refuse(resolver, id, "%s has no index %.80s", table->section, name);
             error_suggest(resolver->error, names, name);
             return false;
         }
-        is_dropped[index] = true;
+        is_named[index] = true;
     }
     return true;
 }
@@ -126,12 +124,16 @@ bool resolve_indexes(Resolver *resolver, Table *table, IndexedKeys keys)
     Arena *arena = &resolver->scenario->arena;
     const Table before = *table;
     bool *is_dropped = ARENA_NEW(resolver->draft->arena, bool, before.index_count);
-    bool valid = mark_dropped(resolver, table, is_dropped);
+    bool *is_scanned = ARENA_NEW(resolver->draft->arena, bool, before.index_count);
+    bool valid = mark_named(resolver, table, KEY_DROP_INDEXES, is_dropped) &&
+                 mark_named(resolver, table, KEY_SCANNED_INDEXES, is_scanned);
     bool drops_any = false;
     table->indexes = NULL;
     table->index_count = 0;
     for (int32_t i = 0; i < before.index_count; i++) {
         *ARENA_PUSH(arena, table->indexes, table->index_count) = before.indexes[i];
+        table->indexes[i].is_scanned_elsewhere = is_scanned[i];
+        is_dropped[i] = is_dropped[i] || resolver->given[key_listing(&before.indexes[i])] != NULL;
         drops_any = drops_any || is_dropped[i];
     }
     for (int32_t i = 0; i < LENGTH_OF(LISTS); i++) {
