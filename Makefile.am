@@ -407,6 +407,7 @@ libpartsim_a_SOURCES = \
 	src/live/measure/measure.c src/live/measure/measure.h \
 	src/live/measure/measure_plan.c src/live/measure/measure_plan.h \
 	src/live/measure/measure_point.c src/live/measure/measure_point.h \
+	src/live/measure/page_counts.c src/live/measure/page_counts.h \
 	src/live/measure/point_list.c src/live/measure/point_list.h \
 	src/live/measure/script_client.c src/live/measure/script_client.h \
 	src/live/measure/timing.c src/live/measure/timing.h \
@@ -429,6 +430,7 @@ libpartsim_a_SOURCES = \
 	src/live/server/throwaway.c src/live/server/throwaway.h \
 	src/live/server/version.c src/live/server/version.h \
 	src/live/sql/clock.c src/live/sql/clock.h \
+	src/live/sql/key_match.c src/live/sql/key_match.h \
 	src/live/sql/lap.c src/live/sql/lap.h \
 	src/live/sql/maintenance_sql.c src/live/sql/maintenance_sql.h \
 	src/live/sql/names.c src/live/sql/names.h \

@@ -112,7 +112,7 @@ static bool suits_a_terminal(const MeasurementFile *file, const char *column)
     static const char *const SHOWN[] = {
         "status",    "tps",         "latency_ms",     "p99_ms",
         "locks",     "locks_sixth", "fastpath_locks", "lock_table_capacity",
-        "max_locks", "backend_mb"};
+        "max_locks", "backend_mb",  "buffer_reads",   "wal_bytes"};
     for (int32_t i = 0; i < LENGTH_OF(SHOWN); i++) {
         if (strcmp(column, SHOWN[i]) == 0) {
             return true;

@@ -246,18 +246,6 @@ static double private_memory_mb(const Counter *counter)
     return megabytes;
 }
 
-static Protocol script_protocol(const Scenario *scenario, int32_t script)
-{
-    for (int32_t i = 0; i < scenario->group_count; i++) {
-        for (int32_t j = 0; j < scenario->groups[i].script_count; j++) {
-            if (scenario->groups[i].scripts[j] == script) {
-                return scenario->groups[i].protocol;
-            }
-        }
-    }
-    return scenario->groups[0].protocol;
-}
-
 /* Close its client whatever is returned. */
 static bool counter_open(Counter *counter, const SqlTarget *target, const Dsn *dsn, int32_t script,
                          Error *error)
@@ -352,6 +340,7 @@ ScriptCounts *script_counts_unknown(Arena *arena, const Scenario *scenario)
                                     .locks = NAN,
                                     .locks_sixth = NAN,
                                     .latency_ms = NAN,
+                                    .pages = figures_unknown().pages,
                                     .busy_s = INFINITY};
     }
     return scripts;

@@ -16,6 +16,7 @@ typedef struct {
     double fastpath_locks;
     double locks_sixth;
     double latency_ms; /* from the timed rounds */
+    PageFigures pages;
     /* For planning those rounds: */
     double busy_s; /* of one warm run, round trips included */
     double asleep_s;

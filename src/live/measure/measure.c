@@ -119,8 +119,12 @@ static bool save(const Campaign *campaign, Error *error)
 
 static void record_script(MeasuredRows *rows, MeasuredRow *row, const ScriptCounts *script)
 {
-    const char *const names[] = {"locks", "locks_sixth", "latency_ms"};
-    const double values[] = {script->locks, script->locks_sixth, script->latency_ms};
+    const char *const names[] = {"locks",        "locks_sixth", "latency_ms", "buffers",
+                                 "buffer_reads", "disk_reads",  "wal_bytes",  "full_page_images"};
+    const PageFigures *pages = &script->pages;
+    const double values[] = {script->locks,    script->locks_sixth,    script->latency_ms,
+                             pages->buffers,   pages->buffer_reads,    pages->disk_reads,
+                             pages->wal_bytes, pages->full_page_images};
     for (int32_t i = 0; i < LENGTH_OF(names); i++) {
         measured_row_set_number(rows, row,
                                 arena_printf(&rows->arena, "script.%s.%s", script->name, names[i]),

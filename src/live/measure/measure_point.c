@@ -1,6 +1,7 @@
 #include "live/measure/measure_point.h"
 
 #include "live/measure/build.h"
+#include "live/measure/page_counts.h"
 #include "live/measure/script_client.h"
 #include "live/server/cpus.h"
 
@@ -29,7 +30,11 @@ static bool only_inserts(const Scenario *scenario)
 static bool build_anew(Workbench *bench, const SqlTarget *target, Error *error)
 {
     Words notes = {0};
-    const bool built = build_tables(target, &bench->server->scratch, &notes, error);
+    const Scratch *scratch = &bench->server->scratch;
+    const Dsn dsn = scratch_session(scratch, target, (Words){0});
+    bench->sizes = figures_unknown();
+    const bool built = build_tables(target, scratch, &notes, error) &&
+                       take_sizes(target, &dsn, &bench->sizes, error);
     bench->notes = (Words){0};
     for (int32_t i = 0; i < notes.count; i++) {
         Arena *arena = &bench->server->arena;
@@ -110,8 +115,9 @@ static bool check_refusals(const Scenario *scenario, const PointCounts *counts, 
     return count == 0;
 }
 
-static bool run_workload(const SqlTarget *target, const Dsn *dsn, const MeasureRequest *request,
-                         TimingMethod method, PointOutcome *outcome, Error *error)
+static bool run_workload(const SqlTarget *target, const Dsn *dsn, const Dsn *superuser,
+                         const MeasureRequest *request, TimingMethod method, PointOutcome *outcome,
+                         Error *error)
 {
     const Scenario *scenario = target->scenario;
     outcome->scripts = script_counts_unknown(target->arena, scenario);
@@ -124,7 +130,9 @@ static bool run_workload(const SqlTarget *target, const Dsn *dsn, const MeasureR
     if (take_counts(target, dsn, &counts, &outcome->figures, error) &&
         check_refusals(scenario, &counts, request->tell, error) &&
         (request->counts_only ||
-         take_timings(target, dsn, &method, &counts, &outcome->figures, error))) {
+         take_timings(target, dsn, &method, &counts, &outcome->figures, error)) &&
+        (request->keeps_changed_tables ||
+         take_page_counts(target, dsn, superuser, &counts, &outcome->figures, error))) {
         outcome->status =
             is_overloaded(scenario, &outcome->figures) ? STATUS_OVERLOADED : STATUS_OK;
         return true;
@@ -166,7 +174,9 @@ bool measure_point(Workbench *bench, const MeasureRequest *request, const Timing
     if (going) {
         const Dsn dsn = scratch_session(&server->scratch, &target, setup.session_settings);
         const CpuSet before = cpus_pin(setup.start.cpus);
-        going = run_workload(&target, &dsn, request, *method, outcome, error);
+        const Dsn *superuser = server->throwaway != NULL ? &server->home : NULL;
+        figures_merge(&outcome->figures, &bench->sizes);
+        going = run_workload(&target, &dsn, superuser, request, *method, outcome, error);
         cpus_restore(&before);
     }
     scenario_free(scenario);

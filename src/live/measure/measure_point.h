@@ -12,6 +12,7 @@ typedef struct {
     uint64_t tables; /* the hash of their SQL; 0: none, or spoilt */
     bool has_grown;  /* by INSERTs alone, which other such points need not mind */
     Words notes;     /* about them, in the server's arena */
+    Figures sizes;   /* as they were built */
 } Workbench;
 
 typedef struct {

@@ -3,10 +3,23 @@
 #include "base/number.h"
 #include "live/sql/lap.h"
 #include "live/sql/statement_sql.h"
+#include "scenario/pgbench/draw.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+Protocol script_protocol(const Scenario *scenario, int32_t script)
+{
+    for (int32_t i = 0; i < scenario->group_count; i++) {
+        for (int32_t j = 0; j < scenario->groups[i].script_count; j++) {
+            if (scenario->groups[i].scripts[j] == script) {
+                return scenario->groups[i].protocol;
+            }
+        }
+    }
+    return scenario->groups[0].protocol;
+}
 
 bool script_client_open(ScriptClient *client, const SqlTarget *target, const Dsn *dsn,
                         Protocol protocol, Error *error)
@@ -61,6 +74,13 @@ static double draw(ScriptClient *client, const SentVariable *variable, DrawKind 
     if (draws == DRAW_AT_ONE) {
         return sent_number_at_one(variable);
     }
+    const Distribution *distribution = &client->script->distribution;
+    if (draws == DRAW_AT_RANDOM && distribution->kind == DISTRIBUTION_ZIPFIAN) {
+        const double count = fmax(1, variable->domain.count);
+        const int64_t position =
+            draw_zipfian(client->random, (int64_t)count, distribution->parameter);
+        return sent_number_at(variable, ((double)position + 0.5) / count);
+    }
     const bool walks = draws == DRAW_IN_LAP &&
                        variable_walks(client->target->scenario, client->script, variable->free);
     return sent_number_at(variable, walks ? lap_share : gsl_rng_uniform(client->random));
@@ -106,6 +126,10 @@ static const char *value_text(const ScriptClient *client, Arena *arena, int32_t 
     } else if (variable->sending == SENT_WRAPPED && value.kind == DATUM_NUMBER) {
         const double past = round(value.number) - ids->first;
         value.number = ids->first + past - floor(past / ids->count) * ids->count;
+    } else if (variable->sending == SENT_MATCHED) {
+        const Datum *variables = script_run_bindings(client->run)->variables;
+        value = datum_number(
+            key_match_value(&variable->match, variables[variable->match.anchor_variable].number));
     }
     return datum_format(arena, (SqlType){.kind = TYPE_DOUBLE}, value);
 }

@@ -26,6 +26,9 @@ typedef struct {
 
 typedef enum { DRAW_AT_ONE, DRAW_AT_RANDOM, DRAW_IN_LAP } DrawKind;
 
+/* That of the first group which runs the script. */
+Protocol script_protocol(const Scenario *scenario, int32_t script);
+
 /* Close it whatever is returned. It takes no memory from the target's arena. */
 bool script_client_open(ScriptClient *client, const SqlTarget *target, const Dsn *dsn,
                         Protocol protocol, Error *error);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #define FIGURE(name) #name, offsetof(Figures, name)
+#define PAGE_FIGURE(name) #name, offsetof(Figures, pages.name)
 
 static const struct {
     const char *name;
@@ -29,6 +30,13 @@ static const struct {
     {FIGURE(max_locks)},
     {FIGURE(lock_table_capacity)},
     {FIGURE(backend_mb)},
+    {FIGURE(heap_mb)},
+    {FIGURE(index_mb)},
+    {PAGE_FIGURE(buffers)},
+    {PAGE_FIGURE(buffer_reads)},
+    {PAGE_FIGURE(disk_reads)},
+    {PAGE_FIGURE(wal_bytes)},
+    {PAGE_FIGURE(full_page_images)},
     {FIGURE(uncorrected_tps)},
     {FIGURE(control_ms)},
 };

@@ -4,6 +4,15 @@
 
 #include "base/words.h"
 
+/* For each transaction. */
+typedef struct {
+    double buffers;
+    double buffer_reads;
+    double disk_reads;
+    double wal_bytes;
+    double full_page_images;
+} PageFigures;
+
 typedef struct {
     double tps;
     double tps_second_best;
@@ -26,6 +35,9 @@ typedef struct {
     double max_locks;
     double lock_table_capacity;
     double backend_mb;
+    double heap_mb;
+    double index_mb;
+    PageFigures pages;
     double uncorrected_tps; /* while the control took control_ms */
     double control_ms;
 } Figures;

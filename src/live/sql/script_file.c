@@ -164,6 +164,8 @@ static void wrap_variables(const Script *script, SentVariables variables, const 
             text_printf(text, "\\set %s %.0f + ((int(:%s) - %.0f) %% %.0f + %.0f) %% %.0f\n",
                         sent->name, ids->first, script->variable_names[sent->variable], ids->first,
                         ids->count, ids->count, ids->count);
+        } else if (sent->sending == SENT_MATCHED && strstr(sql, sent->name) != NULL) {
+            key_match_write(&sent->match, script, sent->name, text);
         }
     }
 }

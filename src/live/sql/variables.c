@@ -152,12 +152,11 @@ static bool has_room_beyond(const Column *column)
 static void add_free(Arena *arena, const FreeVariable *free, const VariableUse *use,
                      SentVariables *variables)
 {
-    SentVariable sent = {free->is_captured ? SENT_CAPTURED : SENT_DRAWN,
-                         free->name,
-                         free->variable,
-                         free,
-                         0,
-                         free->domain};
+    SentVariable sent = {.sending = free->is_captured ? SENT_CAPTURED : SENT_DRAWN,
+                         .name = free->name,
+                         .variable = free->variable,
+                         .free = free,
+                         .domain = free->domain};
     if (free->statement >= 0) {
         sent.name =
             arena_printf(arena, "statement_%d_parameter_%s", free->statement + 1, free->name + 1);
@@ -213,6 +212,7 @@ SentVariables sent_variables(const SqlTarget *target, const Script *script, Prot
 {
     Arena *arena = target->arena;
     const VariableUse *uses = variable_uses(target, script);
+    const KeyMatch *matches = key_matches(arena, &target->scenario->schema, script);
     bool *is_free = ARENA_NEW(arena, bool, script->variable_count + 1);
     SentVariables variables = {0};
     for (int32_t i = 0; i < script->free_variable_count; i++) {
@@ -231,7 +231,11 @@ SentVariables sent_variables(const SqlTarget *target, const Script *script, Prot
         if (is_free[i] || sent.name == NULL) {
             continue;
         }
-        if (uses[i].id != NULL && !uses[i].is_kept) {
+        if (matches[i].table != NULL) {
+            sent.sending = SENT_MATCHED;
+            sent.name = arena_printf(arena, "%s_matched", sent.name);
+            sent.match = matches[i];
+        } else if (uses[i].id != NULL && !uses[i].is_kept) {
             sent.sending = SENT_WRAPPED;
             sent.name = arena_printf(arena, "%s_wrapped", sent.name);
             sent.domain = uses[i].id->domain;

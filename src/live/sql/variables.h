@@ -3,6 +3,7 @@
 #ifndef PARTSIM_LIVE_SQL_VARIABLES_H
 #define PARTSIM_LIVE_SQL_VARIABLES_H
 
+#include "live/sql/key_match.h"
 #include "live/sql/names.h"
 
 /* pgbench takes no more than 255 in a statement. */
@@ -15,6 +16,7 @@ typedef enum {
     SENT_FETCHED,  /* what an earlier query made of the drawn numbers: see sent_variables */
     SENT_FRESH,    /* a free variable that goes into a unique column: a value that no row has */
     SENT_WRAPPED,  /* the script's own value, wrapped round into the ids that exist */
+    SENT_MATCHED,  /* its own value gives way to one that completes a composite foreign key */
 } Sending;
 
 typedef struct {
@@ -24,6 +26,7 @@ typedef struct {
     const FreeVariable *free; /* NULL if the script sets it */
     int32_t element;          /* of an array, each of which is a variable of its own */
     Domain domain;            /* of the draws, of the fresh values or of the ids */
+    KeyMatch match;
 } SentVariable;
 
 typedef struct {
