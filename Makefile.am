@@ -447,6 +447,7 @@ libpartsim_a_SOURCES = \
 	src/postgres/catalog/leaf_set.c src/postgres/catalog/leaf_set.h \
 	src/postgres/catalog/model.c src/postgres/catalog/model.h \
 	src/postgres/cost/command_rules.h \
+	src/postgres/cost/command_costs.def \
 	src/postgres/cost/contention_costs.def \
 	src/postgres/cost/costs.c src/postgres/cost/costs.h \
 	src/postgres/cost/counter_costs.c src/postgres/cost/counter_costs.h \

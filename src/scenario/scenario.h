@@ -43,6 +43,9 @@ typedef struct {
     double random_page_cost;
     double seq_page_cost;
     double work_mem_bytes;
+    double maintenance_work_mem_bytes;
+    int32_t max_parallel_maintenance_workers;
+    int32_t default_statistics_target;
     double effective_cache_size_bytes;
     ConstraintExclusion constraint_exclusion;
     bool enable_seqscan;

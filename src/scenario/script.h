@@ -70,6 +70,7 @@ typedef struct {
     const char *source;  /* the pgbench text */
     Origin origin;       /* of the first line of the source */
     /* Filled by script_compile: */
+    int32_t scale;
     Statement *statements;
     int32_t statement_count;
     FreeVariable *free_variables;

@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-enum { MAX_MECHANISMS = 96, MAX_COSTS = 224 };
+enum { MAX_MECHANISMS = 96, MAX_COSTS = 256 };
 
 typedef struct {
     const char *name;

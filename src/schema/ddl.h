@@ -30,6 +30,7 @@ typedef enum {
 typedef struct {
     bool has_partitioned_indexes;
     bool has_identity;
+    bool has_unchecked_parent_keys; /* NOT VALID foreign keys on partitioned tables */
 } DdlDialect;
 
 /* The statements that build that part, each without its semicolon, for one session to run. A table

@@ -19,6 +19,7 @@ typedef struct {
 
 typedef struct {
     QualifiedName name;
+    bool is_owned; /* by the column that draws from it */
 } Sequence;
 
 typedef struct {

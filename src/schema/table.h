@@ -168,6 +168,7 @@ typedef struct {
     int32_t comparisons;
     const ColumnLimit *limits; /* ANDed: those of its terms that constraint exclusion can use */
     int32_t limit_count;
+    bool is_not_valid;
 } CheckDefinition;
 
 /* A node of the partition tree; node 0 is the table itself.
@@ -184,7 +185,9 @@ typedef struct {
     int32_t first_leaf;
     int32_t end_leaf;
     PartitionBound bound;
-    const IndexSet *indexes;       /* never NULL. Those of a partitioned node are partitioned */
+    const IndexSet *indexes; /* never NULL. Those of a partitioned node are partitioned */
+    /* If it has a name: pairs of the name of an Index, and that of its own copy. */
+    Words index_names;
     const CheckDefinition *checks; /* its own, beyond Table.checks */
     int32_t check_count;
     double rows;      /* in it and below it */
@@ -211,6 +214,7 @@ typedef struct {
     ReferentialAction on_delete;
     ReferentialAction on_update;
     bool is_deferred; /* initially */
+    bool is_not_valid;
 } ForeignKey;
 
 typedef enum { ON_SELECT = 1, ON_INSERT = 2, ON_UPDATE = 4, ON_DELETE = 8 } CommandBit;

@@ -64,7 +64,7 @@ static Family family_of(int32_t parameter)
         break;
     }
     if (parameter >= WORK_COST_COUNT) {
-        return FAMILY_WAITING;
+        return parameter >= FIRST_COMMAND_COST ? FAMILY_MEASURED : FAMILY_WAITING;
     }
     return postgres_vocabulary()->costs[parameter].kind == COST_KIND_BYTES ? FAMILY_MEMORY
                                                                            : FAMILY_WORK;

@@ -122,7 +122,7 @@ bool fit_row_depends_on(const FitRow *row, Cost cost)
     case COST_TRIM_REUSE:
         return row->demand.units[RESOURCE_PAGE_FAULT] > 0;
     default:
-        return cost < WORK_COST_COUNT || row->demand.backends > 1;
+        return cost < WORK_COST_COUNT || (cost < FIRST_COMMAND_COST && row->demand.backends > 1);
     }
 }
 

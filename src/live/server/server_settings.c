@@ -86,6 +86,10 @@ static void want_modelled(Collector *collector, const Server *server)
         want_switch(collector, "jit", server->jit == SETTING_ON);
     }
     want_planner(collector, server);
+    want_number(collector, "maintenance_work_mem", ceil(server->maintenance_work_mem_bytes / 1024));
+    want_number(collector, "max_parallel_maintenance_workers",
+                server->max_parallel_maintenance_workers);
+    want_number(collector, "default_statistics_target", server->default_statistics_target);
     want_number(collector, "deadlock_timeout", ceil(server->deadlock_timeout_ns / NS_PER_MS));
     want_number(collector, "lock_timeout", ceil(server->lock_timeout_ns / NS_PER_MS));
     want_number(collector, "statement_timeout", ceil(server->statement_timeout_ns / NS_PER_MS));
@@ -134,6 +138,7 @@ bool setting_exists(const char *name, int32_t version)
         int32_t since;
     } NEWER[] = {{"max_parallel_workers_per_gather", 90600},
                  {"enable_partition_pruning", 110000},
+                 {"max_parallel_maintenance_workers", 110000},
                  {"jit", 110000},
                  {"jit_above_cost", 110000},
                  {"jit_inline_above_cost", 110000},

@@ -10,6 +10,9 @@ typedef enum {
     WORK_COST_COUNT,
     BEFORE_CONTENTION_COSTS = WORK_COST_COUNT - 1,
 #include "postgres/cost/contention_costs.def"
+    FIRST_COMMAND_COST,
+    BEFORE_COMMAND_COSTS = FIRST_COMMAND_COST - 1,
+#include "postgres/cost/command_costs.def"
 #undef COST
     COST_COUNT,
 } Cost;

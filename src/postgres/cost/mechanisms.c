@@ -47,6 +47,7 @@ _Static_assert(LENGTH_OF(MECHANISM_NAMES) <= MAX_MECHANISMS, "raise MAX_MECHANIS
 
 static const CostName COST_NAMES[] = {
 #define COST(identifier, name, kind, help) [COST_##identifier] = {name, COST_KIND_##kind, help},
+#include "postgres/cost/command_costs.def"
 #include "postgres/cost/contention_costs.def"
 #include "postgres/cost/work_costs.def"
 #undef COST

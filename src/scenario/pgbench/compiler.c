@@ -154,6 +154,7 @@ bool script_compile(BindContext *context, int32_t scale, Script *script, Error *
     program->schema = context->schema;
     program->client_id_variable = NO_VARIABLE;
     script->program = program;
+    script->scale = scale;
     script->statements = NULL;
     script->statement_count = 0;
     script->free_variables = NULL;

@@ -329,6 +329,7 @@ static ColumnLimit *limit_for(ColumnLimit *limits, int32_t *count, int32_t colum
 CheckDefinition checks_finish(DdlReader *reader, const Table *table, const DdlCheck *check)
 {
     CheckDefinition finished = check->check;
+    finished.is_not_valid = !check->is_valid;
     ColumnLimit *limits = ARENA_NEW(reader->arena, ColumnLimit, check->term_count);
     for (int32_t i = 0; check->is_valid && i < check->term_count; i++) {
         const DdlTerm *term = &check->terms[i];

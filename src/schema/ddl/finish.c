@@ -134,8 +134,8 @@ bool finish_schema(DdlReader *reader, Schema *schema)
         DdlRelation *relation = reader->relations[i];
         if (is_left(relation, DDL_SEQUENCE)) {
             relation->position = schema->sequence_count;
-            ARENA_PUSH(reader->arena, schema->sequences, schema->sequence_count)->name =
-                relation->name;
+            *ARENA_PUSH(reader->arena, schema->sequences, schema->sequence_count) =
+                (Sequence){relation->name, relation->owner != NULL};
         }
     }
     bool ok = finish_tables(reader, schema);

@@ -131,9 +131,14 @@ static const IndexSet *share_indexes(IndexSharing *sharing, const DdlRelation *r
     const size_t count = (size_t)relation->index_count;
     int32_t positions[MAX_OBJECT_PARTS];
     int32_t sorted[MAX_OBJECT_PARTS];
+    const char **names = ARENA_NEW(sharing->arena, const char *, 2 * count);
     for (size_t i = 0; i < count; i++) {
         positions[i] = sorted[i] = position_of(sharing, relation, (int32_t)i);
+        names[2 * i] = sharing->table->indexes[positions[i]].name;
+        names[2 * i + 1] = relation->indexes[i].index.name;
     }
+    sharing->table->partitions[relation->node].index_names =
+        (Words){names, 2 * relation->index_count};
     qsort(sorted, count, sizeof *sorted, compare_positions);
     const char *key = (const char *)sorted;
     const json_t *known = json_object_getn(sharing->nodes, key, count * sizeof *sorted);

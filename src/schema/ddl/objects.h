@@ -18,6 +18,7 @@ typedef struct {
     Column column; /* but for its type and its sequence */
     DdlTypeUse type;
     const DdlRelation *sequence;
+    const Column *described; /* in the schema that a SchemaState was opened with, or NULL */
 } DdlColumn;
 
 struct DdlType {

@@ -14,6 +14,7 @@ enum { BEFORE_TABLES = -2, AFTER_TABLES = -1 };
 typedef struct {
     Arena *arena;
     const Schema *schema;
+    DdlDialect dialect;
     Words statements;
     Text text;
     int32_t *routine_stages;
@@ -128,7 +129,53 @@ static void write_foreign_key(SchemaWriter *writer, const Table *table, const Fo
     write_column_list(text, referenced, key->referenced_columns, key->column_count);
     text_printf(text, " on delete %s on update %s%s", ACTIONS[key->on_delete],
                 ACTIONS[key->on_update], key->is_deferred ? " deferrable initially deferred" : "");
+    if (key->is_not_valid && (writer->dialect.has_unchecked_parent_keys ||
+                              !partition_is_partitioned(table, key->partition))) {
+        text_append(text, " not valid");
+    }
     end_statement(writer);
+}
+
+static void write_unchecked(SchemaWriter *writer, const Table *table, int32_t partition,
+                            const CheckDefinition *checks, int32_t count)
+{
+    for (int32_t i = 0; i < count; i++) {
+        if (checks[i].is_not_valid) {
+            text_printf(&writer->text, "alter table %s add ",
+                        node_sql(writer->arena, table, partition));
+            write_constraint_name(&writer->text, checks[i].name);
+            text_printf(&writer->text, "check (%s)%s not valid", checks[i].sql,
+                        partition == 0 && checks != table->checks ? " no inherit" : "");
+            end_statement(writer);
+        }
+    }
+}
+
+static void write_constraints(SchemaWriter *writer, const Table *table)
+{
+    for (int32_t i = 0; i < table->foreign_key_count; i++) {
+        write_foreign_key(writer, table, &table->foreign_keys[i]);
+    }
+    write_unchecked(writer, table, 0, table->checks, table->check_count);
+    for (int32_t i = 0; i < table->partition_count; i++) {
+        write_unchecked(writer, table, i, table->partitions[i].checks,
+                        table->partitions[i].check_count);
+    }
+    for (int32_t i = 0; i < table->column_count; i++) {
+        const Column *column = &table->columns[i];
+        if (column->sequence == NO_SEQUENCE || column->identity != IDENTITY_NONE) {
+            continue;
+        }
+        const Sequence *sequence = &writer->schema->sequences[column->sequence];
+        /* The server wants both in one schema. */
+        if (sequence->is_owned && sequence->name.schema == table->name.schema) {
+            text_printf(&writer->text, "alter sequence %s owned by %s.%s",
+                        qualified_name_sql(writer->arena, sequence->name),
+                        node_sql(writer->arena, table, 0),
+                        sql_name_in_quotes(writer->arena, column->name));
+            end_statement(writer);
+        }
+    }
 }
 
 static void write_view(SchemaWriter *writer, const View *view)
@@ -195,9 +242,7 @@ static void write_after_rows(SchemaWriter *writer)
 {
     const Schema *schema = writer->schema;
     for (int32_t i = 0; i < schema->table_count; i++) {
-        for (int32_t j = 0; j < schema->tables[i].foreign_key_count; j++) {
-            write_foreign_key(writer, &schema->tables[i], &schema->tables[i].foreign_keys[j]);
-        }
+        write_constraints(writer, &schema->tables[i]);
     }
     for (int32_t i = 0; i < schema->view_count; i++) {
         write_view(writer, &schema->views[i]);
@@ -214,8 +259,10 @@ static void write_after_rows(SchemaWriter *writer)
 
 Words ddl_write(Arena *arena, const Schema *schema, DdlPart part, DdlDialect dialect)
 {
-    SchemaWriter writer = {
-        .arena = arena, .schema = schema, .routine_stages = NEW(int32_t, schema->routine_count)};
+    SchemaWriter writer = {.arena = arena,
+                           .schema = schema,
+                           .dialect = dialect,
+                           .routine_stages = NEW(int32_t, schema->routine_count)};
     if (schema->routine_count > 0) {
         words_add(arena, &writer.statements, "set check_function_bodies = off");
         stage_routines(&writer);

@@ -85,6 +85,9 @@ static void write_column(TableWriter *writer, Text *list, const Column *column)
 static void write_checks(Text *list, const CheckDefinition *checks, int32_t count, const char *mark)
 {
     for (int32_t i = 0; i < count; i++) {
+        if (checks[i].is_not_valid) {
+            continue;
+        }
         separate(list);
         write_constraint_name(list, checks[i].name);
         text_printf(list, "check (%s)%s", checks[i].sql, mark);
