@@ -446,8 +446,8 @@ libpartsim_a_SOURCES = \
 	src/postgres/catalog/leaf_class.c src/postgres/catalog/leaf_class.h \
 	src/postgres/catalog/leaf_set.c src/postgres/catalog/leaf_set.h \
 	src/postgres/catalog/model.c src/postgres/catalog/model.h \
-	src/postgres/cost/command_rules.h \
 	src/postgres/cost/command_costs.def \
+	src/postgres/cost/command_rules.h \
 	src/postgres/cost/contention_costs.def \
 	src/postgres/cost/costs.c src/postgres/cost/costs.h \
 	src/postgres/cost/counter_costs.c src/postgres/cost/counter_costs.h \
@@ -457,6 +457,7 @@ libpartsim_a_SOURCES = \
 	src/postgres/cost/service.c src/postgres/cost/service.h \
 	src/postgres/cost/work.c src/postgres/cost/work.h \
 	src/postgres/cost/work_costs.def \
+	src/postgres/execute/action_work.c src/postgres/execute/action_work.h \
 	src/postgres/execute/backend.c src/postgres/execute/backend.h \
 	src/postgres/execute/call.c src/postgres/execute/call.h \
 	src/postgres/execute/command.c src/postgres/execute/command.h \
@@ -652,6 +653,7 @@ libpartsim_a_SOURCES = \
 	src/scenario/pgbench/variables.c \
 	src/scenario/pgbench_tables.c src/scenario/pgbench_tables.h \
 	src/scenario/plot_spec.h \
+	src/scenario/rebind.c src/scenario/rebind.h \
 	src/scenario/resolve.c \
 	src/scenario/resolve_workload.c src/scenario/resolve_workload.h \
 	src/scenario/resolver.c src/scenario/resolver.h \

@@ -239,7 +239,7 @@ static const char *short_ddl(Inventory *inventory)
     }
     text_append(&text, text.length > 0 ? ";\n" : "");
     for (DdlPart part = DDL_BEFORE_ROWS; part <= DDL_AFTER_ROWS; part++) {
-        const Words statements = ddl_write(arena, schema, part, (DdlDialect){true, true});
+        const Words statements = ddl_write(arena, schema, part, (DdlDialect){true, true, true});
         for (int32_t i = 0; i < statements.count; i++) {
             text_printf(&text, "%s;\n", statements.items[i]);
         }

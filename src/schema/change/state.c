@@ -98,9 +98,9 @@ static void match_indexes(SchemaState *state, DdlRelation *relation, const Table
         DdlIndex made = relation->indexes[found];
         memmove(&relation->indexes[i + 1], &relation->indexes[i],
                 (size_t)(found - i) * sizeof made);
-        made.index.unused = index->unused;
-        made.index.gained_parts = index->gained_parts;
-        made.index.constraint = index->constraint;
+        const char *made_name = made.index.name;
+        made.index = *index;
+        made.index.name = made_name;
         relation->indexes[i] = made;
         const char *name = own_index_name(node, index);
         if (name != NULL && strcmp(name, made.index.name) != 0 &&
