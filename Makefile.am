@@ -209,6 +209,7 @@ check_PROGRAMS = \
 	tests/unit/scan_paths_test \
 	tests/unit/scenario_errors_test \
 	tests/unit/scenario_test \
+	tests/unit/schema_state_test \
 	tests/unit/script_commands_test \
 	tests/unit/script_draws_test \
 	tests/unit/script_real_server_test \

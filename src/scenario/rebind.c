@@ -2,17 +2,35 @@
 
 #include <string.h>
 
-static bool bind_script(BindContext *context, Script *script, Error *error)
-{
-    return script_compile(context, script->scale, script, error) &&
-           script_finish(context, script, error);
-}
+/* Without DDL, the statements have declared their columns already, so any other is gone. */
+typedef struct {
+    const Schema *schema;
+    const char *missing;
+    int32_t table;
+} Declared;
 
-/* Without DDL, the statements have declared their columns already. */
-static int32_t find_column(void *schema, int32_t table, const char *name, TypeKind type)
+static int32_t find_column(void *declarer, int32_t table, const char *name, TypeKind type)
 {
     (void)type;
-    return table_find_column(&((const Schema *)schema)->tables[table], name);
+    Declared *declared = declarer;
+    const int32_t found = table_find_column(&declared->schema->tables[table], name);
+    if (found == NO_COLUMN) {
+        declared->missing = name;
+        declared->table = table;
+    }
+    return found;
+}
+
+static bool bind_script(BindContext *context, Script *script, Error *error)
+{
+    Declared *declared = context->declarer;
+    declared->missing = NULL;
+    const bool is_compiled = script_compile(context, script->scale, script, error);
+    if (declared->missing != NULL) {
+        return error_at(error, ERROR_INPUT, script->origin, "%s has no column %s",
+                        declared->schema->tables[declared->table].name.name, declared->missing);
+    }
+    return is_compiled && script_finish(context, script, error);
 }
 
 /* A detached partition is new to the scenario, and its rows are as well known as they were. */
@@ -62,7 +80,7 @@ Scenario *scenario_rebind(const Scenario *scenario, const Schema *schema, const 
                            .schema = &changed->schema,
                            .warnings = &warnings,
                            .declare_column = schema->is_from_ddl ? NULL : find_column,
-                           .declarer = &changed->schema};
+                           .declarer = &(Declared){.schema = &changed->schema}};
     *failures = ARENA_NEW(arena, const char *, changed->script_count);
     for (int32_t i = 0; i < changed->script_count; i++) {
         Script *script = &changed->scripts[i];

@@ -12,7 +12,7 @@ bool fuzz_schema(const char *text, Error *error)
     inventory_init(&inventory);
     const bool is_read = inventory_take_ddl(&inventory, text, "fuzzed.sql", error);
     for (DdlPart part = DDL_BEFORE_ROWS; is_read && part <= DDL_AFTER_ROWS; part++) {
-        (void)ddl_write(&inventory.arena, &inventory.schema, part, (DdlDialect){true, true});
+        (void)ddl_write(&inventory.arena, &inventory.schema, part, (DdlDialect){true, true, true});
     }
     const bool is_accepted =
         is_read && import_scenario(&inventory, &(ImportChoice){.statements = 1}, &scenario, error);

@@ -20,8 +20,8 @@ int main(int count, char **arguments)
         ddl_read(&arena, &(DdlFile){.path = arguments[2], .text = text_string(&text)}, 1, &schema,
                  &(Words){0}, &error);
     for (DdlPart part = DDL_BEFORE_ROWS; is_read && part <= DDL_AFTER_ROWS; part++) {
-        const Words statements =
-            ddl_write(&arena, &schema, part, (DdlDialect){version >= 11, version >= 10});
+        const Words statements = ddl_write(
+            &arena, &schema, part, (DdlDialect){version >= 11, version >= 10, version >= 18});
         for (int32_t i = 0; i < statements.count; i++) {
             printf("%s;\n", statements.items[i]);
         }

@@ -54,7 +54,8 @@ static int32_t created_node(Arena *arena, const Table *table, const char *after_
 static Words written_ddl(const SqlTarget *target, const Schema *schema, DdlPart part)
 {
     const DdlDialect dialect = {.has_partitioned_indexes = target->version >= 110000,
-                                .has_identity = target->version >= 100000};
+                                .has_identity = target->version >= 100000,
+                                .has_unchecked_parent_keys = target->version >= 180000};
     return ddl_write(target->arena, schema, part, dialect);
 }
 
