@@ -83,6 +83,27 @@ static bool is_newest(const Expr *expr, const Bindings *bindings)
            expr_is_call(expr, "uuid_generate_v7");
 }
 
+bool expr_is_new_value(const Expr *expr)
+{
+    expr = array_behind(expr);
+    if (expr->kind == EXPR_SUBLINK) {
+        return expr->query->outputs.count == 1 && expr_is_new_value(expr->query->outputs.items[0]);
+    }
+    if (expr->kind != EXPR_COLUMN || expr->column < 0) {
+        return expr_is_call(expr, "nextval") || expr_is_call(expr, "currval") ||
+               expr_is_call(expr, "lastval") ||
+               (expr->type.kind == TYPE_UUID && expr->own_volatility == VOLATILITY_VOLATILE);
+    }
+    const RangeEntry *entry = expr->entry;
+    if (entry->kind == ENTRY_TABLE && entry->role == ROLE_INSERT) {
+        const Column *column = &entry->table->columns[expr->column];
+        return column->sequence != NO_SEQUENCE ||
+               (column->type.kind == TYPE_UUID && column->default_sql != NULL);
+    }
+    return entry->row_count > 0 && entry->rows != NULL && expr->column < entry->rows[0].count &&
+           expr_is_new_value(entry->rows[0].items[expr->column]);
+}
+
 Datum expr_evaluate_for(const Expr *expr, const Bindings *bindings, const Column *column)
 {
     const Datum value = for_column(bindings, expr_evaluate(expr, bindings), column);

@@ -42,6 +42,9 @@ Datum expr_evaluate(const Expr *expr, const Bindings *bindings);
  * is the same for the same expression, seed and row. */
 Datum expr_evaluate_for(const Expr *expr, const Bindings *bindings, const Column *column);
 
+/* Whether it is made for this transaction alone, as by a sequence or as a UUID. */
+bool expr_is_new_value(const Expr *expr);
+
 /* Also the rows of a call that returns a set. */
 double array_length(const Expr *array, const Bindings *bindings);
 /* One element, as expr_evaluate_for gives it. */

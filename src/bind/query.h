@@ -4,6 +4,7 @@
 #define PARTSIM_BIND_QUERY_H
 
 #include "bind/expr.h"
+#include "schema/lock_mode.h"
 
 typedef enum {
     ENTRY_TABLE,
@@ -42,7 +43,9 @@ struct RangeEntry {
     EntryKind kind;
     int32_t number; /* its position in Statement.entries, which holds those of every depth */
     const char *alias;
-    TableRole role; /* of a view too, which is locked in that role's mode */
+    TableRole role;   /* of a view too, which is locked in that role's mode */
+    RowMode row_mode; /* these two are of ROLE_LOCK_ROWS */
+    RowWaitPolicy row_wait;
     /* ENTRY_TABLE: */
     const Table *table;
     int32_t table_number;
@@ -134,7 +137,6 @@ struct Query {
     const Expr *limit;
     const Expr *offset;
     bool locks_rows;
-    bool skips_locked;
     const Cte *const *ctes;
     int32_t cte_count;
     const RangeEntry *target;

@@ -121,8 +121,9 @@ typedef struct {
     RunKind run_kind;          /* RUN_KIND_COUNT if it is not known */
     const char *bottleneck;
     const char *next_bottleneck;
-    const char *extrapolated; /* how the run leaves the validated range; NULL inside it */
-    TimeSplit phases;         /* CPU phases and wait events; they add up to latency_ms */
+    const char *awaited_table; /* whose rows are waited for longest, or NULL; it is not saved */
+    const char *extrapolated;  /* how the run leaves the validated range; NULL inside it */
+    TimeSplit phases;          /* CPU phases and wait events; they add up to latency_ms */
     ScriptResult *scripts;
     int32_t script_count;
     Throughput *groups;

@@ -133,6 +133,7 @@ typedef struct {
     Event *events;
     int32_t event_count;
     RunOptions run;
+    int32_t row_slots; /* a remedy: writers of a row take one of so many in its place; else 0 */
     Setting *passed_settings; /* those of [settings] that are not modelled, by their bare names */
     int32_t passed_setting_count;
     Setting *resolved; /* every key with a value, in full form; a default has no origin.file */

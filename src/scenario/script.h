@@ -46,6 +46,7 @@ typedef struct {
     bool begins_range; /* a column is compared with it by > or >= */
     bool is_position;
     bool is_captured; /* a real server sets it, by \gset or \aset */
+    bool is_new;      /* and to a value that no other transaction has */
 } FreeVariable;
 
 /* With `free_variables_at_one`, an array's elements are spread over the domain, as drawn ones are.

@@ -14,4 +14,10 @@ typedef enum {
     LOCK_MODE_COUNT,
 } LockMode;
 
+/* Likewise for a row. */
+typedef enum { ROW_KEY_SHARE, ROW_SHARE, ROW_NO_KEY_UPDATE, ROW_UPDATE, ROW_MODE_COUNT } RowMode;
+
+/* What a statement does about a row that another transaction has locked. */
+typedef enum { ROW_WAIT, ROW_SKIP_LOCKED, ROW_NOWAIT } RowWaitPolicy;
+
 #endif

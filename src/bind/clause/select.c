@@ -169,21 +169,38 @@ static void bind_set_operation(Binder *binder, Scope *scope, const json_t *selec
     }
 }
 
+/* Of several clauses for one table, the strongest mode and the least patient policy hold. */
+static void strengthen_lock(RangeEntry *entry, const json_t *clause)
+{
+    static const char *const STRENGTHS[ROW_MODE_COUNT] = {"LCS_FORKEYSHARE", "LCS_FORSHARE",
+                                                          "LCS_FORNOKEYUPDATE", "LCS_FORUPDATE"};
+    entry->role = ROLE_LOCK_ROWS;
+    for (RowMode mode = entry->row_mode; mode < ROW_MODE_COUNT; mode++) {
+        entry->row_mode = node_says(clause, "strength", STRENGTHS[mode]) ? mode : entry->row_mode;
+    }
+    if (node_says(clause, "waitPolicy", "LockWaitError")) {
+        entry->row_wait = ROW_NOWAIT;
+    } else if (node_says(clause, "waitPolicy", "LockWaitSkip") && entry->row_wait == ROW_WAIT) {
+        entry->row_wait = ROW_SKIP_LOCKED;
+    }
+}
+
 /* The lock reaches through views and subqueries, but not into CTEs or sublinks. */
-static int32_t lock_rows(Binder *binder, const JoinTree *tree, const char *alias)
+static int32_t lock_rows(Binder *binder, const json_t *clause, const JoinTree *tree,
+                         const char *alias)
 {
     if (tree == NULL || tree->entry == NULL) {
-        return tree != NULL
-                   ? lock_rows(binder, tree->left, alias) + lock_rows(binder, tree->right, alias)
-                   : 0;
+        return tree != NULL ? lock_rows(binder, clause, tree->left, alias) +
+                                  lock_rows(binder, clause, tree->right, alias)
+                            : 0;
     }
     RangeEntry *entry = binder->entries[tree->entry->number];
     if (alias != NULL && strcmp(alias, entry->alias) != 0) {
         return 0;
     }
     if (entry->kind == ENTRY_TABLE || entry->kind == ENTRY_SUBQUERY) {
-        entry->role = ROLE_LOCK_ROWS;
-        (void)lock_rows(binder, entry->query != NULL ? entry->query->from : NULL, NULL);
+        strengthen_lock(entry, clause);
+        (void)lock_rows(binder, clause, entry->query != NULL ? entry->query->from : NULL, NULL);
     }
     return 1;
 }
@@ -195,14 +212,13 @@ static void bind_locking(Binder *binder, Query *query, const json_t *clauses)
         const json_t *clause = node_get(list_item(clauses, i), "LockingClause");
         const json_t *ranges = node_get(clause, "lockedRels");
         query->locks_rows = true;
-        query->skips_locked |= node_says(clause, "waitPolicy", "LockWaitSkip");
         if (ranges == NULL) {
-            (void)lock_rows(binder, query->from, NULL);
+            (void)lock_rows(binder, clause, query->from, NULL);
         }
         for (int32_t j = 0; j < list_length(ranges) && binder_spend(binder, binder->table_count);
              j++) {
             const json_t *range = node_get(list_item(ranges, j), "RangeVar");
-            if (lock_rows(binder, query->from, node_text(range, "relname")) == 0) {
+            if (lock_rows(binder, clause, query->from, node_text(range, "relname")) == 0) {
                 binder_object(binder, range, "no table in FROM is called %s",
                               node_text(range, "relname"));
             }

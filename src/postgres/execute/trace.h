@@ -46,6 +46,8 @@ typedef struct {
     const Statement *statement; /* of a SEND; NULL for \sleep */
     double cpu_ns;              /* the client's in a SEND, the server's in a WORK */
     double lock_phase_ns;       /* the part of it over which the locks are taken */
+    double execute_share;       /* the part in which rows are found and locked */
+    double finish_share;        /* the part after that, until the commit or the reply */
     int32_t round_trips;
     int32_t first_lock; /* in Trace.locks */
     int32_t lock_count;

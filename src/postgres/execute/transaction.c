@@ -85,6 +85,13 @@ static void add_work(Backend *backend, const Script *script, Step step, bool com
     /* Taking a lock is the larger part of its cost; the rest falls to the commit. */
     const double release_ns = commits ? ns[PHASE_LOCK] / 3 : 0;
     step.lock_phase_ns = ns[PHASE_PLAN] + ns[PHASE_LOCK] - release_ns;
+    double server_ns = 0;
+    for (Phase phase = PHASE_CLIENT + 1; phase < PHASE_COUNT; phase++) {
+        server_ns += ns[phase];
+    }
+    const double finish_ns = commits ? ns[PHASE_COMMIT] : ns[PHASE_PROTOCOL] / 2;
+    step.execute_share = server_ns > 0 ? ns[PHASE_EXECUTE] / server_ns : 0;
+    step.finish_share = server_ns > 0 ? finish_ns / server_ns : 0;
     work_resource_units(&backend->work, &model->prices, step.units);
     trace_add_work(backend->out, step, &backend->work, ns);
 }

@@ -59,6 +59,8 @@ const char *name_in_words(Arena *arena, const char *name)
     static const char *const wait_events[][2] = {
         {"LWLock:LockManager", "Lock manager"},
         {"Lock:relation", "Table lock"},
+        {"Lock:transactionid", "Row lock"},
+        {"Lock:advisory", "Advisory lock"},
         {"Lock:virtualxid", "Other transactions"},
         {"IO:WALSync", "WAL flush"},
         {"Timeout:PgSleep", "Sleep"},

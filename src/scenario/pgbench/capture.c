@@ -38,6 +38,7 @@ static void capture_column(Builder *builder, const char *name, const Query *quer
     ScriptVariable *variable = &builder->program->variables[position];
     variable->is_free = true;
     variable->is_captured = true;
+    variable->is_new = expr_is_new_value(result_column(query, output).value);
     variable->is_always_set = false;
     const bool is_extreme = output->kind == EXPR_AGGREGATE && output->argument_count > 0 &&
                             name_is_among(output->name, "min max");

@@ -64,6 +64,7 @@ typedef struct {
     bool is_always_set; /* by one outside every \if */
     bool is_free;
     bool is_captured;
+    bool is_new;
     bool is_computed;   /* the model knows the result that is captured */
     bool steers;        /* a backslash command reads it while it is free */
     bool matters;       /* SQL computes a key from it */
