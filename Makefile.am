@@ -479,6 +479,8 @@ libpartsim_a_SOURCES = \
 	src/postgres/execute/plan_details.c src/postgres/execute/plan_details.h \
 	src/postgres/execute/planner.c src/postgres/execute/planner.h \
 	src/postgres/execute/query.c src/postgres/execute/query.h \
+	src/postgres/execute/row_keys.c src/postgres/execute/row_keys.h \
+	src/postgres/execute/row_locking.c src/postgres/execute/row_locking.h \
 	src/postgres/execute/table_locks.c src/postgres/execute/table_locks.h \
 	src/postgres/execute/targets.c src/postgres/execute/targets.h \
 	src/postgres/execute/toast.c src/postgres/execute/toast.h \
@@ -490,6 +492,8 @@ libpartsim_a_SOURCES = \
 	src/postgres/locks/lock_manager_internal.h \
 	src/postgres/locks/lock_modes.c src/postgres/locks/lock_modes.h \
 	src/postgres/locks/lock_table.c src/postgres/locks/lock_table.h \
+	src/postgres/locks/row_claim.c src/postgres/locks/row_claim.h \
+	src/postgres/locks/row_locks.c src/postgres/locks/row_locks.h \
 	src/postgres/plan/context.h \
 	src/postgres/plan/explain.c src/postgres/plan/explain.h \
 	src/postgres/plan/finish.c src/postgres/plan/finish.h \
@@ -551,6 +555,7 @@ libpartsim_a_SOURCES = \
 	src/postgres/session/lock_history.c src/postgres/session/lock_history.h \
 	src/postgres/session/reach.c src/postgres/session/reach.h \
 	src/postgres/session/relation_cache.c src/postgres/session/relation_cache.h \
+	src/postgres/session/row_demand.c src/postgres/session/row_demand.h \
 	src/postgres/session/script_facts.c src/postgres/session/script_facts.h \
 	src/postgres/session/script_mix.c src/postgres/session/script_mix.h \
 	src/postgres/session/session.c src/postgres/session/session.h \
@@ -757,6 +762,7 @@ libpartsim_a_SOURCES = \
 	src/simulate/relation_locks.c src/simulate/relation_locks.h \
 	src/simulate/replication.c src/simulate/replication.h \
 	src/simulate/rollout.h \
+	src/simulate/row_waits.c src/simulate/row_waits.h \
 	src/simulate/script_deck.c src/simulate/script_deck.h \
 	src/simulate/simulate.c src/simulate/simulate.h \
 	src/simulate/simulation.c src/simulate/simulation.h \

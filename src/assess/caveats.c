@@ -3,29 +3,17 @@
 #include "postgres/execute/jit.h"
 #include "postgres/locks/lock_table.h"
 
-/* Fewer rows than this for each backend, and their updates meet often. */
-enum { ROWS_PER_WRITER = 10 };
 /* The server hands out entries in batches, which the model ignores and a small table feels. */
 enum { SMALL_LOCK_TABLE = 2000 };
 
-static void warn_of_write(const Model *model, const Script *script, const RangeEntry *entry,
-                          Result *result)
+static void warn_of_write(const RangeEntry *entry, Result *result)
 {
     const Table *table = entry->table;
-    const bool one_key = script->is_constant || script->distribution.kind == DISTRIBUTION_FIXED ||
-                         script->distribution.kind == DISTRIBUTION_ZIPFIAN;
     if (table->unpriced_foreign_keys > 0 || table->unpriced_triggers > 0) {
         result_warn(result,
                     "table %s: foreign keys and triggers are not priced; give the scripts "
                     "that write to it an extra_cpu",
                     table->section);
-    }
-    if (entry->role != ROLE_INSERT && model->backends > 1 && table_rows(table) > 0 &&
-        (one_key || table_rows(table) < (double)ROWS_PER_WRITER * model->backends)) {
-        result_warn(result,
-                    "script %s: backends will often wait for each other's rows in %s, and "
-                    "row locks are not simulated; the real tps may be much lower",
-                    script->name, table->section);
     }
 }
 
@@ -40,12 +28,11 @@ static void warn_of_call(const Model *model, const Script *script, const Call *c
                     script->name, cost > limit ? "crosses" : "may cross",
                     cost > limit ? "repeated in every execution" : "not priced below it");
     }
-    /* The shared row locks of foreign keys' checks do not conflict with each other. */
     const bool is_check = call->nested != NULL && call->nested->kind <= NESTED_KEY_ACTION;
     for (int32_t i = 0; !is_check && i < call->statement->entry_count; i++) {
         const RangeEntry *entry = call->statement->entries[i];
         if (entry->kind == ENTRY_TABLE && entry->role != ROLE_READ) {
-            warn_of_write(model, script, entry, result);
+            warn_of_write(entry, result);
         }
     }
 }

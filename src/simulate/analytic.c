@@ -19,6 +19,9 @@ typedef struct {
     const double *units;   /* by resource */
     double thread_ns;      /* on a client thread that other clients share */
     double threads;
+    const RowQueue *rows;
+    RowWaitPrices row_prices;
+    double trip_ns;
 } Network;
 
 static Network network_of(const Scenario *scenario, const ClientGroup *group, const Demand *demand,
@@ -31,6 +34,8 @@ static Network network_of(const Scenario *scenario, const ClientGroup *group, co
         .work = {[LANE_CPU] = cpu.server_ns},
         .locked_wait_ns = demand->wait_ns,
         .units = demand->units,
+        .rows = demand->rows,
+        .row_prices = row_wait_prices(prices),
     };
     for (int32_t lane = LANE_CPU + 1; lane < LANE_COUNT; lane++) {
         const Station *station = &network.contention.lanes[lane];
@@ -41,6 +46,7 @@ static Network network_of(const Scenario *scenario, const ClientGroup *group, co
     network.work[LANE_CPU] +=
         demand->units[RESOURCE_LOCK_MANAGER] * network.contention.lanes[LANE_LOCKS].transfer_ns;
     const double trip_ns = 2 * network.contention.wake_up_ns + (remote ? group->round_trip_ns : 0);
+    network.trip_ns = trip_ns;
     network.delay_ns =
         demand->wait_ns + demand->round_trips * trip_ns + (remote ? cpu.client_ns : 0);
     if (group->threads > 0 && group->threads < group->clients) {
@@ -84,6 +90,38 @@ static LockLoad lock_load(const Network *network, const double *met, double othe
     return (LockLoad){contenders, network->work[LANE_LOCKS] * (holders + contenders / 2)};
 }
 
+/* What a transaction meets on its way to a row, besides the CPUs. */
+typedef struct {
+    double waiters[ROW_QUEUES]; /* and the holder */
+    double wait_ns;
+    double cpu_ns; /* of waking, in vain too, and of rechecking */
+} RowWaiting;
+
+/* Each contested row is a single server, whose service is the rest of its holder's transaction.
+ * `running_ns` is a transaction's time on the CPUs and in their queue. */
+static void wait_for_rows(const Network *network, double running_ns, double cpu_pace,
+                          double others_rate, RowWaiting *rows)
+{
+    const RowWaitPrices prices = network->row_prices;
+    rows->wait_ns = rows->cpu_ns = 0;
+    for (int32_t i = 0; i < ROW_QUEUES && network->rows[i].chance > 0; i++) {
+        const RowQueue *queue = &network->rows[i];
+        const double met = rows->waiters[i];
+        const double held = fmin(1, met);
+        const double hold_ns =
+            queue->hold.cpu_share * running_ns + queue->hold.round_trips * network->trip_ns +
+            queue->hold.wait_ns +
+            queue->hold.flushes * network->contention.stations[RESOURCE_WAL_FLUSH].unit_ns +
+            held *
+                (network->contention.wake_up_ns + cpu_pace * (prices.sleep_ns + prices.recheck_ns));
+        /* A holder is half done, unless the queue is so long that the waiter has just left it. */
+        const double wait_ns = hold_ns * (met - held * exp(-met) / 2);
+        rows->waiters[i] = others_rate * queue->chance * (hold_ns + wait_ns);
+        rows->wait_ns += queue->share * wait_ns;
+        rows->cpu_ns += queue->share * (met * prices.sleep_ns + held * prices.recheck_ns);
+    }
+}
+
 /* Schweitzer's approximation: a backend meets the mean queues, less its own part in them. */
 static double closed_rate(const Network *network, double population, double think_ns)
 {
@@ -92,6 +130,8 @@ static double closed_rate(const Network *network, double population, double thin
     double others_rate = 0;
     double cycle_ns = 0;
     LockPace locks = {0};
+    RowWaiting rows = {0};
+    double cpu_pace = 1;
     for (int32_t iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
         double residence_ns[LANE_COUNT] = {0};
         double pace_ns[LANE_COUNT];
@@ -100,6 +140,7 @@ static double closed_rate(const Network *network, double population, double thin
             locks = lock_station_pace(&network->contention.locks,
                                       lock_load(network, met, others_rate), locks);
         }
+        double running_ns = 0;
         double total_ns = think_ns + network->delay_ns + met_on_thread * network->thread_ns;
         for (int32_t lane = 0; lane < LANE_COUNT; lane++) {
             if (network->work[lane] <= 0) {
@@ -112,9 +153,15 @@ static double closed_rate(const Network *network, double population, double thin
             (void)contention_paces(&network->contention, jobs, seen, pace_ns);
             residence_ns[lane] = network->work[lane] * pace_ns[lane];
             total_ns += residence_ns[lane];
+            running_ns += residence_ns[lane];
+            cpu_pace = lane == LANE_CPU ? pace_ns[lane] : cpu_pace;
         }
+        wait_for_rows(network, running_ns, cpu_pace, others_rate, &rows);
+        residence_ns[LANE_CPU] += rows.cpu_ns * cpu_pace;
+        total_ns += rows.wait_ns;
         total_ns = fmax(LEAST_CYCLE_NS, total_ns + batches_wait_ns(network, others_rate, total_ns));
-        const bool settled = fabs(total_ns - cycle_ns) <= TOLERANCE * total_ns;
+        const bool settled = iteration > 2 * (network->rows[0].chance > 0) &&
+                             fabs(total_ns - cycle_ns) <= TOLERANCE * total_ns;
         cycle_ns = total_ns;
         if (settled) {
             break;

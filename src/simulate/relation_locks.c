@@ -1,6 +1,6 @@
 #include "simulate/relation_locks.h"
 
-#include "postgres/locks/lock_manager.h"
+#include "postgres/locks/row_locks.h"
 #include "simulate/departures.h"
 #include "simulate/waiting.h"
 
@@ -93,7 +93,10 @@ static void time_out(void *owner)
 static void check_deadlock(void *owner)
 {
     const Locker *locker = owner;
-    if (lock_manager_check_deadlock(locks_of(locker)->manager, locker->client->id)) {
+    LockManager *manager = locks_of(locker)->manager;
+    RowLocks *rows = locker->client->simulation->row_locks;
+    if (lock_manager_check_deadlock(manager, locker->client->id) ||
+        (rows != NULL && row_locks_is_deadlocked(rows, manager, locker->client->id))) {
         give_up_waiting(locker->client, FAILURE_DEADLOCK);
     }
 }
@@ -288,6 +291,11 @@ void relation_locks_end_transaction(Client *client)
         lock_manager_release_all(locks->manager, client->id);
     }
     end_locker_waits(locks, client->id);
+}
+
+const LockManager *relation_locks_manager(const RelationLocks *locks)
+{
+    return locks != NULL ? locks->manager : NULL;
 }
 
 const char *relation_locks_check(const RelationLocks *locks, bool all_ended)

@@ -5,6 +5,7 @@
 #ifndef PARTSIM_SIMULATE_RELATION_LOCKS_H
 #define PARTSIM_SIMULATE_RELATION_LOCKS_H
 
+#include "postgres/locks/lock_manager.h"
 #include "simulate/state.h"
 
 /* NULL if the scenario has no maintenance. */
@@ -20,6 +21,9 @@ void relation_locks_end_statement(Client *client);
 /* Commits, or aborts if the client's outcome is an error. */
 void relation_locks_end_transaction(Client *client);
 void relation_locks_end_script(Client *client);
+
+/* NULL if `locks` is. */
+const LockManager *relation_locks_manager(const RelationLocks *locks);
 
 /* NULL, or the invariant that is broken: a conflict, or a lock that outlived its transaction. */
 const char *relation_locks_check(const RelationLocks *locks, bool all_ended);

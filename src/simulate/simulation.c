@@ -3,6 +3,7 @@
 #include "simulate/events.h"
 #include "simulate/lock_walk.h"
 #include "simulate/relation_locks.h"
+#include "simulate/row_waits.h"
 #include "simulate/stations.h"
 #include "simulate/transaction.h"
 
@@ -138,6 +139,7 @@ Simulation *simulation_new(const Setup *setup, Error *error)
     const int32_t sessions = simulation->client_count + scenario->event_count;
     simulation->lock_paces = NEW(KnownPace, sessions + 1);
     simulation->relation_locks = relation_locks_new(simulation, sessions);
+    simulation->row_waits = row_waits_new(simulation, sessions);
     simulation->events = event_schedule_new(simulation);
     if (scenario->run.exact && setup->contention.is_parallel) {
         simulation->walks = lock_walks_new(simulation, sessions);
@@ -165,6 +167,7 @@ void simulation_free(Simulation *simulation)
 {
     lock_walks_free(simulation->walks);
     event_schedule_free(simulation->events);
+    row_waits_free(simulation->row_waits);
     relation_locks_free(simulation->relation_locks);
     for (int32_t i = 0; i <= simulation->scenario->group_count; i++) {
         free_group(&simulation->groups[i]);

@@ -17,6 +17,8 @@ typedef struct Client Client;
 typedef struct EventSchedule EventSchedule;
 typedef struct LockWalks LockWalks;
 typedef struct RelationLocks RelationLocks;
+typedef struct RowLocks RowLocks;
+typedef struct RowWaits RowWaits;
 typedef struct Timeline Timeline;
 
 /* What all replications of a point have in common. */
@@ -140,6 +142,8 @@ struct Simulation {
     BatchQueue batches[RESOURCE_COUNT];
     LockWalks *walks;              /* NULL unless every lock is simulated */
     RelationLocks *relation_locks; /* NULL unless some lock can conflict */
+    RowWaits *row_waits;           /* both are NULL unless transactions can meet on a row */
+    RowLocks *row_locks;
     EventSchedule *events;
 
     Tally *tally;       /* NULL during the warm-up */

@@ -3,6 +3,7 @@
 #include "simulate/lock_walk.h"
 #include "simulate/pool.h"
 #include "simulate/relation_locks.h"
+#include "simulate/row_waits.h"
 #include "simulate/stations.h"
 #include "simulate/waiting.h"
 
@@ -87,6 +88,9 @@ static bool begin_statement(Client *client)
 {
     Simulation *simulation = client->simulation;
     const double timeout_ns = simulation->scenario->server.statement_timeout_ns;
+    if (simulation->row_waits != NULL) {
+        row_waits_next_statement(client);
+    }
     if (timeout_ns > 0 && client->step->statement != NULL &&
         client->statement_timeout.heap == NULL) {
         clock_after(&simulation->clock, &client->statement_timeout, timeout_ns);
@@ -128,6 +132,9 @@ static bool work_on_server(Client *client)
         stations_cpu_ns(contention, step) +
         (simulation->walks != NULL ? lock_walk_ns(client) : step->shared_locks * latches->unit_ns);
     double work_ns = step->cpu_ns > elsewhere_ns ? step->cpu_ns - elsewhere_ns : 0;
+    if (simulation->row_waits != NULL) {
+        work_ns = row_waits_put_off(client, work_ns);
+    }
     work_ns += client->client_ns;
     const double transfer_ns = locks * latches->transfer_ns;
     if (transfer_ns > 0) {
@@ -169,6 +176,9 @@ static void release_all(Client *client)
     }
     if (simulation->relation_locks != NULL) {
         relation_locks_end_transaction(client);
+    }
+    if (simulation->row_waits != NULL) {
+        row_waits_end_transaction(client);
     }
 }
 
@@ -236,7 +246,9 @@ static bool take_step(Client *client)
         return client->simulation->relation_locks != NULL && relation_locks_acquire(client);
     case TRACE_WORK:
         return (passes(client, 0) && take_shared_locks(client)) ||
-               (passes(client, 1) && work_on_server(client)) || use_resources(client);
+               (passes(client, 1) && work_on_server(client)) ||
+               (client->simulation->row_waits != NULL && row_waits_go_on(client)) ||
+               use_resources(client);
     case TRACE_WAIT:
         return use_resources(client);
     case TRACE_INVALIDATE:
@@ -328,6 +340,9 @@ void transaction_begin(Client *client)
                      simulation->clock.now_ns, &transaction, simulation->error)) {
         simulation->failed = true;
         return;
+    }
+    if (simulation->row_waits != NULL) {
+        row_waits_begin(client, transaction.rows);
     }
     client->resume.fire = resume;
     client->trace = transaction.trace;

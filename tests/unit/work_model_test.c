@@ -251,7 +251,7 @@ static void what_is_not_priced_is_said(void **state)
     simulate_into(&result, SCENARIO, "t.foreign_keys=1|" INSERT);
     assert_true(warns_of(&result, "foreign keys"));
     simulate_into(&result, SCENARIO, "client.clients=8|s.sql=update t set i1 = 1 where id = 5");
-    assert_true(warns_of(&result, "row locks"));
+    assert_string_equal(result.bottleneck, "Lock:transactionid");
     simulate_into(&result, SCENARIO, "s.sql=insert into t (id) values (-1)");
     assert_true(warns_of(&result, "no partition takes"));
     simulate_into(&result, SCENARIO,

@@ -152,8 +152,10 @@ void note_effects(Binder *binder, const Scope *scope, Expr *call)
     } else if (strcmp(name, "current_setting") == 0) {
         call->value = setting_among(binder->context->settings, binder->context->setting_count,
                                     text_at(call, 0));
-    } else if (starts_with(name, "pg_advisory") && strstr(name, "unlock") == NULL) {
-        binder_warn_once(binder,
-                         "advisory locks are assumed to be free, and never to be waited for");
+    } else if (starts_with(name, "pg_advisory") && strstr(name, "unlock") == NULL &&
+               strstr(name, "xact") == NULL) {
+        binder_warn_once(
+            binder,
+            "a session's advisory locks are assumed to be free, and never to be waited for");
     }
 }

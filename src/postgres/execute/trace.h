@@ -79,6 +79,7 @@ typedef struct {
 typedef struct {
     const Trace *trace;
     double own_ns; /* CPU: connecting, filling caches, statistics entries and their flush */
+    const struct RowClaims *rows; /* that others may want; NULL if its script locks none */
 } Transaction;
 
 /* A trace that can grow. */

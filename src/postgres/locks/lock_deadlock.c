@@ -56,6 +56,19 @@ static Proc *next_blocker(Frame *frame)
     return NULL;
 }
 
+void lock_manager_visit_blockers(const LockManager *manager, int32_t backend,
+                                 LockHolderVisitor *visit, void *context)
+{
+    if (!lock_manager_is_waiting(manager, backend)) {
+        return;
+    }
+    Proc *proc = manager->procs[backend];
+    Frame frame = {.proc = proc, .next_holder = LIST_FIRST(&proc->awaited->lock->proclocks)};
+    for (const Proc *holder = next_blocker(&frame); holder != NULL; holder = next_blocker(&frame)) {
+        visit(context, holder->backend);
+    }
+}
+
 static void follow_soft_edges(Search *search, const Proc *proc)
 {
     for (Proc *ahead = TAILQ_FIRST(&proc->awaited->lock->queue); ahead != proc;

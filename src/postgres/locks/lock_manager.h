@@ -52,6 +52,10 @@ typedef void LockHolderVisitor(void *context, int32_t backend);
 void lock_manager_visit_holders(const LockManager *manager, RelationId relation, LockMode mode,
                                 LockHolderVisitor *visit, void *context);
 
+/* Each backend that holds what this one waits for in a conflicting mode. */
+void lock_manager_visit_blockers(const LockManager *manager, int32_t backend,
+                                 LockHolderVisitor *visit, void *context);
+
 typedef struct {
     int32_t holdings;         /* pairs of a backend and a relation that it holds or awaits */
     int32_t shared_proclocks; /* of those, the ones in the shared table */

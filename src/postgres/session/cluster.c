@@ -47,6 +47,8 @@ Cluster *cluster_new(const Scenario *scenario, Error *error)
     }
     cluster->used = used_tables_find(scenario);
     cluster->invalidated_at = NEW(int64_t, cluster->used.count);
+    cluster->row_locking = row_locking_new(model);
+    cluster->row_wait_ns = NEW(double, scenario->schema.table_count);
     cluster->scripts = NEW(ScriptState, scenario->script_count);
     for (int32_t i = 0; i < scenario->script_count; i++) {
         script_state_init(&cluster->scripts[i], model, &scenario->scripts[i]);
@@ -76,6 +78,8 @@ void cluster_free(Cluster *cluster)
     for (int32_t i = 0; i < scenario->script_count; i++) {
         script_state_free(&cluster->scripts[i], &scenario->scripts[i]);
     }
+    row_locking_free(cluster->row_locking);
+    free(cluster->row_wait_ns);
     backend_free(cluster->backend);
     trace_memo_free(&cluster->memo);
     stats_work_free(&cluster->stats_work);

@@ -2,6 +2,7 @@
 #ifndef PARTSIM_POSTGRES_SESSION_CLUSTER_STATE_H
 #define PARTSIM_POSTGRES_SESSION_CLUSTER_STATE_H
 
+#include "postgres/execute/row_locking.h"
 #include "postgres/session/lock_history.h"
 #include "postgres/session/statistics.h"
 #include "postgres/session/trace_memo.h"
@@ -33,6 +34,8 @@ struct Cluster {
     int32_t sleep_capacity;
     int64_t *invalidated_at; /* by position among the tables in use */
     int64_t invalidations;
+    RowLocking *row_locking; /* NULL if no two transactions can meet on a row */
+    double *row_wait_ns;     /* by table: how long its rows were waited for while measuring */
     bool names_true_relations;
 };
 

@@ -60,6 +60,7 @@ typedef struct {
     Sample *samples;
     double pace_ns;
     double now_ns;
+    RowSamples rows;
 } Observer;
 
 static bool observe(Observer *observer, int32_t position, Error *error)
@@ -76,6 +77,9 @@ static bool observe(Observer *observer, int32_t position, Error *error)
     }
     if (wants_more(sample)) {
         sample_trace(sample, run.trace);
+        if (observer->session->cluster->row_locking != NULL) {
+            row_samples_add(&observer->rows, position, &run);
+        }
     }
     observer->now_ns += observer->pace_ns > 0 ? observer->pace_ns
                                               : run.own_ns + run.trace->client_ns +
@@ -137,8 +141,13 @@ bool demand_measure(Cluster *cluster, int32_t group, double pace_ns, Demand *dem
     const Model *model = &cluster->model;
     const bool named = cluster->names_true_relations;
     ScriptMix mix = script_mix_new(model->scenario, group);
-    Observer observer = {warm_session_new(cluster, group, 0),  mix.group, preparation_random(),
-                         NEW(Sample, mix.group->script_count), pace_ns,   0};
+    Observer observer = {warm_session_new(cluster, group, 0),
+                         mix.group,
+                         preparation_random(),
+                         NEW(Sample, mix.group->script_count),
+                         pace_ns,
+                         0,
+                         {0}};
     *demand = (Demand){.backends = model->backends,
                        .lock_partitions = model->mechanisms[MECHANISM_LOCK_PARTITIONS]};
     for (int32_t i = 0; i < mix.group->script_count; i++) {
@@ -147,6 +156,7 @@ bool demand_measure(Cluster *cluster, int32_t group, double pace_ns, Demand *dem
     cluster_reset_work(cluster);
     const bool observed = observe_mix(&observer, &mix, error);
     sum_samples(&observer, &mix, demand);
+    row_samples_finish(&observer.rows, mix.shares, mix.group->script_count, demand->rows);
     demand_reprice(demand, &model->prices);
     cluster->names_true_relations = named;
     cluster_reset_work(cluster);

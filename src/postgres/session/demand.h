@@ -3,6 +3,7 @@
 #define PARTSIM_POSTGRES_SESSION_DEMAND_H
 
 #include "postgres/session/cluster.h"
+#include "postgres/session/row_demand.h"
 
 typedef struct {
     Work work;
@@ -10,6 +11,7 @@ typedef struct {
     double round_trips;
     double wait_ns;
     double units[RESOURCE_COUNT];
+    RowQueue rows[ROW_QUEUES];
     int32_t lock_partitions;
     double acquires[MAX_LOCK_PARTITIONS];       /* shared locks taken in each lock partition */
     double release_visits[MAX_LOCK_PARTITIONS]; /* times each is latched to release them */

@@ -150,6 +150,10 @@ static bool list_calls(Session *session, int32_t script, gsl_rng *random, Ledger
     int32_t sleeps = 0;
     ScriptStep step;
     StepKind kind = STEP_END;
+    const bool claims_rows = row_locking_concerns(cluster->row_locking, script);
+    if (claims_rows) {
+        row_locking_begin(cluster->row_locking, script);
+    }
     script_run_start(state->run, random, session->client_id, session->is_probe);
     while ((kind = script_run_next(state->run, &step, error)) < STEP_END) {
         const Call *call = NULL;
@@ -161,6 +165,9 @@ static bool list_calls(Session *session, int32_t script, gsl_rng *random, Ledger
             CallSite *site = state->sites[position];
             call = site != NULL ? plan_call(session, state, site, ledger)
                                 : &state->utility_calls[position];
+        }
+        if (claims_rows) {
+            row_locking_add(cluster->row_locking, call);
         }
         RESERVE(cluster->call_order, cluster->call_capacity, run->call_count + 1);
         cluster->call_order[run->call_count++] = call;
@@ -267,6 +274,9 @@ static bool run_script(Session *session, int32_t script, gsl_rng *random, Transa
     const bool remembered =
         shape->is_ready && (!cluster->names_true_relations || shape->mean.trace.same_relations);
     transaction->trace = remembered ? &shape->mean.trace : execute(session, &run, shape);
+    transaction->rows = row_locking_concerns(cluster->row_locking, script)
+                            ? row_locking_claims(cluster->row_locking)
+                            : NULL;
     shape->runs++;
     play_locks(session, shape, remembered, &ledger);
     if (shape->heap_bytes > session->heap_bytes) {
@@ -275,7 +285,7 @@ static bool run_script(Session *session, int32_t script, gsl_rng *random, Transa
     if (shape->buckets_after > session->lock_buckets) {
         session->lock_buckets = shape->buckets_after;
         session_forget_repeats(session);
-    } else if (remembered && will_repeat(&run)) {
+    } else if (remembered && transaction->rows == NULL && will_repeat(&run)) {
         session->repeats[script] = shape;
     }
     transaction->own_ns = ledger.ns;
@@ -299,6 +309,6 @@ bool session_run(Session *session, int32_t script, gsl_rng *random, double now_n
     Ledger ledger = {&session->cluster->scripts[script].own_work, &session->cluster->model.prices,
                      0};
     play_locks(session, repeat, true, &ledger);
-    *transaction = (Transaction){&repeat->mean.trace, ledger.ns};
+    *transaction = (Transaction){.trace = &repeat->mean.trace, .own_ns = ledger.ns};
     return true;
 }

@@ -193,7 +193,8 @@ FreeVariable *free_variable_add(Arena *arena, Script *script, int32_t variable)
                             .statement = definition->statement,
                             .range_start = -1,
                             .begins_range = definition->begins_range,
-                            .is_captured = definition->is_captured, .is_new = definition->is_new};
+                            .is_captured = definition->is_captured,
+                            .is_new = definition->is_new};
     if (definition->meeting.claim != CLAIM_NONE) {
         take_column(script, definition, drawn);
     }
