@@ -105,13 +105,12 @@ static double index_pages(const Pricer *pricer, Sized index, double rows)
         .pages;
 }
 
-/* A table that is small beside the shared buffers is taken to be in them. */
+/* A table is taken to have up to half of the shared buffers. */
 static void read_pages(Pricer *pricer, double pages, double table_pages)
 {
     const double buffers = pricer->settings->shared_buffers_bytes / PAGE_BYTES;
     charge(pricer, COST_SCAN_PAGE, pages);
-    charge(pricer, COST_BULK_WRITE_PAGE,
-           0.15 * pages * fmax(0, 1 - buffers / fmax(1, table_pages)));
+    charge(pricer, COST_BUFFER_READ, pages * fmax(0, 1 - buffers / 2 / fmax(1, table_pages)));
     pricer->time->pages += pages;
 }
 
@@ -167,7 +166,11 @@ static void check_key(Pricer *pricer, const CommandAction *action)
     scan(pricer, referenced, node->rows);
     charge(pricer, COST_HASH_BUILD, node->rows);
     charge(pricer, COST_HASH_PROBE, action->rows);
-    if (node->rows * SORT_ENTRY_OVERHEAD_BYTES > pricer->settings->maintenance_work_mem_bytes) {
+    const double hash_bytes = fmax(1, node->rows * SORT_ENTRY_OVERHEAD_BYTES);
+    charge(pricer, COST_CHECK_KEY_MISS,
+           (node->rows + action->rows) *
+               fmax(0, 1 - pricer->settings->hardware.l2_cache_bytes / hash_bytes));
+    if (hash_bytes > pricer->settings->maintenance_work_mem_bytes) {
         charge(pricer, COST_SPILL_ENTRY, node->rows + action->rows);
     }
 }
@@ -182,22 +185,25 @@ static void rewrite(Pricer *pricer, const CommandAction *action)
     charge(pricer, COST_REWRITE_ROW, action->rows);
     charge(pricer, COST_READ_COLUMN,
            new.table != NULL ? 2 * action->rows *new.table->column_count : 0);
+    charge(pricer, COST_WRITE_BYTE, heap_pages(new, action->rows) * PAGE_BYTES);
     charge(pricer, COST_TOAST_WRITE_CHUNK, toast * TOAST_PAGE_BYTES / TOAST_THRESHOLD_BYTES);
     write_pages(pricer, heap_pages(new, action->rows) + toast);
 }
 
-static bool compares_slowly(SqlType type)
+/* A sort finds in one pass that its input is in order. */
+static double sort_comparisons(double count, bool is_sorted)
 {
-    return type_fixed_bytes(type) == 0;
+    return count * (is_sorted ? 1 : log2(fmax(2, count)));
 }
 
-/* The sort finds in one pass that its input is in order. */
-static void sort_values(Pricer *pricer, double count, double different, bool is_sorted,
-                        bool is_slow)
+/* What comparing takes beyond that of integers. */
+static void compare_values(Pricer *pricer, SqlType type, double comparisons)
 {
-    const double comparisons = count * (is_sorted ? 1 : fmax(1, log2(fmin(count, different) + 1)));
-    charge(pricer, COST_BUILD_COMPARE, comparisons);
-    charge(pricer, COST_COLLATE_COMPARE, is_slow ? comparisons : 0);
+    if (type.is_array || type.kind == TYPE_JSONB || type.kind == TYPE_TSVECTOR) {
+        charge(pricer, COST_JSON_OPERATOR, comparisons);
+    } else if (type_fixed_bytes(type) == 0) {
+        charge(pricer, COST_COLLATE_COMPARE, comparisons);
+    }
 }
 
 static double build_processes(const Pricer *pricer, double pages)
@@ -245,18 +251,23 @@ static void build_btree(Pricer *pricer, Sized index, double rows)
     const Index *definition = &table->indexes[index.place.index];
     const KeyPart *first = definition->parts;
     bool is_sorted = false;
-    bool is_slow = true;
+    bool has_ties = false;
+    SqlType type = {.kind = TYPE_TEXT};
     if (first->column != NO_COLUMN) {
         const Column *column = &table->columns[first->column];
         const double distinct =
             partition_statistics(table, index.place.partition, first->column).distinct;
         is_sorted = distinct <= 1 || (column->order == VALUES_ASCEND && !first->descending);
-        is_slow = compares_slowly(column->type);
+        has_ties = distinct < rows / 2;
+        type = column->type;
     }
     const double processes = build_processes(pricer, heap_pages(index, rows));
     pricer->sharers = fmin(processes, pricer->settings->hardware.cores);
     read_keys(pricer, index, rows);
-    sort_values(pricer, rows, rows, is_sorted, is_slow);
+    const double comparisons = sort_comparisons(rows, is_sorted);
+    charge(pricer, COST_BUILD_COMPARE, comparisons);
+    charge(pricer, COST_COLLATE_COMPARE, has_ties ? comparisons : 0);
+    compare_values(pricer, type, comparisons);
     pricer->sharers = 1;
     charge(pricer, COST_START_WORKER, processes > 1);
     charge(pricer, COST_BUILD_ENTRY, rows);
@@ -270,6 +281,7 @@ static void build_index(Pricer *pricer, const CommandAction *action)
 {
     const Sized index = as_it_will_be(pricer, action->relation);
     const double rows = action->rows;
+    charge(pricer, COST_ALTER_RELATION, 1);
     if (index.table == NULL || index.place.kind != RELATION_INDEX) {
         charge(pricer, COST_BUILD_ENTRY, index.place.kind == RELATION_TOAST_INDEX ? 0 : rows);
         write_pages(pricer, 1);
@@ -302,9 +314,9 @@ static void validate_index(Pricer *pricer, const CommandAction *action)
     const int32_t column = index.table->indexes[index.place.index].parts[0].column;
     const double pages = index_pages(pricer, index, action->rows);
     read_pages(pricer, pages, INFINITY);
-    charge(pricer, COST_SORT_ROW, action->rows);
-    sort_values(pricer, action->rows, action->rows,
-                column != NO_COLUMN && index.table->columns[column].order == VALUES_ASCEND, false);
+    const bool is_sorted =
+        column != NO_COLUMN && index.table->columns[column].order == VALUES_ASCEND;
+    charge(pricer, COST_SORT_COMPARE, sort_comparisons(action->rows, is_sorted));
     scan(pricer, index, action->rows);
 }
 
@@ -318,7 +330,7 @@ static void sample(Pricer *pricer, const CommandAction *action)
     const Table *table = relation.table;
     const Partition *node = &table->partitions[relation.place.partition];
     charge(pricer, COST_MAINTENANCE_PARTITION, node->end_leaf - node->first_leaf);
-    charge(pricer, COST_ALTER_RELATION, 1);
+    charge(pricer, COST_ALTER_RELATION, 1 + node->indexes->count / 2.0);
     const double all_rows = fmax(action->rows, node->rows);
     if (action->rows < 1) {
         return;
@@ -330,7 +342,9 @@ static void sample(Pricer *pricer, const CommandAction *action)
     read_pages(pricer, pages * read_share, all_pages(relation));
     charge(pricer, COST_SCAN_ROW, all_rows * read_share);
     /* A reservoir takes in more rows than it keeps. */
-    charge(pricer, COST_SAMPLE_ROW, rows * (1 + log(fmax(1, all_rows * read_share / rows))));
+    const double taken = rows * (1 + log(fmax(1, all_rows * read_share / rows)));
+    charge(pricer, COST_SAMPLE_ROW, taken);
+    charge(pricer, COST_SEND_BYTE, taken * relation.class->row_bytes);
     for (int32_t i = 0; i < table->column_count; i++) {
         const Column *column = &table->columns[i];
         const double distinct = partition_statistics(table, relation.place.partition, i).distinct;
@@ -338,8 +352,11 @@ static void sample(Pricer *pricer, const CommandAction *action)
             column->width_bytes > WIDEST_SAMPLED_BYTES ? 0 : rows * (1 - column->null_fraction);
         charge(pricer, COST_STORE_STATISTICS, 1);
         charge(pricer, COST_SAMPLE_VALUE, rows);
-        sort_values(pricer, values, values, distinct <= 1 || column->order == VALUES_ASCEND,
-                    compares_slowly(column->type));
+        const double comparisons =
+            sort_comparisons(column->type.kind == TYPE_JSON ? 0 : values,
+                             distinct <= 1 || column->order == VALUES_ASCEND);
+        charge(pricer, COST_SORT_COMPARE, comparisons);
+        compare_values(pricer, column->type, comparisons);
     }
 }
 
@@ -472,6 +489,6 @@ double command_time(const CommandContext *context, const CommandEffect *effect, 
         price(&pricer, &effect->actions[i]);
     }
     arena_free(&pricer.arena);
-    return context->model->prices
-        .of[effect->action_count > 0 ? COST_MAINTENANCE_COMMAND : COST_UTILITY_STATEMENT];
+    const Cost start = context->follows_command ? COST_LATER_COMMAND : COST_MAINTENANCE_COMMAND;
+    return context->model->prices.of[effect->action_count > 0 ? start : COST_UTILITY_STATEMENT];
 }

@@ -14,6 +14,7 @@ typedef struct {
      * relation that is in neither is taken to be empty. */
     const SchemaVersion *before;
     const SchemaVersion *after;
+    bool follows_command; /* another has run on the same connection */
 } CommandContext;
 
 typedef struct {
