@@ -89,7 +89,8 @@ static void read_activity(const CatalogRow *row)
 
 /* What this connection has asked for is not the application's. */
 static const char SETTINGS[] =
-    "select name, current_setting(name) from pg_settings where source not in ('client', 'session')";
+    "select name, current_setting(name) from pg_settings where source not in ('client', 'session') "
+    "and (source <> 'default' or name !~ '^autovacuum')";
 
 static void read_setting(const CatalogRow *row)
 {

@@ -10,6 +10,7 @@
 #define NUMBER(record, field, label) {#field, HOLDS_NUMBER, offsetof(record, field), label}
 #define TEXT(record, field, label) {#field, HOLDS_TEXT, offsetof(record, field), label}
 #define STORED(record, field, label) {#field, HOLDS_NUMBER, offsetof(record, storage.field), label}
+#define UPKEEP(field, label) {#field, HOLDS_NUMBER, offsetof(Result, upkeep.field), label}
 #define STORAGE_COLUMNS(record) \
     STORED(record, buffers, "Pages touched per transaction"), \
     STORED(record, buffer_reads, "Pages read into shared_buffers per transaction"), \
@@ -55,6 +56,12 @@ static const ResultColumn result_columns[] = {
     NUMBER(Result, heap_mb, "Size of the tables (MB)"),
     NUMBER(Result, index_mb, "Size of the indexes (MB)"),
     STORAGE_COLUMNS(Result),
+    UPKEEP(wal_mb_per_s, "WAL, with that of upkeep (MB/s)"),
+    UPKEEP(checkpoint_s, "Time between checkpoints (s)"),
+    UPKEEP(background_cpus, "CPUs busy with upkeep"),
+    UPKEEP(background_disk, "Share of the disk busy with writes and upkeep"),
+    UPKEEP(vacuum_s, "Longest vacuum pass (s)"),
+    UPKEEP(vacuum_pages, "Pages that it reads"),
 };
 
 /* A ScriptResult starts with a Throughput, so a client group's columns are the first of these. */

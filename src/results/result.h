@@ -67,6 +67,38 @@ typedef struct {
     double share; /* of all transactions, above the bin before */
 } LatencyBin;
 
+typedef enum { EXPIRY_NONE, EXPIRY_DELETE, EXPIRY_DROP } Expiry;
+
+/* What keeps one table in order. Not saved. */
+typedef struct {
+    const char *table;
+    double vacuumed_leaves;
+    /* Of the leaf whose pass takes longest: */
+    double vacuum_every_s;
+    double vacuum_s;
+    double heap_pages;
+    double index_pages;
+    double lateness; /* the time between its passes, against what the thresholds ask for */
+    Expiry expiry;
+    double expired_rows_per_s;
+    double expiry_wal_bytes_per_s;
+    double wal_bytes_per_s; /* of vacuum and expiry, as is the next */
+    double cpus;
+} TableUpkeep;
+
+/* What the server does beside the transactions, at their rate. */
+typedef struct {
+    double wal_mb_per_s;        /* of the transactions too */
+    double checkpoint_s;        /* from one to the next */
+    double background_cpus;     /* kept busy by images, page writes, vacuum and expiry */
+    double background_disk;     /* the share of the disk that those and the log take */
+    double vacuum_s;            /* the longest pass over one leaf */
+    double vacuum_pages;        /* that it reads */
+    double written_pages_per_s; /* not saved, and nor are the tables */
+    TableUpkeep *tables;
+    int32_t table_count;
+} UpkeepResult;
+
 enum { MAX_WAIT_EVENTS = RESOURCE_COUNT };
 
 typedef struct {
@@ -105,6 +137,7 @@ typedef struct {
     double heap_mb;  /* all tables, with their TOAST */
     double index_mb;
     StorageCounts storage;
+    UpkeepResult upkeep;
     double errors;
     double transactions;
     double skipped;

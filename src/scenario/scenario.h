@@ -18,6 +18,26 @@ typedef struct {
     double bytes_per_s;
 } Disk;
 
+/* The settings of the log and of autovacuum. NAN stands for the version's default. */
+typedef struct {
+    double completion_target;
+    double naptime_ns;
+    double dead_threshold;
+    double dead_scale_factor;
+    double max_threshold;
+    double insert_threshold;
+    double insert_scale_factor;
+    double analyze_threshold;
+    double analyze_scale_factor;
+    double cost_delay_ns;
+    double cost_limit;
+    Switch data_checksums;
+    int32_t max_workers;
+    bool full_page_writes;
+    bool wal_log_hints;
+    bool autovacuum;
+} UpkeepSettings;
+
 typedef struct {
     const char *version; /* "9.6", "16" */
     Hardware hardware;   /* the profile's, with the scenario's changes */
@@ -28,6 +48,7 @@ typedef struct {
     bool bypasses_page_cache; /* debug_io_direct covers data */
     double checkpoint_timeout_ns;
     double max_wal_size_bytes;
+    UpkeepSettings upkeep;
     int32_t max_connections;
     int32_t max_locks_per_transaction;
     int32_t max_prepared_transactions;

@@ -164,6 +164,10 @@ bool measure_point(Workbench *bench, const MeasureRequest *request, const Timing
     if (going) {
         adapt_to_pgbench(adaptation, asked);
     }
+    if (going && scenario_changes_tables(asked) && !scenario_states(asked, "server.autovacuum") &&
+        real_server_stops_autovacuum(server)) {
+        adaptation_set(adaptation, asked, "server.autovacuum", "off");
+    }
     scenario_free(asked);
     Scenario *scenario = going ? resolve(file, adaptation, error) : NULL;
     SqlTarget target = {adaptation->arena, scenario, server->version, NULL};

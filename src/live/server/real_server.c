@@ -106,6 +106,13 @@ static int32_t find_setting(const RealServer *server, const char *name)
     return -1;
 }
 
+bool real_server_stops_autovacuum(const RealServer *server)
+{
+    const int32_t row = find_setting(server, "autovacuum");
+    return server->throwaway != NULL ||
+           (row >= 0 && strcmp(PQgetvalue(server->settings, row, SETTING_VALUE), "off") == 0);
+}
+
 static bool changes_nothing_if_absent(const WantedSetting *wanted)
 {
     return !wanted->is_stated || same_ignoring_case(wanted->value, "off") ||
@@ -148,7 +155,7 @@ static void plan_setting(const RealServer *server, const Scenario *scenario,
         words_add(arena, &setup->role_settings, assignment);
     } else if (strcmp(context, "user") == 0 || (is_an_extensions && server->throwaway == NULL)) {
         words_add(arena, &setup->session_settings, assignment);
-    } else if (server->throwaway != NULL) {
+    } else if (server->throwaway != NULL && strcmp(wanted->name, "data_checksums") != 0) {
         words_add(arena, &setup->start.settings, assignment);
     } else {
         keep_servers_value(server, scenario, wanted, row, adaptation);

@@ -37,6 +37,8 @@ bool real_server_start(RealServer *server, Error *error);
 /* Removes the scratch space or the cluster, also after Ctrl-C. It may be called again. */
 bool real_server_close(RealServer *server, Error *error);
 
+/* For a scenario that says nothing about it. */
+bool real_server_stops_autovacuum(const RealServer *server);
 /* Plans the scenario's settings, and records in `adaptation` those that the server keeps. */
 bool real_server_plan(const RealServer *server, const Scenario *scenario, Adaptation *adaptation,
                       ServerSetup *setup, Error *error);

@@ -65,6 +65,20 @@ static void want_planner(Collector *collector, const Server *server)
                 server->enable_partitionwise_aggregate);
 }
 
+/* Their defaults differ between versions, so only those that the scenario states are set. */
+static void want_upkeep(Collector *collector)
+{
+    for (KeyId id = KEY_FULL_PAGE_WRITES; id <= KEY_VACUUM_LIMIT; id++) {
+        const char *name = key_at(id)->name;
+        const Setting *setting = scenario_setting(
+            collector->scenario, arena_printf(collector->arena, "server.%s", name));
+        if (setting != NULL && setting->origin.file != NULL &&
+            strcmp(setting->value, "default") != 0) {
+            want(collector, "server", name, setting->value);
+        }
+    }
+}
+
 static void want_modelled(Collector *collector, const Server *server)
 {
     static const char *const PLAN_CACHE_MODES[] = {"auto", "force_generic_plan",
@@ -116,7 +130,10 @@ bool wanted_settings(Arena *arena, const Scenario *scenario, WantedSettings *wan
     *wanted = (WantedSettings){0};
     Collector collector = {arena, scenario, wanted};
     want_modelled(&collector, &scenario->server);
-    want(&collector, "settings", "autovacuum", "off");
+    if (!scenario_states(scenario, "server.autovacuum")) {
+        want(&collector, "settings", "autovacuum", "off");
+    }
+    want_upkeep(&collector);
     want(&collector, "settings", "max_parallel_workers_per_gather", "0");
     for (int32_t i = 0; i < scenario->passed_setting_count; i++) {
         const Setting *passed = &scenario->passed_settings[i];

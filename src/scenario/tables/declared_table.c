@@ -103,12 +103,13 @@ static bool is_laid_over(const Resolver *resolver, KeyId id)
 static bool refuse_without_interval(const Resolver *resolver, const Shape *shape)
 {
     static const KeyId NEEDY[] = {KEY_START, KEY_RETENTION, KEY_PREMAKE, KEY_ROWS_PER_DAY};
-    const bool are_idle = is_laid_over(resolver, KEY_PARTITION_BY) &&
-                          shape->top.strategy != PARTITION_RANGE &&
-                          shape->top.strategy != PARTITION_INHERITANCE;
+    const bool has_ranges =
+        shape->top.strategy == PARTITION_RANGE || shape->top.strategy == PARTITION_INHERITANCE;
+    const bool are_idle = is_laid_over(resolver, KEY_PARTITION_BY) && !has_ranges;
     for (int32_t i = 0; i < LENGTH_OF(NEEDY); i++) {
         if (resolver->given[NEEDY[i]] != NULL && resolver_flag(resolver, NEEDY[i]) &&
-            (!are_idle || NEEDY[i] == KEY_ROWS_PER_DAY)) {
+            (!are_idle || NEEDY[i] == KEY_ROWS_PER_DAY) &&
+            (has_ranges || NEEDY[i] != KEY_RETENTION)) {
             return resolver_refuse(
                 resolver, NEEDY[i],
                 "this needs the length of a partition; add interval = 1 day, say");
@@ -142,6 +143,7 @@ static bool resolve_calendar(Resolver *resolver, Table *table, Shape *shape, dou
     Calendar *calendar = &table->calendar;
     *calendar = (Calendar){.start_s = NAN, .now_s = isnan(date_s) ? USUAL_START_S : date_s};
     if (resolver->given[KEY_INTERVAL] == NULL) {
+        calendar->retention_s = resolver->values[KEY_RETENTION].number / NS_PER_S;
         return refuse_without_interval(resolver, shape);
     }
     *calendar = stated_calendar(resolver, *calendar);

@@ -74,7 +74,7 @@ static bool read_request(Resolver *resolver, Table *table, LevelRequest *request
 static void warn_of_idle_keys(Resolver *resolver, const Table *table, LevelRequest request)
 {
     static const KeyId DECIDING[] = {KEY_PARTITION_BY, KEY_PARTITION_KEY, KEY_PARTITIONS};
-    static const KeyId OF_TIME[] = {KEY_INTERVAL, KEY_START, KEY_RETENTION, KEY_PREMAKE};
+    static const KeyId OF_TIME[] = {KEY_INTERVAL, KEY_START, KEY_PREMAKE};
     const DraftEntry *const *given = resolver->given;
     for (int32_t i = 0; i < LENGTH_OF(DECIDING); i++) {
         if (given[DECIDING[i]] != NULL && !given[DECIDING[i]]->from_file &&
