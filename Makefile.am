@@ -565,6 +565,8 @@ libpartsim_a_SOURCES = \
 	src/postgres/session/trace_memo.c src/postgres/session/trace_memo.h \
 	src/postgres/session/warm_up.c src/postgres/session/warm_up.h \
 	src/postgres/storage/pages.h \
+	src/postgres/storage/vacuum.c src/postgres/storage/vacuum.h \
+	src/postgres/storage/wal_records.c src/postgres/storage/wal_records.h \
 	src/report/figures/axis_range.c src/report/figures/axis_range.h \
 	src/report/figures/figure.c src/report/figures/figure.h \
 	src/report/figures/figure_layout.c src/report/figures/figure_layout.h \
