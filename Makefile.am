@@ -695,6 +695,7 @@ libpartsim_a_SOURCES = \
 	src/schema/change/run.h \
 	src/schema/change/state.c src/schema/change/state.h \
 	src/schema/change/state_objects.c src/schema/change/state_objects.h \
+	src/schema/change/thaw.c src/schema/change/thaw.h \
 	src/schema/change/version.c src/schema/change/version.h \
 	src/schema/data/bounded_columns.c \
 	src/schema/data/describe.c src/schema/data/describe.h \

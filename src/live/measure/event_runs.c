@@ -24,6 +24,7 @@ typedef struct {
     pthread_t thread;
     bool started;
     int32_t given_up;
+    double longest_s; /* NAN until it has run */
     bool failed;
     Error error;
 } EventRun;
@@ -141,7 +142,9 @@ static void *run_event(void *argument)
         if (run->failed || !sleep_until(all, all->start_s + due_s)) {
             break;
         }
+        const double start_s = wall_clock_s();
         *(attempt_with_retries(run, script, done) ? &done : &run->given_up) += 1;
+        run->longest_s = fmax(run->longest_s, wall_clock_s() - start_s);
         due_s += every_s;
     }
     return NULL;
@@ -169,7 +172,7 @@ bool event_runs_start(const SqlTarget *target, const Dsn *dsn, double length_s, 
     all->items = NEW(EventRun, scenario->event_count + 1);
     while (all->count < scenario->event_count) {
         EventRun *run = &all->items[all->count];
-        *run = (EventRun){.all = all, .event = &scenario->events[all->count++]};
+        *run = (EventRun){.all = all, .event = &scenario->events[all->count++], .longest_s = NAN};
         if (!connect_event(run, dsn, error)) {
             return false;
         }
@@ -186,7 +189,7 @@ bool event_runs_start(const SqlTarget *target, const Dsn *dsn, double length_s, 
     return true;
 }
 
-bool event_runs_finish(EventRuns *runs, Adaptation *adaptation, Error *error)
+bool event_runs_finish(EventRuns *runs, Adaptation *adaptation, Figures *figures, Error *error)
 {
     bool went_well = true;
     atomic_store(&runs->stopping, true);
@@ -195,6 +198,8 @@ bool event_runs_finish(EventRuns *runs, Adaptation *adaptation, Error *error)
         if (run->started) {
             (void)pthread_join(run->thread, NULL);
         }
+        figures->event_ms = fmax(figures->event_ms, run->longest_s * NS_PER_S / NS_PER_MS);
+        figures->event_failures = fmax(figures->event_failures, 0) + run->given_up;
         if (run->failed) {
             *error = run->error;
             went_well = false;

@@ -2,6 +2,7 @@
 #ifndef PARTSIM_LIVE_MEASURE_EVENT_RUNS_H
 #define PARTSIM_LIVE_MEASURE_EVENT_RUNS_H
 
+#include "live/pgbench/figures.h"
 #include "live/server/adaptation.h"
 #include "live/server/dsn.h"
 #include "live/sql/names.h"
@@ -16,7 +17,8 @@ double events_window_s(const Scenario *scenario);
 /* Connects, and starts the clock. Finish them whatever is returned. */
 bool event_runs_start(const SqlTarget *target, const Dsn *dsn, double length_s, EventRuns **runs,
                       Error *error);
-/* Waits for those under way. Timeouts and deadlocks become notes; other failures are errors. */
-bool event_runs_finish(EventRuns *runs, Adaptation *adaptation, Error *error);
+/* Waits for those under way, and adds their figures. Timeouts, deadlocks and a full lock table
+ * become notes; other failures are errors. */
+bool event_runs_finish(EventRuns *runs, Adaptation *adaptation, Figures *figures, Error *error);
 
 #endif

@@ -294,11 +294,14 @@ static bool run_round(Timer *timer, const RoundPlan *plan, int32_t round, Figure
         timer->groups[i].process = NULL;
     }
     Error second;
-    going = event_runs_finish(events, timer->adaptation, going ? error : &second) && going;
+    Figures of_events = figures_unknown();
+    going =
+        event_runs_finish(events, timer->adaptation, &of_events, going ? error : &second) && going;
     const double first_ms = first_latency_ms(timer, plan, &log);
     turns_add(timer->target->arena, &timer->turns, pauses, &plan->window, &log);
     *figures = transaction_log_figures(&log, &plan->window);
     figures->first_ms = first_ms;
+    figures_merge(figures, &of_events);
     for (int32_t i = 0; i < timer->target->scenario->client_script_count; i++) {
         timer->latencies_ms[i] = transaction_log_latency_ms(&log, &plan->window, i);
     }

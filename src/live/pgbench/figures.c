@@ -39,6 +39,8 @@ static const struct {
     {PAGE_FIGURE(full_page_images)},
     {FIGURE(uncorrected_tps)},
     {FIGURE(control_ms)},
+    {FIGURE(event_ms)},
+    {FIGURE(event_failures)},
 };
 
 static void figure_set(Figures *figures, int32_t position, double value)

@@ -1,5 +1,5 @@
-/* Opening a state: the schema is written as DDL, and read again by a reader that stays open. So the
- * state holds what `measure` would build. */
+/* Opening a state: each of the reader's objects is matched with its place in the schema. */
+#include "schema/change/thaw.h"
 #include "schema/change/version.h"
 #include "schema/ddl/indexes.h"
 #include "schema/ddl/read.h"
@@ -8,47 +8,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-
-/* What a [table] section only counts is left out, and a run of integers goes by its first. */
-static Table table_to_write(Arena *arena, const Table *table)
-{
-    Table plain = *table;
-    if (table->is_from_ddl) {
-        return plain;
-    }
-    plain.check_terms = 0;
-    plain.partitions =
-        arena_copy(arena, table->partitions, (size_t)table->partition_count, sizeof(Partition));
-    for (int32_t i = 1; i < table->partition_count; i++) {
-        PartitionBound *bound = &plain.partitions[i].bound;
-        if (bound->kind == BOUND_RANGE &&
-            partition_strategy(table, table->partitions[i].parent) == PARTITION_LIST) {
-            *bound =
-                (PartitionBound){.kind = BOUND_LIST, .value_count = 1, .values = bound->values};
-        }
-    }
-    return plain;
-}
-
-static bool read_schema(SchemaState *state)
-{
-    Schema written = *state->opened;
-    written.tables = ARENA_NEW(&state->arena, Table, written.table_count);
-    for (int32_t i = 0; i < written.table_count; i++) {
-        written.tables[i] = table_to_write(&state->arena, &state->opened->tables[i]);
-    }
-    const DdlDialect dialect = {
-        .has_partitioned_indexes = true, .has_identity = true, .has_unchecked_parent_keys = true};
-    bool ok = true;
-    for (DdlPart part = DDL_BEFORE_ROWS; ok && part <= DDL_AFTER_ROWS; part++) {
-        const Words statements = ddl_write(&state->arena, &written, part, dialect);
-        for (int32_t i = 0; ok && i < statements.count; i++) {
-            state->reader.step_count = 0;
-            ok = reader_apply(&state->reader, statements.items[i], (Origin){"the schema", 1});
-        }
-    }
-    return ok;
-}
 
 static bool same_text(const char *one, const char *other)
 {
@@ -190,7 +149,7 @@ SchemaState *schema_state_open(const Schema *schema, Error *error)
     state->opened = schema;
     reader_open(&state->reader, &state->arena, &state->warnings, &state->failure);
     state->reader.search_path = state->reader.application_path = schema->search_path;
-    if (!read_schema(state) || !place_relations(state)) {
+    if (!thaw_schema(&state->reader, schema) || !place_relations(state)) {
         *error = state->failure;
         schema_state_free(state);
         return NULL;

@@ -208,13 +208,18 @@ bool hierarchy_attach(DdlReader *reader, DdlRelation *parent, DdlRelation *child
         (bound != NULL && !read_bound(reader, parent, bound, &child->bound))) {
         return false;
     }
+    hierarchy_link(reader, parent, child);
+    return true;
+}
+
+void hierarchy_link(const DdlReader *reader, DdlRelation *parent, DdlRelation *child)
+{
     child->bound_origin = reader->origin;
     child->bound_statement = reader->statement_count;
     child->parent = parent;
     child->previous = parent->last_child;
     *(parent->last_child != NULL ? &parent->last_child->next : &parent->first_child) = child;
     parent->last_child = child;
-    return true;
 }
 
 void hierarchy_unlink(DdlRelation *child)

@@ -12,6 +12,8 @@ bool hierarchy_attach(DdlReader *reader, DdlRelation *parent, DdlRelation *child
                       const json_t *bound);
 /* The child keeps what it inherited. */
 bool hierarchy_detach(DdlReader *reader, DdlRelation *child);
+/* These two check nothing, and move no columns. */
+void hierarchy_link(const DdlReader *reader, DdlRelation *parent, DdlRelation *child);
 void hierarchy_unlink(DdlRelation *child);
 
 #endif
