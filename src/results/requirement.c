@@ -2,7 +2,6 @@
 
 #include "base/number.h"
 #include "base/words.h"
-#include "results/columns.h"
 
 #include <math.h>
 #include <string.h>
@@ -76,7 +75,7 @@ static bool check_word(Arena *arena, const ResultColumn *column, const Requireme
     return true;
 }
 
-static bool parse_parts(Arena *arena, const char *text, Requirement *requirement, Error *error)
+static bool parse_parts(Arena *arena, const char *text, ColumnFinder *find, Requirement *requirement, Error *error)
 {
     const char *sign = text + strcspn(text, OPERATOR_CHARACTERS);
     const char *after_sign = sign + strspn(sign, OPERATOR_CHARACTERS);
@@ -90,7 +89,7 @@ static bool parse_parts(Arena *arena, const char *text, Requirement *requirement
                          "write one column, one of < <= = != >= >, and a value, in quotes so that "
                          "the shell leaves them alone: 'p99_ms<=5'");
     }
-    const ResultColumn *column = result_column_require(requirement->column, (Origin){0}, error);
+    const ResultColumn *column = find(requirement->column, (Origin){0}, error);
     if (column == NULL) {
         return false;
     }
@@ -101,13 +100,19 @@ static bool parse_parts(Arena *arena, const char *text, Requirement *requirement
     return check_word(arena, column, requirement, error);
 }
 
-bool requirement_parse(Arena *arena, const char *text, Origin origin, Requirement *requirement,
+bool requirement_parse_with(Arena *arena, const char *text, Origin origin, ColumnFinder *find, Requirement *requirement,
                        Error *error)
 {
     *requirement = (Requirement){.text = arena_trimmed(arena, text, strlen(text)), .limit = NAN};
     Error cause = {0};
-    return parse_parts(arena, text, requirement, &cause) ||
+    return parse_parts(arena, text, find, requirement, &cause) ||
            error_at(error, ERROR_INPUT, origin, "\"%.200s\": %s", text, cause.message);
+}
+
+bool requirement_parse(Arena *arena, const char *text, Origin origin, Requirement *requirement,
+                       Error *error)
+{
+    return requirement_parse_with(arena, text, origin, result_column_require, requirement, error);
 }
 
 double requirement_value(const Requirement *requirement, const Result *result)
@@ -119,6 +124,15 @@ static bool compare(double value, Comparison comparison, double limit)
 {
     return !isnan(value) && !isnan(limit) &&
            comparison_holds(comparison, (value > limit) - (value < limit));
+}
+
+bool requirement_admits(const Requirement *requirement, ColumnValue value)
+{
+    if (requirement->word == NULL) {
+        return compare(value.number, requirement->comparison, requirement->limit);
+    }
+    const bool is_same = value.text != NULL && same_ignoring_case(value.text, requirement->word);
+    return is_same == (requirement->comparison == COMPARE_EQUAL);
 }
 
 static bool fails_only_by_errors(const Result *result)
@@ -136,14 +150,7 @@ bool requirement_is_met(const Requirement *requirement, const Result *result)
     if (requirement->admits_errors && fails_only_by_errors(result)) {
         return true;
     }
-    if (!result_value(result, requirement->column, &value)) {
-        return false;
-    }
-    if (requirement->word == NULL) {
-        return compare(value.number, requirement->comparison, requirement->limit);
-    }
-    const bool is_same = value.text != NULL && same_ignoring_case(value.text, requirement->word);
-    return is_same == (requirement->comparison == COMPARE_EQUAL);
+    return result_value(result, requirement->column, &value) && requirement_admits(requirement, value);
 }
 
 void requirement_describe_value(const Requirement *requirement, const Result *result, Text *text)

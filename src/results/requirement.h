@@ -4,7 +4,7 @@
 
 #include "base/words.h"
 #include "bind/expr.h"
-#include "results/result.h"
+#include "results/columns.h"
 
 typedef struct {
     const char *text;   /* as it was written */
@@ -18,6 +18,11 @@ typedef struct {
 /* The strings are put in the arena. */
 bool requirement_parse(Arena *arena, const char *text, Origin origin, Requirement *requirement,
                        Error *error);
+/* The same for the columns of another kind of record. A finder gives NULL on failure. */
+typedef const ResultColumn *ColumnFinder(const char *name, Origin origin, Error *error);
+bool requirement_parse_with(Arena *arena, const char *text, Origin origin, ColumnFinder *find,
+                            Requirement *requirement, Error *error);
+bool requirement_admits(const Requirement *requirement, ColumnValue value);
 /* The figure that is compared; NAN for a column of text, or if the result lacks it. */
 double requirement_value(const Requirement *requirement, const Result *result);
 /* A figure that is not known meets nothing. */
