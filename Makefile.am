@@ -601,6 +601,8 @@ libpartsim_a_SOURCES = \
 	src/report/text/experiments_report.c src/report/text/experiments_report.h \
 	src/report/text/explanation_text.c src/report/text/explanation_text.h \
 	src/report/text/key_labels.c src/report/text/key_labels.h \
+	src/report/text/migration_text.c src/report/text/migration_text.h \
+	src/report/text/migration_words.c src/report/text/migration_words.h \
 	src/report/text/plan_text.c src/report/text/plan_text.h \
 	src/report/text/profile_text.c src/report/text/profile_text.h \
 	src/report/text/results_table.c src/report/text/results_table.h \
@@ -848,6 +850,23 @@ libpartsim_a_SOURCES = \
 	src/study/index_use.c src/study/index_use.h \
 	src/study/journal.c src/study/journal.h \
 	src/study/least_squares.c src/study/least_squares.h \
+	src/study/migration/division.c src/study/migration/division.h \
+	src/study/migration/finding.c src/study/migration/finding.h \
+	src/study/migration/finding_columns.c \
+	src/study/migration/migration.c src/study/migration/migration.h \
+	src/study/migration/parts.c src/study/migration/parts.h \
+	src/study/migration/psql_file.c src/study/migration/psql_file.h \
+	src/study/migration/recipe.c src/study/migration/recipe.h \
+	src/study/migration/recipe_batches.c \
+	src/study/migration/recipe_constraints.c \
+	src/study/migration/recipe_indexes.c \
+	src/study/migration/recipe_partitions.c \
+	src/study/migration/recipe_parts.c src/study/migration/recipe_parts.h \
+	src/study/migration/retries.c src/study/migration/retries.h \
+	src/study/migration/revision.c src/study/migration/revision.h \
+	src/study/migration/stage.c src/study/migration/stage.h \
+	src/study/migration/steps.c src/study/migration/steps.h \
+	src/study/migration/tool_markers.c src/study/migration/tool_markers.h \
 	src/study/observations.c src/study/observations.h \
 	src/study/parallel.c src/study/parallel.h \
 	src/study/preview.c src/study/preview.h \

@@ -75,7 +75,8 @@ static bool check_word(Arena *arena, const ResultColumn *column, const Requireme
     return true;
 }
 
-static bool parse_parts(Arena *arena, const char *text, ColumnFinder *find, Requirement *requirement, Error *error)
+static bool parse_parts(Arena *arena, const char *text, ColumnFinder *find,
+                        Requirement *requirement, Error *error)
 {
     const char *sign = text + strcspn(text, OPERATOR_CHARACTERS);
     const char *after_sign = sign + strspn(sign, OPERATOR_CHARACTERS);
@@ -100,8 +101,8 @@ static bool parse_parts(Arena *arena, const char *text, ColumnFinder *find, Requ
     return check_word(arena, column, requirement, error);
 }
 
-bool requirement_parse_with(Arena *arena, const char *text, Origin origin, ColumnFinder *find, Requirement *requirement,
-                       Error *error)
+bool requirement_parse_with(Arena *arena, const char *text, Origin origin, ColumnFinder *find,
+                            Requirement *requirement, Error *error)
 {
     *requirement = (Requirement){.text = arena_trimmed(arena, text, strlen(text)), .limit = NAN};
     Error cause = {0};
@@ -150,7 +151,8 @@ bool requirement_is_met(const Requirement *requirement, const Result *result)
     if (requirement->admits_errors && fails_only_by_errors(result)) {
         return true;
     }
-    return result_value(result, requirement->column, &value) && requirement_admits(requirement, value);
+    return result_value(result, requirement->column, &value) &&
+           requirement_admits(requirement, value);
 }
 
 void requirement_describe_value(const Requirement *requirement, const Result *result, Text *text)

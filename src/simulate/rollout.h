@@ -17,6 +17,9 @@ typedef struct {
     /* Its locks are counted and its change is made, but it meets no traffic, so its times are NAN.
      * A transaction is simulated whole if any of its statements is. */
     bool is_untimed;
+    /* On a transaction's first statement, retries above 0 take the place of the options' two. */
+    int32_t retries;
+    double retry_delay_ns;
 } RolloutStatement;
 
 /* Each transaction finds the traffic in its steady state, and none of the scenario's events. */

@@ -164,10 +164,11 @@ static void add_harm(Sheet *sheet, const char *label, Harm harm)
 
 static void add_proposal(Page *page, const Migration *migration, const Proposal *proposal)
 {
-    add_paragraph(page,
-                  arena_printf(&page->arena, "Recipe for %s",
-                               migration_place(&page->arena, migration, proposal->first, proposal->end)),
-                  true);
+    add_paragraph(
+        page,
+        arena_printf(&page->arena, "Recipe for %s",
+                     migration_place(&page->arena, migration, proposal->first, proposal->end)),
+        true);
     add_sentences(page, proposal->recipe.explanations);
     Sheet sheet = {0};
     add_columns(&sheet, "way, verdict, locks, time, stall, backlog, stall behind");
@@ -244,13 +245,14 @@ static void add_reasons(Page *page, const Migration *migration)
     for (int32_t i = 0; i < migration->question.file->steps.count; i++) {
         const Finding *finding = &migration->findings[i];
         const bool is_vital = finding->unmodelled != NULL || finding->verdict == VERDICT_FAILS;
-        if (!has_own_reason(migration, finding) || count++ >= (is_vital ? MOST_ROWS : MOST_REASONS)) {
+        if (!has_own_reason(migration, finding) ||
+            count++ >= (is_vital ? MOST_ROWS : MOST_REASONS)) {
             continue;
         }
-        const char *lock = finding->relation != NULL && *finding->blocks != '\0'
-                               ? arena_printf(arena, "It takes %s on %s. ", finding->lock_mode,
-                                              finding->relation)
-                               : "";
+        const char *lock =
+            finding->relation != NULL && *finding->blocks != '\0'
+                ? arena_printf(arena, "It takes %s on %s. ", finding->lock_mode, finding->relation)
+                : "";
         add_paragraph(page,
                       arena_printf(arena, "L%s (%s): %s%s",
                                    migration_place(arena, migration, i, i + 1) + 1,
@@ -268,8 +270,9 @@ static void add_migration(Page *page, const Migration *migration)
     const Words sentences = migration_sentences(&page->arena, migration);
     const char *point = migration_point_words(&page->arena, migration);
     add_paragraph(page,
-                  *point != '\0' ? arena_printf(&page->arena, "At %s. %s", point, sentences.items[0])
-                                 : sentences.items[0],
+                  *point != '\0'
+                      ? arena_printf(&page->arena, "At %s. %s", point, sentences.items[0])
+                      : sentences.items[0],
                   true);
     add_sentences(page, (Words){sentences.items + 1, sentences.count - 1});
     add_statements(page, migration);
@@ -280,7 +283,8 @@ static void add_migration(Page *page, const Migration *migration)
     }
     if (migration->proposals.count > MOST_PROPOSALS) {
         add_paragraph(page,
-                      arena_printf(&page->arena, "%d more recipes are left out; --write FILE saves all.",
+                      arena_printf(&page->arena,
+                                   "%d more recipes are left out; --write FILE saves all.",
                                    migration->proposals.count - MOST_PROPOSALS),
                       false);
     }
@@ -336,12 +340,12 @@ static json_t *json_of_proposal(const Migration *migration, const Proposal *prop
 {
     Text sql = {0};
     steps_write(proposal->recipe.steps, &sql);
-    json_t *json = json_pack(
-        "{so so so so so so}", "transaction",
-        json_of_number(migration->findings[proposal->first].transaction), "names",
-        json_of_words(proposal->recipe.names), "explanations",
-        json_of_words(proposal->recipe.explanations), "before", json_of_harm(proposal->before),
-        "after", json_of_harm(proposal->after), "sql", json_of_text(text_string(&sql)));
+    json_t *json = json_pack("{so so so so so so}", "transaction",
+                             json_of_number(migration->findings[proposal->first].transaction),
+                             "names", json_of_words(proposal->recipe.names), "explanations",
+                             json_of_words(proposal->recipe.explanations), "before",
+                             json_of_harm(proposal->before), "after", json_of_harm(proposal->after),
+                             "sql", json_of_text(text_string(&sql)));
     text_free(&sql);
     return json;
 }
@@ -360,8 +364,9 @@ static json_t *json_of_migration(Arena *arena, const Migration *migration)
     json_object_update_new(answer, json_of_harm(migration->harm));
     json_object_set_new(answer, "tolerated_stall_ms",
                         json_of_number(migration->question.tolerance_ms));
-    json_object_set_new(answer, "least_max_locks_per_transaction",
-                        json_of_number(migration->least_locks > 0 ? (double)migration->least_locks : NAN));
+    json_object_set_new(
+        answer, "least_max_locks_per_transaction",
+        json_of_number(migration->least_locks > 0 ? (double)migration->least_locks : NAN));
     json_object_set_new(answer, "caveats", json_of_words(migration_caveats(arena, migration)));
     json_object_set_new(answer, "statements", answer_json_rows(&rows));
     json_object_set_new(answer, "recipes", recipes);

@@ -126,10 +126,10 @@ static const char *revised_sentence(Arena *arena, const Migration *migration)
         [VERDICT_STALLS] = "it is still not safe",
         [VERDICT_FAILS] = "it still fails",
     };
-    return arena_printf(arena, "With the %s below %s%s%s.", recipes, REMAINS[harm.verdict],
-                        harm.verdict == VERDICT_FAILS || harm.verdict == VERDICT_UNKNOWN ? "" : ": ",
-                        harm.verdict == VERDICT_FAILS || harm.verdict == VERDICT_UNKNOWN ? ""
-                                                                                         : waits);
+    return arena_printf(
+        arena, "With the %s below %s%s%s.", recipes, REMAINS[harm.verdict],
+        harm.verdict == VERDICT_FAILS || harm.verdict == VERDICT_UNKNOWN ? "" : ": ",
+        harm.verdict == VERDICT_FAILS || harm.verdict == VERDICT_UNKNOWN ? "" : waits);
 }
 
 Words migration_sentences(Arena *arena, const Migration *migration)
@@ -139,15 +139,15 @@ Words migration_sentences(Arena *arena, const Migration *migration)
     words_add(arena, &sentences, verdict_sentence(arena, migration));
     if (harm.unmodelled > 0 && harm.verdict != VERDICT_UNKNOWN) {
         words_add(arena, &sentences,
-                  arena_printf(arena, "%d %s not modelled, so it may do more harm.", harm.unmodelled,
+                  arena_printf(arena, "%d %s not modelled, so it may do more harm.",
+                               harm.unmodelled,
                                harm.unmodelled == 1 ? "statement is" : "statements are"));
     }
     words_add(arena, &sentences,
-              arena_printf(arena,
-                           "It takes %s, and the lock table holds up to %s of its %s entries.",
-                           duration_words(arena, harm.duration_ms),
-                           rounded_count(harm.lock_table_need).text,
-                           rounded_count(migration->findings[0].lock_table_capacity).text));
+              arena_printf(
+                  arena, "It takes %s, and the lock table holds up to %s of its %s entries.",
+                  duration_words(arena, harm.duration_ms), rounded_count(harm.lock_table_need).text,
+                  rounded_count(migration->findings[0].lock_table_capacity).text));
     if (harm.overflows) {
         sentences.items[sentences.count - 1] =
             arena_printf(arena, "It needs %s entries of the lock table, which has room for %s.",
@@ -225,11 +225,12 @@ Words migration_caveats(Arena *arena, const Migration *migration)
         waited_ms = fmax(waited_ms, migration->findings[i].behind.waited_ms);
     }
     add_unused_tables(arena, migration, &caveats);
-    if (blocks && waited_ms <= migration->question.tolerance_ms &&
-        !migration->harm.fails_behind && migration->harm.verdict != VERDICT_RISKY) {
-        words_add(arena, &caveats,
-                  "The scenario has no long transaction for it to arrive behind. If the server runs "
-                  "reports or pg_dump, add them as an [event]: clients would wait until they end.");
+    if (blocks && waited_ms <= migration->question.tolerance_ms && !migration->harm.fails_behind &&
+        migration->harm.verdict != VERDICT_RISKY) {
+        words_add(
+            arena, &caveats,
+            "The scenario has no long transaction for it to arrive behind. If the server runs "
+            "reports or pg_dump, add them as an [event]: clients would wait until they end.");
     }
     if (names_every_partition(migration->proposals)) {
         words_add(arena, &caveats,

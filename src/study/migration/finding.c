@@ -160,7 +160,8 @@ void finding_judge(Arena *arena, Finding *finding, double tolerance_ms)
     }
     describe_behind(arena, finding, finding->verdict == VERDICT_RISKY ? 0 : tolerance_ms, &text);
     if (text.length == 0) {
-        text_printf(&text, "Clients may wait %s. ", duration_words(arena, finding->behind.stall_ms));
+        text_printf(&text, "Clients may wait %s. ",
+                    duration_words(arena, finding->behind.stall_ms));
     }
     finding->reason = arena_trimmed(arena, text_string(&text), text.length);
     text_free(&text);

@@ -139,13 +139,15 @@ const char *finding_miss(Arena *arena, const Finding *finding, const Requirement
         return arena_printf(arena, "status is %s", finding->alone.status);
     }
     Error unused = {0};
-    ColumnValue value = column_read(find_column(requirement->column, (Origin){0}, &unused), finding);
+    ColumnValue value =
+        column_read(find_column(requirement->column, (Origin){0}, &unused), finding);
     const char *shown = value.text != NULL && *value.text != '\0' ? value.text : "none";
     if (!value.is_text) {
-        shown = isnan(value.number) ? "not known"
-                                    : arena_string(arena, value.number >= 1000
-                                                              ? format_number(round(value.number)).text
-                                                              : format_significant(value.number, 4).text);
+        shown = isnan(value.number)
+                    ? "not known"
+                    : arena_string(arena, value.number >= 1000
+                                              ? format_number(round(value.number)).text
+                                              : format_significant(value.number, 4).text);
     } else if (lists_scripts(requirement) &&
                words_find(words_split(arena, shown, ' '), requirement->word) >= 0) {
         value.text = requirement->word;

@@ -86,8 +86,9 @@ static bool try_setting(const ScenarioFile *file, const Migration *migration, in
     for (int32_t i = 0; i < migration->point_count; i++) {
         settings[i] = migration->point[i];
     }
-    settings[migration->point_count] = (Setting){
-        "server.max_locks_per_transaction", arena_printf(&arena, "%d", setting), {.file = "a recipe"}};
+    settings[migration->point_count] = (Setting){"server.max_locks_per_transaction",
+                                                 arena_printf(&arena, "%d", setting),
+                                                 {.file = "a recipe"}};
     for (int32_t i = 0; i < steps.count; i++) {
         is_timed[i] = harm_of(&migration->findings[i], 1).overflows;
     }
@@ -132,7 +133,8 @@ static bool check_on(const Stage *stage, Migration *migration, Error *error)
     }
     migration->harm = harm_of(migration->findings, steps.count);
     if (migration->question.wants_recipes &&
-        !revise(stage, &migration->arena, steps, migration->findings, &migration->proposals, error)) {
+        !revise(stage, &migration->arena, steps, migration->findings, &migration->proposals,
+                error)) {
         return false;
     }
     note_proposals(migration);
@@ -148,7 +150,8 @@ bool migration_check(const ScenarioFile *file, const Setting *point, int32_t poi
                              .point_count = point_count,
                              .scenario = scenario_resolve(file, point, point_count, error)};
     const Stage stage = {migration->scenario,
-                         migration->scenario != NULL ? rollout_new(migration->scenario, error) : NULL,
+                         migration->scenario != NULL ? rollout_new(migration->scenario, error)
+                                                     : NULL,
                          question.options, question.tolerance_ms};
     const bool is_checked = stage.rollout != NULL && check_on(&stage, migration, error);
     rollout_free(stage.rollout);

@@ -22,7 +22,7 @@ typedef struct {
     Finding *findings; /* for each of the file's steps */
     Harm harm;
     Proposals proposals;
-    Harm revised_harm;  /* with all of them */
+    Harm revised_harm;   /* with all of them */
     int32_t least_locks; /* the max_locks_per_transaction that ends its overflows; else 0 */
 } Migration;
 

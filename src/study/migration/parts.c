@@ -68,7 +68,8 @@ static void mark_family(const Finding *findings, int32_t count, int32_t family, 
             continue;
         }
         int32_t like = 0;
-        while (like < sample_count && strcmp(findings[samples[like]].blocks, findings[i].blocks) != 0) {
+        while (like < sample_count &&
+               strcmp(findings[samples[like]].blocks, findings[i].blocks) != 0) {
             like++;
         }
         if (like == sample_count && like < MAX_SAMPLES) {

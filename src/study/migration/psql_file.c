@@ -285,10 +285,10 @@ static bool read_statements(Reader *reader, const char *text, const char *shown)
             return false;
         }
         reader->file->has_omissions |= found.rest != found.end; /* the rows of a COPY */
-        if (is_command &&
-            !read_command(
-                reader, arena_trimmed(reader->arena, found.start, (size_t)(found.end - found.start)),
-                origin)) {
+        if (is_command && !read_command(reader,
+                                        arena_trimmed(reader->arena, found.start,
+                                                      (size_t)(found.end - found.start)),
+                                        origin)) {
             return false;
         }
         if (!is_command && is_active(reader)) {

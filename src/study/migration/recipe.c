@@ -30,7 +30,8 @@ static bool may_read_every_row(const char *action)
         return sql_after(sql_name_end(sql_past(sql_past(action, "alter"), "column")),
                          "set not null") != NULL;
     }
-    return token_is(token_at(sql_after(action, "add")), "constraint check unique primary foreign") ||
+    return token_is(token_at(sql_after(action, "add")),
+                    "constraint check unique primary foreign") ||
            sql_after(sql_find(action, "default ,").start, "default") != NULL;
 }
 

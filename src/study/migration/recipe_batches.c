@@ -54,8 +54,8 @@ static void propose_for_lock_table(Subject *subject, const char *sql)
                                  "empty meanwhile, and its own TRUNCATE triggers do not fire."),
                     target, "TRUNCATE", batch_size(subject, target));
     } else if (sql_after(sql, "drop table") != NULL) {
-        Recipe *recipe =
-            recipe_begin(subject, "batches", "Drop the partitions in batches, and then the parent.");
+        Recipe *recipe = recipe_begin(subject, "batches",
+                                      "Drop the partitions in batches, and then the parent.");
         add_batches(subject, recipe, target, "DROP TABLE", batch_size(subject, target));
         recipe_add(subject, recipe, 0, "%s", sql);
     }
@@ -96,17 +96,18 @@ static void propose_for_rows(Subject *subject, const char *sql)
     const SqlPiece next = token_at(target.rest);
     const bool has_alias = next.kind != PIECE_END && !token_is(next, "set using where returning");
     const char *alias =
-        has_alias
-            ? ""
-            : arena_printf(arena, " AS %s",
-                           quoted_name(arena, partition_name(arena, target.table, target.node).name));
+        has_alias ? ""
+                  : arena_printf(
+                        arena, " AS %s",
+                        quoted_name(arena, partition_name(arena, target.table, target.node).name));
     Recipe *recipe = recipe_begin(subject, "batches",
                                   "Change one partition at a time, so that each commit releases "
                                   "its rows. Clients see the change half done meanwhile.");
     const Partition *node = &target.table->partitions[target.node];
     for (int32_t leaf = node->first_leaf; leaf < node->end_leaf; leaf++) {
         recipe_add(subject, recipe, BATCHES, "%.*s %s%s%s", (int)(name - sql), sql,
-                   name_beside(arena, target, target.table->leaves[leaf], NULL), alias, target.rest);
+                   name_beside(arena, target, target.table->leaves[leaf], NULL), alias,
+                   target.rest);
     }
 }
 

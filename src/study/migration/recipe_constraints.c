@@ -151,11 +151,12 @@ void propose_for_constraints(Subject *subject)
     } else if (altered != NULL) {
         const SqlPiece column = token_at(sql_past(altered, "column"));
         if (sql_after(column.end, "set not null") != NULL) {
-            recipe_add_not_null(subject,
-                                recipe_begin(subject, "not_valid",
-                                             "Validate a CHECK constraint first, which lets readers "
-                                             "and writers go on. SET NOT NULL then reads no rows."),
-                                alteration.head, token_name(subject->arena, column));
+            recipe_add_not_null(
+                subject,
+                recipe_begin(subject, "not_valid",
+                             "Validate a CHECK constraint first, which lets readers "
+                             "and writers go on. SET NOT NULL then reads no rows."),
+                alteration.head, token_name(subject->arena, column));
         }
     }
 }

@@ -23,10 +23,9 @@ typedef struct {
 static bool is_new(const NewIndex *made, int32_t node)
 {
     const Target target = made->target;
-    const RelationInfo info = {partition_is_partitioned(target.table, node)
-                                   ? RELATION_PARTITIONED_INDEX
-                                   : RELATION_INDEX,
-                               target.table_number, node, made->index};
+    const RelationInfo info = {
+        partition_is_partitioned(target.table, node) ? RELATION_PARTITIONED_INDEX : RELATION_INDEX,
+        target.table_number, node, made->index};
     RelationInfo old;
     return index_set_has(target.table->partitions[node].indexes, made->index) &&
            !schema_version_find(made->subject->before,
@@ -114,13 +113,15 @@ static void add_phases(const NewIndex *made, Recipe *recipe)
 static void propose_for_create(Subject *subject, const char *sql)
 {
     const char *after_unique = sql_after(sql, "create unique");
-    const char *after_index = sql_after(after_unique != NULL ? after_unique : sql_after(sql, "create"), "index");
+    const char *after_index =
+        sql_after(after_unique != NULL ? after_unique : sql_after(sql, "create"), "index");
     const char *after_on = after_index != NULL ? sql_find(after_index, "on").end : NULL;
     if (after_on == NULL) {
         return;
     }
     NewIndex made = {.subject = subject,
-                     .target = target_at(subject->arena, subject->after, sql_past(after_on, "only")),
+                     .target =
+                         target_at(subject->arena, subject->after, sql_past(after_on, "only")),
                      .unique = after_unique != NULL ? "UNIQUE " : ""};
     if (!find_index(&made)) {
         return;
@@ -134,10 +135,10 @@ static void propose_for_create(Subject *subject, const char *sql)
                                 "Build the index concurrently." INVALID_INDEX_WARNING),
                    0, "CREATE %sINDEX CONCURRENTLY %s", made.unique, rest);
     } else if (target_is_partitioned(made.target) && sql_after(after_on, "only") == NULL) {
-        add_phases(&made, recipe_begin(subject, "on_only",
-                                       "Create the index on the parent alone, build it on each "
-                                       "partition concurrently, and attach those."
-                                       INVALID_INDEX_WARNING));
+        add_phases(&made,
+                   recipe_begin(subject, "on_only",
+                                "Create the index on the parent alone, build it on each "
+                                "partition concurrently, and attach those." INVALID_INDEX_WARNING));
         /* Attaching an index keeps its readers out for a moment, and this does not. */
         Recipe *recipe = recipe_begin(subject, "partitions_first",
                                       "Build the index on each partition concurrently; the "

@@ -75,7 +75,8 @@ static void add_attachment(const Subject *subject, Recipe *recipe, Target parent
         recipe_add_check(subject, recipe, heads[0], name, whole);
     }
     if (own != NULL && fallback != NO_PARTITION && parent.table->partitions[fallback].rows > 0) {
-        heads[1] = arena_printf(arena, "ALTER TABLE %s", name_beside(arena, parent, fallback, NULL));
+        heads[1] =
+            arena_printf(arena, "ALTER TABLE %s", name_beside(arena, parent, fallback, NULL));
         recipe_add_check(subject, recipe, heads[1], name, arena_printf(arena, "NOT (%s)", own));
         words_add(arena, &recipe->explanations,
                   "Until it is attached, rows that belong in the new partition are refused.");
@@ -121,7 +122,8 @@ static void propose_for_attach(Subject *subject, Target parent, const char *name
 {
     const Target table = target_at(subject->arena, subject->before, name);
     const char *bound = table.table != NULL ? token_at(table.rest).start : NULL;
-    if (bound != NULL && bound_condition(subject->arena, parent.table, parent.node, bound) != NULL) {
+    if (bound != NULL &&
+        bound_condition(subject->arena, parent.table, parent.node, bound) != NULL) {
         add_attachment(subject,
                        recipe_begin(subject, "check_first",
                                     "Validate a CHECK constraint that proves the bounds, so that "

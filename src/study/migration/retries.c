@@ -20,8 +20,8 @@ static double harmful_wait_ms(const Finding *findings, int32_t count, double tol
     for (int32_t i = 0; i < count; i++) {
         waited_ms += fmax(0, fmax(findings[i].alone.waited_ms, findings[i].behind.waited_ms));
     }
-    const bool harms = fmax(harm.stall_ms, harm.behind_stall_ms) > tolerance_ms ||
-                       harm.fails || harm.fails_behind;
+    const bool harms =
+        fmax(harm.stall_ms, harm.behind_stall_ms) > tolerance_ms || harm.fails || harm.fails_behind;
     return harms && !harm.overflows && waited_ms > TIMEOUT_SHARE * tolerance_ms ? waited_ms : 0;
 }
 

@@ -82,9 +82,9 @@ static bool apply(Walk *walk, const char *sql)
 static bool apply_as_meant(Walk *walk, const char *sql)
 {
     const SqlPiece word = sql_find(sql, "concurrently");
-    return apply(walk, sql) ||
-           (word.kind != PIECE_END && sql_after(sql, "create") != NULL &&
-            apply(walk, arena_printf(walk->arena, "%.*s%s", (int)(word.start - sql), sql, word.end)));
+    return apply(walk, sql) || (word.kind != PIECE_END && sql_after(sql, "create") != NULL &&
+                                apply(walk, arena_printf(walk->arena, "%.*s%s",
+                                                         (int)(word.start - sql), sql, word.end)));
 }
 
 static bool propose(Walk *walk, Part *part, Error *error)

@@ -79,10 +79,11 @@ static void find_strongest(Arena *arena, const StatementOutcome *outcome, Findin
     int32_t best_mode = -1;
     for (int32_t i = 0; i < outcome->held_count; i++) {
         const HeldLock *held = &outcome->held[i];
-        const int32_t mode = outcome->effect == NULL
-                                 ? (held->mode == outcome->strongest_mode ? (int32_t)held->mode : -1)
-                             : held->relation < count ? modes[held->relation] - 1
-                                                      : -1;
+        const int32_t mode =
+            outcome->effect == NULL
+                ? (held->mode == outcome->strongest_mode ? (int32_t)held->mode : -1)
+            : held->relation < count ? modes[held->relation] - 1
+                                     : -1;
         const bool is_plainer = best != NULL && is_table(held->kind) && !is_table(best->kind);
         if (!held->is_new && (mode > best_mode || (mode == best_mode && is_plainer))) {
             best = held;

@@ -67,9 +67,9 @@ int32_t steps_transaction_end(Steps steps, int32_t first)
 
 static void add_implied(Arena *arena, Steps *steps, const char *sql, Origin origin)
 {
-    steps_add(arena, steps,
-              (MigrationStep){
-                  .sql = sql, .origin = origin, .role = step_role(sql), .is_implied = true});
+    steps_add(
+        arena, steps,
+        (MigrationStep){.sql = sql, .origin = origin, .role = step_role(sql), .is_implied = true});
 }
 
 void steps_add_retrying(Arena *arena, Steps *steps, Steps statements, Retrying retrying)
@@ -146,8 +146,8 @@ const char *retry_block_read(Arena *arena, const char *sql, Retrying *retrying, 
     const char *body =
         arena_substring(arena, quoted.start + tag, (size_t)(quoted.end - quoted.start) - 2 * tag);
     double attempts = 0;
-    const char *at = read_figure(arena, sql_after(body, "begin for lock_attempt in 1 . ."), 1,
-                                 &attempts);
+    const char *at =
+        read_figure(arena, sql_after(body, "begin for lock_attempt in 1 . ."), 1, &attempts);
     at = read_figure(arena, sql_after(at, "loop begin set local lock_timeout ="), NS_PER_MS,
                      &retrying->lock_timeout_ns);
     const char *first = sql_after(at, ";");
