@@ -1,8 +1,11 @@
 #include "postgres/execute/action_work.h"
 
+#include "base/number.h"
+#include "postgres/storage/vacuum.h"
 #include "schema/values.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     SAMPLE_ROWS_PER_TARGET = 300,
@@ -105,18 +108,41 @@ static double index_pages(const Pricer *pricer, Sized index, double rows)
         .pages;
 }
 
-/* A table is taken to have up to half of the shared buffers. */
+static void wait_for_disk(Pricer *pricer, double pages)
+{
+    pricer->time->wait_ns += pages * PAGE_BYTES / pricer->settings->disk.bytes_per_s * NS_PER_S;
+}
+
+/* A table is taken to have up to half of a cache. */
+static double missed_share(double cache_bytes, double table_pages)
+{
+    return fmax(0, 1 - cache_bytes / PAGE_BYTES / 2 / fmax(1, table_pages));
+}
+
 static void read_pages(Pricer *pricer, double pages, double table_pages)
 {
-    const double buffers = pricer->settings->shared_buffers_bytes / PAGE_BYTES;
+    const Server *settings = pricer->settings;
+    const double unbuffered = pages * missed_share(settings->shared_buffers_bytes, table_pages);
     charge(pricer, COST_SCAN_PAGE, pages);
-    charge(pricer, COST_BUFFER_READ, pages * fmax(0, 1 - buffers / 2 / fmax(1, table_pages)));
+    charge(pricer, COST_BUFFER_READ, unbuffered);
+    if (settings->bypasses_page_cache) {
+        wait_for_disk(pricer, unbuffered);
+    } else if (settings->memory_bytes > 0) {
+        wait_for_disk(pricer, pages * missed_share(settings->memory_bytes, table_pages));
+    }
     pricer->time->pages += pages;
 }
 
+static void wait_for_writes(Pricer *pricer, double pages)
+{
+    wait_for_disk(pricer, pricer->settings->fsync ? pages : 0);
+}
+
+/* Each goes to the log, and to its file. */
 static void write_pages(Pricer *pricer, double pages)
 {
     charge(pricer, COST_BULK_WRITE_PAGE, pages);
+    wait_for_writes(pricer, 2 * pages);
     pricer->time->pages += pages;
 }
 
@@ -244,6 +270,12 @@ static void read_keys(Pricer *pricer, Sized index, double rows)
     charge(pricer, COST_TEST_ROW, definition->predicate_sql != NULL ? rows : 0);
 }
 
+/* The planner's guess for a condition that it knows nothing of. */
+static double entries_of(const Index *index, double rows)
+{
+    return index->predicate_sql != NULL ? rows / 3 : rows;
+}
+
 /* Workers share the scan and the sort. Their runs are merged, and the pages written, by one. */
 static void build_btree(Pricer *pricer, Sized index, double rows)
 {
@@ -264,6 +296,7 @@ static void build_btree(Pricer *pricer, Sized index, double rows)
     const double processes = build_processes(pricer, heap_pages(index, rows));
     pricer->sharers = fmin(processes, pricer->settings->hardware.cores);
     read_keys(pricer, index, rows);
+    rows = entries_of(definition, rows);
     const double comparisons = sort_comparisons(rows, is_sorted);
     charge(pricer, COST_BUILD_COMPARE, comparisons);
     charge(pricer, COST_COLLATE_COMPARE, has_ties ? comparisons : 0);
@@ -299,9 +332,9 @@ static void build_index(Pricer *pricer, const CommandAction *action)
                                 ? fmax(1, floor(key_bytes(index.table, definition) / GIN_KEY_BYTES))
                                 : definition->part_count;
         read_keys(pricer, index, rows);
-        charge(pricer, COSTS[definition->method], rows * keys);
+        charge(pricer, COSTS[definition->method], entries_of(definition, rows) * keys);
     }
-    write_pages(pricer, index_pages(pricer, index, rows));
+    write_pages(pricer, index_pages(pricer, index, entries_of(definition, rows)));
 }
 
 /* The addresses in the index are sorted, and merged with another scan of the table. */
@@ -313,7 +346,7 @@ static void validate_index(Pricer *pricer, const CommandAction *action)
     }
     const int32_t column = index.table->indexes[index.place.index].parts[0].column;
     const double pages = index_pages(pricer, index, action->rows);
-    read_pages(pricer, pages, INFINITY);
+    read_pages(pricer, pages, all_pages(index));
     const bool is_sorted =
         column != NO_COLUMN && index.table->columns[column].order == VALUES_ASCEND;
     charge(pricer, COST_SORT_COMPARE, sort_comparisons(action->rows, is_sorted));
@@ -360,12 +393,54 @@ static void sample(Pricer *pricer, const CommandAction *action)
     }
 }
 
-/* With no dead rows, it reads the table once and leaves the indexes alone. */
+static bool changes_rows(const Statement *statement, const Table *table)
+{
+    bool changes = false;
+    for (int32_t i = 0; i < statement->entry_count; i++) {
+        const RangeEntry *entry = statement->entries[i];
+        changes =
+            changes || ((entry->role == ROLE_UPDATE || entry->role == ROLE_DELETE) &&
+                        entry->table != NULL && strcmp(entry->table->section, table->section) == 0);
+    }
+    for (int32_t i = 0; !changes && i < statement->nested_count; i++) {
+        changes = changes_rows(statement->nested[i].statement, table);
+    }
+    return changes;
+}
+
+/* A table whose rows the clients change is halfway to its next autovacuum. Any other is as
+ * `measure` builds it, with nothing to clean. */
+static double dead_share(const Scenario *scenario, const Table *table)
+{
+    const UpkeepSettings *upkeep = &scenario->server.upkeep;
+    for (int32_t i = 0; upkeep->autovacuum && i < scenario->client_script_count; i++) {
+        for (int32_t j = 0; j < scenario->scripts[i].statement_count; j++) {
+            if (changes_rows(&scenario->scripts[i].statements[j], table)) {
+                return fmin(1, upkeep->dead_scale_factor / 2);
+            }
+        }
+    }
+    return 0;
+}
+
 static void vacuum(Pricer *pricer, const CommandAction *action)
 {
+    const Model *model = pricer->context->model;
     const Sized leaf = as_it_was(pricer, action->relation);
     charge(pricer, COST_ALTER_RELATION, 1 + (leaf.table != NULL ? leaf.class->indexes->count : 0));
-    scan(pricer, leaf, action->rows);
+    if (leaf.table == NULL || action->rows < 1 || leaf.class->pages < 1) {
+        return;
+    }
+    const double pages = leaf.class->pages;
+    const double dead_rows = action->rows * dead_share(model->scenario, leaf.table);
+    const VacuumWork work =
+        vacuum_work(model, leaf.table, leaf.class,
+                    (LeafChanges){.scattered_rows = dead_rows,
+                                  .scattered_pages = -pages * expm1(-dead_rows / pages),
+                                  .scattered_span = pages});
+    pricer->time->cpu_ns += work.cpu_ns;
+    read_pages(pricer, vacuum_read_pages(&work), all_pages(leaf));
+    wait_for_writes(pricer, work.dirtied_pages + work.wal_bytes / PAGE_BYTES);
 }
 
 static void copy_out(Pricer *pricer, const CommandAction *action)
