@@ -458,6 +458,7 @@ libpartsim_a_SOURCES = \
 	src/postgres/cost/service.c src/postgres/cost/service.h \
 	src/postgres/cost/work.c src/postgres/cost/work.h \
 	src/postgres/cost/work_costs.def \
+	src/postgres/execute/action_pricer.c src/postgres/execute/action_pricer.h \
 	src/postgres/execute/action_work.c src/postgres/execute/action_work.h \
 	src/postgres/execute/backend.c src/postgres/execute/backend.h \
 	src/postgres/execute/call.c src/postgres/execute/call.h \
@@ -466,6 +467,7 @@ libpartsim_a_SOURCES = \
 	src/postgres/execute/expressions.c src/postgres/execute/expressions.h \
 	src/postgres/execute/firing.c src/postgres/execute/firing.h \
 	src/postgres/execute/heap.c src/postgres/execute/heap.h \
+	src/postgres/execute/index_build_work.c src/postgres/execute/index_build_work.h \
 	src/postgres/execute/jit.c src/postgres/execute/jit.h \
 	src/postgres/execute/key_partners.c src/postgres/execute/key_partners.h \
 	src/postgres/execute/locks.c src/postgres/execute/locks.h \
