@@ -206,6 +206,7 @@ check_PROGRAMS = \
 	tests/unit/requirement_test \
 	tests/unit/result_files_test \
 	tests/unit/retirement_test \
+	tests/unit/row_locks_test \
 	tests/unit/scan_paths_test \
 	tests/unit/scenario_errors_test \
 	tests/unit/scenario_test \
@@ -877,6 +878,7 @@ libpartsim_a_SOURCES = \
 	src/study/remedy_client.c \
 	src/study/remedy_patches.c \
 	src/study/remedy_proposals.c \
+	src/study/remedy_rows.c \
 	src/study/remedy_schema.c \
 	src/study/remedy_server.c \
 	src/study/repeat.c src/study/repeat.h \

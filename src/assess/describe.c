@@ -100,6 +100,18 @@ static void name_bottlenecks(Result *result)
     result->next_bottleneck = second.name;
 }
 
+static void name_awaited_table(const Cluster *cluster, Result *result)
+{
+    const Schema *schema = &cluster->model.scenario->schema;
+    double longest_ns = 0;
+    for (int32_t i = 0; i < schema->table_count; i++) {
+        if (cluster->row_wait_ns[i] > longest_ns) {
+            longest_ns = cluster->row_wait_ns[i];
+            result->awaited_table = arena_string(&result->arena, schema->tables[i].section);
+        }
+    }
+}
+
 static bool measure_footprints(Cluster *cluster, Result *result, Error *error)
 {
     const Model *model = &cluster->model;
@@ -155,6 +167,7 @@ bool describe_result(Cluster *cluster, Saturation saturation, Result *result, Er
     split_scripts(cluster, result, &mean);
     split_time(model, &mean, result->latency_ms, &result->arena, &result->phases, NULL);
     name_bottlenecks(result);
+    name_awaited_table(cluster, result);
     caveats_warn(cluster, result);
     result->lock_table_capacity = (double)lock_table_capacity(model->scenario);
     if (!measure_footprints(cluster, result, error)) {

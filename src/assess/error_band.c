@@ -9,6 +9,8 @@ static const double CONTENDED_SHARE = 0.25;
 static const double TRIMMING_SHARE = 0.05;
 /* Sweeping over this many lines takes about as long as a statement's fixed costs. */
 static const double WIDE_LINES = 3000;
+/* The deviation of a wait for a row: what waking costs, and the dead versions that waiters keep. */
+static const double ROW_WAIT_ERROR = 0.15;
 /* Error terms are saved to this many parts of one, and smaller ones are none. */
 static const double TERM_STEPS = 1e4;
 
@@ -65,6 +67,12 @@ static void keep_terms(const Exposure *exposure, const Machine *machine, double 
     result->error_profile = arena_string(&result->arena, machine->name);
 }
 
+static double held_up_ms(TimeSplit waits)
+{
+    return time_split_waited_ms(&waits, RESOURCE_ROW) +
+           time_split_waited_ms(&waits, RESOURCE_ADVISORY);
+}
+
 static void widen_by_noise(Result *result)
 {
     if (result->tps_ci > 0) {
@@ -91,7 +99,11 @@ void error_band_apply(const Model *model, const Work *work, TimeSplit waits, Sat
     for (int32_t i = 0; i < scenario->group_count; i++) {
         open_loop &= scenario->groups[i].rate_per_s > 0;
     }
-    const double busy = result->tps * exposure.busy_ns / 1e9 / model->backends;
+    /* A waiter goes at its holder's pace, so the server's speed decides as much of its time. */
+    const double waiting = fmin(1 - 1.0 / (model->backends + 1),
+                                fmax(0, result->tps * held_up_ms(waits) / 1e3 / model->backends));
+    const double busy = result->tps * exposure.busy_ns / 1e9 / model->backends / (1 - waiting);
+    exposure.beyond_evidence = hypot(exposure.beyond_evidence, ROW_WAIT_ERROR * waiting);
     const double load =
         result->status == STATUS_OVERLOADED
             ? 1

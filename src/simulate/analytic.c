@@ -93,6 +93,7 @@ static LockLoad lock_load(const Network *network, const double *met, double othe
 /* What a transaction meets on its way to a row, besides the CPUs. */
 typedef struct {
     double waiters[ROW_QUEUES]; /* and the holder */
+    double flush_ns;            /* that a holder waits for one flush */
     double wait_ns;
     double cpu_ns; /* of waking, in vain too, and of rechecking */
 } RowWaiting;
@@ -108,12 +109,12 @@ static void wait_for_rows(const Network *network, double running_ns, double cpu_
         const RowQueue *queue = &network->rows[i];
         const double met = rows->waiters[i];
         const double held = fmin(1, met);
-        const double hold_ns =
-            queue->hold.cpu_share * running_ns + queue->hold.round_trips * network->trip_ns +
-            queue->hold.wait_ns +
-            queue->hold.flushes * network->contention.stations[RESOURCE_WAL_FLUSH].unit_ns +
-            held *
-                (network->contention.wake_up_ns + cpu_pace * (prices.sleep_ns + prices.recheck_ns));
+        const double crowd_ns = prices.sleep_ns * fmax(0, (met - 1) / network->contention.cpus - 1);
+        const double hold_ns = crowd_ns + queue->hold.cpu_share * running_ns +
+                               queue->hold.round_trips * network->trip_ns + queue->hold.wait_ns +
+                               queue->hold.flushes * rows->flush_ns +
+                               held * (network->contention.wake_up_ns +
+                                       cpu_pace * (prices.sleep_ns + prices.recheck_ns));
         /* A holder is half done, unless the queue is so long that the waiter has just left it. */
         const double wait_ns = hold_ns * (met - held * exp(-met) / 2);
         rows->waiters[i] = others_rate * queue->chance * (hold_ns + wait_ns);
@@ -156,10 +157,18 @@ static double closed_rate(const Network *network, double population, double thin
             running_ns += residence_ns[lane];
             cpu_pace = lane == LANE_CPU ? pace_ns[lane] : cpu_pace;
         }
+        /* Those who want the same row do not commit together. */
+        const double commit_rate =
+            others_rate * (1 - network->rows[0].share * network->rows[0].chance);
+        const double flushes = network->units[RESOURCE_WAL_FLUSH];
+        if (flushes > 0 && network->rows[0].chance > 0) {
+            const double unit_ns = network->contention.stations[RESOURCE_WAL_FLUSH].unit_ns;
+            rows.flush_ns = batch_wait_ns(flushes, unit_ns, commit_rate, total_ns) / flushes;
+        }
         wait_for_rows(network, running_ns, cpu_pace, others_rate, &rows);
         residence_ns[LANE_CPU] += rows.cpu_ns * cpu_pace;
         total_ns += rows.wait_ns;
-        total_ns = fmax(LEAST_CYCLE_NS, total_ns + batches_wait_ns(network, others_rate, total_ns));
+        total_ns = fmax(LEAST_CYCLE_NS, total_ns + batches_wait_ns(network, commit_rate, total_ns));
         const bool settled = iteration > 2 * (network->rows[0].chance > 0) &&
                              fabs(total_ns - cycle_ns) <= TOLERANCE * total_ns;
         cycle_ns = total_ns;

@@ -18,6 +18,8 @@ typedef struct {
     bool is_waiting;
     double began_ns; /* the wait for the present holder, from which both timeouts count */
     bool has_checked;
+    const Table *blamed; /* for its latest wait */
+    double granted_ns;
     Timer alarm;
     /* The CPU time of waking to no avail, which it spends while it goes on waiting: */
     Timer vain_waking;
@@ -28,9 +30,11 @@ struct RowWaits {
     RowWaiter *waiters;
     int32_t waiter_count;
     RowWaitPrices prices;
-    /* Of those whom the latest commit has woken in vain: */
-    RowWaiter **woken;
-    int32_t woken_count;
+    /* Those whom the latest commit has woken: */
+    RowWaiter **granted;
+    int32_t granted_count;
+    RowWaiter **refused;
+    int32_t refused_count;
 };
 
 static RowWaiter *waiter_of(const Client *client)
@@ -108,19 +112,25 @@ static void ring(void *owner)
 
 static void stop_waiting(RowWaiter *waiter)
 {
-    const Client *client = waiter->client;
-    const Simulation *simulation = client->simulation;
-    const Table *table = awaited_claim(waiter)->table;
-    const Schema *schema = &simulation->scenario->schema;
-    const bool counts = simulation->tally != NULL && client->waiting == RESOURCE_ROW;
-    for (int32_t i = 0; counts && i < schema->table_count; i++) {
-        if (&schema->tables[i] == table) {
-            simulation->setup->cluster->row_wait_ns[i] +=
-                simulation->clock.now_ns - client->wait_began_ns;
-        }
-    }
     waiter->is_waiting = false;
     timer_cancel(&waiter->alarm);
+}
+
+/* A wait for one who had to wait meanwhile is put down to the table that held that one up. */
+static void blame_table(RowWaiter *waiter, const RowWaiter *holder)
+{
+    const Client *client = waiter->client;
+    const Simulation *simulation = client->simulation;
+    const Schema *schema = &simulation->scenario->schema;
+    waiter->blamed =
+        holder->granted_ns > waiter->began_ns ? holder->blamed : awaited_claim(waiter)->table;
+    waiter->granted_ns = simulation->clock.now_ns;
+    for (int32_t i = 0; simulation->tally != NULL && i < schema->table_count; i++) {
+        if (&schema->tables[i] == waiter->blamed) {
+            simulation->setup->cluster->row_wait_ns[i] +=
+                waiter->granted_ns - client->wait_began_ns;
+        }
+    }
 }
 
 /* An advisory lock has a queue, in which only the next is woken, and no timeout begins anew. */
@@ -132,11 +142,10 @@ static void end_wait(void *context, int32_t client_id, bool is_granted)
     if (is_granted) {
         stop_waiting(waiter);
         waiter->owed_ns = waits->prices.sleep_ns + (is_row ? waits->prices.recheck_ns : 0);
-        clock_after(&waits->simulation->clock, &waiter->client->resume,
-                    waits->simulation->setup->contention.wake_up_ns);
+        waits->granted[waits->granted_count++] = waiter;
     } else if (is_row) {
         wait_for_holder(waiter);
-        waits->woken[waits->woken_count++] = waiter;
+        waits->refused[waits->refused_count++] = waiter;
     }
 }
 
@@ -145,20 +154,28 @@ static void do_nothing(void *owner)
     (void)owner;
 }
 
-/* A commit wakes all who wait for it, and all but one find the row taken again. As many of them as
- * there are CPUs stand for the rest, so that a commit takes few events. */
-static void wake_in_vain(RowWaits *waits)
+/* A commit wakes all who wait for it, and they share the CPUs, though most find the row taken
+ * again. As many of those as there are CPUs stand for the rest, so that it takes few events. */
+static void wake_waiters(RowWaits *waits, const RowWaiter *holder)
 {
     Simulation *simulation = waits->simulation;
-    const int32_t jobs = (int32_t)fmin(waits->woken_count, simulation->setup->contention.cpus);
+    const Contention *contention = &simulation->setup->contention;
+    const int32_t refused = waits->refused_count;
+    const int32_t jobs = (int32_t)fmin(refused, contention->cpus);
     for (int32_t i = 0; i < jobs; i++) {
-        Timer *done = &waits->woken[waits->woken_count - 1 - i]->vain_waking;
+        Timer *done = &waits->refused[refused - 1 - i]->vain_waking;
         if (done->heap == NULL) {
-            processor_run(&simulation->processor, LANE_CPU,
-                          waits->prices.sleep_ns * waits->woken_count / jobs, done);
+            processor_run(&simulation->processor, LANE_CPU, waits->prices.sleep_ns * refused / jobs,
+                          done);
         }
     }
-    waits->woken_count = 0;
+    const double crowd_ns = waits->prices.sleep_ns * (refused - jobs) / contention->cpus;
+    for (int32_t i = 0; i < waits->granted_count; i++) {
+        blame_table(waits->granted[i], holder);
+        clock_after(&simulation->clock, &waits->granted[i]->client->resume,
+                    contention->wake_up_ns + crowd_ns);
+    }
+    waits->granted_count = waits->refused_count = 0;
 }
 
 RowWaits *row_waits_new(Simulation *simulation, int32_t client_count)
@@ -172,7 +189,8 @@ RowWaits *row_waits_new(Simulation *simulation, int32_t client_count)
                         .waiters = NEW(RowWaiter, client_count),
                         .waiter_count = client_count,
                         .prices = row_wait_prices(cluster_prices(cluster)),
-                        .woken = NEW(RowWaiter *, client_count)};
+                        .granted = NEW(RowWaiter *, client_count),
+                        .refused = NEW(RowWaiter *, client_count)};
     for (int32_t i = 0; i < client_count; i++) {
         RowWaiter *waiter = &waits->waiters[i];
         waiter->client = &simulation->clients[i];
@@ -193,7 +211,8 @@ void row_waits_free(RowWaits *waits)
     }
     row_locks_free(waits->simulation->row_locks);
     free(waits->waiters);
-    free(waits->woken);
+    free(waits->granted);
+    free(waits->refused);
     free(waits);
 }
 
@@ -267,6 +286,9 @@ void row_waits_end_transaction(Client *client)
     if (waiter->is_waiting) {
         stop_waiting(waiter);
     }
+    RowWaits *waits = client->simulation->row_waits;
     row_locks_release_all(client->simulation->row_locks, client->id);
-    wake_in_vain(client->simulation->row_waits);
+    if (waits->granted_count + waits->refused_count > 0) {
+        wake_waiters(waits, waiter);
+    }
 }

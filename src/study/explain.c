@@ -56,6 +56,7 @@ static bool try_remedy(void *context, int32_t index, Error *error)
         add_key_predicates(scenario);
     }
     if (scenario != NULL) {
+        scenario->row_slots = remedy->row_slots;
         preview_shorten(scenario, trials->preview_share);
     }
     const bool ran = scenario != NULL && simulate(scenario, &remedy->result, error);
@@ -161,6 +162,7 @@ static bool try_together(const ScenarioFile *file, Explanation *explanation, Err
     for (int32_t r = 0; r < explanation->ranked_count; r++) {
         const Remedy *remedy = explanation->ranked[r];
         together->adds_key_predicates |= remedy->adds_key_predicates;
+        together->row_slots += remedy->row_slots;
         for (int32_t s = 0; s < remedy->setting_count; s++) {
             if (!sets_key(together, remedy->settings[s].key)) {
                 remedy_set(&explanation->arena, together, remedy->settings[s].key,

@@ -12,6 +12,7 @@ typedef struct {
     Setting *settings;
     int32_t setting_count;
     bool adds_key_predicates; /* a change of the SQL, which no setting makes */
+    int32_t row_slots;        /* likewise: see Scenario */
     bool is_patch;            /* to PostgreSQL itself; its kind is the mechanism */
     /* Once it is simulated: */
     Result result;
@@ -48,6 +49,7 @@ const char *proposals_key(const Proposals *proposals, const char *section, const
 
 void propose_server_remedies(Proposals *proposals);
 void propose_client_remedies(Proposals *proposals);
+void propose_row_remedies(Proposals *proposals);
 void propose_schema_remedies(Proposals *proposals);
 /* Call it last: it leaves out what another remedy already sets. */
 void propose_patches(Proposals *proposals);

@@ -46,6 +46,10 @@ static void warn_of_isolation(Binder *binder)
 {
     if (strcasestr(binder->text, "serializable") != NULL) {
         binder_warn(binder, "SERIALIZABLE is priced as READ COMMITTED");
+    } else if (strcasestr(binder->text, "repeatable") != NULL &&
+               strcasestr(binder->text, "only") == NULL) {
+        binder_warn(binder, "REPEATABLE READ is priced as READ COMMITTED, so a writer that waits "
+                            "for a row goes on, where a real one would fail");
     }
 }
 

@@ -16,12 +16,13 @@ struct RowSample {
     RowQueue queue;
 };
 
-/* Neither has a cost of its own. A backend sleeps and wakes as it does between two messages, with
- * two visits to the lock table, and a recheck starts a second executor for the one row. */
+/* Neither has a cost of its own. Each further waiter for one row was measured to add to a commit
+ * the CPU time of two round trips: it is signalled, follows the row, sets a timer and sleeps again.
+ * A recheck starts a second executor for the one row. */
 RowWaitPrices row_wait_prices(const Prices *prices)
 {
     const double *price = prices->of;
-    return (RowWaitPrices){price[COST_ROUND_TRIP] + 2 * price[COST_SHARED_LOCK],
+    return (RowWaitPrices){2 * (price[COST_ROUND_TRIP] + price[COST_SHARED_LOCK]),
                            price[COST_LOCK_ROW] + price[COST_EXECUTE_STATEMENT] +
                                price[COST_INDEX_SCAN]};
 }

@@ -231,7 +231,9 @@ static void add_row(const Explanation *explanation, const Remedy *remedy, Sheet 
     sheet_number(sheet, remedy->result.p99_ms);
     sheet_number(sheet, remedy->result.max_ms);
     sheet_number(sheet, remedy->result.total_mb);
-    sheet_text(sheet, remedy->adds_key_predicates ? NULL : text_string(&settings));
+    sheet_text(sheet, remedy->adds_key_predicates || remedy->row_slots > 0
+                          ? NULL
+                          : text_string(&settings));
     sheet_text(sheet, remedy->caveat);
     text_free(&settings);
 }

@@ -95,6 +95,10 @@ static void format_bottleneck(const Result *result, Text *text)
         start_row(text, "Bottleneck");
         wrap_printf(text, VALUE_COLUMN, "%s%s%s", result->bottleneck,
                     has_next ? "; behind it, " : "", has_next ? result->next_bottleneck : "");
+        if (result->awaited_table != NULL && resource_find(result->bottleneck) == RESOURCE_ROW) {
+            start_row(text, "Hot rows");
+            wrap_printf(text, VALUE_COLUMN, "mostly in %s", result->awaited_table);
+        }
     }
 }
 

@@ -1,0 +1,14 @@
+create table teams (id int primary key, posts int not null default 0);
+create table users (id serial primary key, email text unique, badge int unique, score int);
+create table posts (
+    id serial primary key,
+    user_id int not null references users,
+    team_id int not null
+);
+
+create function count_post() returns trigger language plpgsql as $$
+begin
+    update teams set posts = posts + 1 where id = new.team_id;
+    return new;
+end $$;
+create trigger counted after insert on posts for each row execute function count_post();
