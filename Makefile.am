@@ -109,7 +109,7 @@ CLEANFILES += $(EXTRA_PROGRAMS)
 EXTRA_DIST += src/postgres/locks/README.md src/postgres/session/README.md
 EXTRA_DIST += src/postgres/execute/README.md
 EXTRA_DIST += benchmarks/accuracy.py benchmarks/calibration_set benchmarks/prior.awk benchmarks/install-packages benchmarks/many_core.py benchmarks/phases \
-	benchmarks/phases.awk benchmarks/queue_simpy.py benchmarks/simgrid-platform.xml benchmarks/speed.py
+	benchmarks/migration.sql benchmarks/phases.awk benchmarks/queue_simpy.py benchmarks/simgrid-platform.xml benchmarks/speed.py
 
 bench: all
 	$(srcdir)/benchmarks/install-packages
@@ -124,6 +124,7 @@ TEST_LOG_DRIVER = $(LOG_DRIVER)
 AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP srcdir='$(abs_srcdir)' \
 	PARTSIM='$(abs_builddir)/partsim' PARTSIM_DATA='$(abs_srcdir)';
 EXTRA_DIST += $(server_tests) $(command_tests) tests/cli/data tests/data tests/locks tests/samples \
+	tests/servers/migration \
 	tests/fuzz/run tests/fuzz/seeds tests/servers/cluster.sh tests/servers/compare \
 	tests/servers/comparison tests/servers/cases tests/servers/shop.sh tests/servers/shop.sql \
 	tests/support/check.h tests/support/first_scan.h \
@@ -138,6 +139,7 @@ server_tests = \
 	tests/servers/lock-counts.test \
 	tests/servers/measure-schema.test \
 	tests/servers/measure.test \
+	tests/servers/migration.test \
 	tests/servers/plan-trees.test \
 	tests/servers/schema.test
 
@@ -258,6 +260,7 @@ tests_fuzz_libharness_a_SOURCES = $(workload_support) \
 	tests/fuzz/harness.c \
 	tests/fuzz/harness.h \
 	tests/fuzz/libfuzzer.c \
+	tests/fuzz/migration.c \
 	tests/fuzz/pgbench_output.c \
 	tests/fuzz/results.c \
 	tests/fuzz/scenario.c \
@@ -859,6 +862,7 @@ libpartsim_a_SOURCES = \
 	src/study/migration/migration.c src/study/migration/migration.h \
 	src/study/migration/parts.c src/study/migration/parts.h \
 	src/study/migration/psql_file.c src/study/migration/psql_file.h \
+	src/study/migration/psql_variables.c src/study/migration/psql_variables.h \
 	src/study/migration/recipe.c src/study/migration/recipe.h \
 	src/study/migration/recipe_batches.c \
 	src/study/migration/recipe_constraints.c \

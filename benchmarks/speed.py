@@ -20,6 +20,7 @@ HERE = Path(__file__).resolve().parent
 TOP = HERE.parent
 REFERENCE = TOP / "models/measured/scenarios"
 COUNT = TOP / "scenarios/many-core/count.ini"
+SHOP = TOP / "scenarios/shop/shop.ini"
 MANY_CORES = ["server.machine=epyc", "client.protocol=prepared"]
 VERSIONS = sorted((path.stem for path in (TOP / "models/postgres").glob("*.ini")), key=float)
 LARGE_LOCK_TABLE = "server.max_locks_per_transaction=1000000"
@@ -269,6 +270,21 @@ class Benchmarks:
             at_most=3,
         )
 
+    def migration(self) -> Iterator[Finding]:
+        settings = ["orders.partitions=1000", "order_items.partitions=1000", "client.protocol=prepared"]
+        run = self.best(SHOP, *settings)
+        command = [self.build / "partsim", "migration", SHOP, HERE / "migration.sql", "--format", "csv"]
+        check = fastest(lambda: execute([*command, "--jobs", 1, *set_options(settings)]))
+        if len(check.rows()) != 50 or any(row["status"] != "ok" for row in check.rows()):
+            raise RuntimeError("the migration is not 50 statements that are all ok")
+        yield Finding(
+            "A migration of 50 statements on 1,000 partitions, with its recipes, beside `run`",
+            f"{check.seconds:.1f} s; `run` {run.seconds:.2f} s",
+            check.seconds / run.seconds,
+            "× its time",
+            at_most=10,
+        )
+
     def experiments(self) -> Iterator[Finding]:
         with tempfile.TemporaryDirectory() as folder:
             run = fastest(lambda: execute([self.build / "partsim", "experiments", "--out", folder]))
@@ -277,7 +293,7 @@ class Benchmarks:
         yield Finding("Their memory", "the largest process", run.peak_mb, " MB", at_most=200)
 
 
-PARTS = ["engine", "mix", "point", "grid", "contended", "scaling", "memory", "schema", "experiments"]
+PARTS = ["engine", "mix", "point", "grid", "contended", "scaling", "memory", "schema", "migration", "experiments"]
 
 
 def find_pg_bin() -> Path:

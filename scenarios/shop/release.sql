@@ -1,6 +1,6 @@
 -- A release of the shop, as one would first write it:
 --
---   partsim migration shop release.sql --set orders.partitions=90
+--   partsim migration shop shop/release.sql --set orders.partitions=90
 
 alter table orders add column coupon text;
 

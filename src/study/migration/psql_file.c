@@ -5,12 +5,12 @@
 #include "base/number.h"
 #include "base/path.h"
 #include "sql/statements.h"
+#include "study/migration/psql_variables.h"
 #include "study/migration/tool_markers.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-enum { MAX_INCLUDE_DEPTH = 16, MAX_VARIABLES = 1000 };
+enum { MAX_INCLUDE_DEPTH = 16 };
 
 /* They change what psql prints, or send the statement before them, and nothing else. */
 static const char HARMLESS_COMMANDS[] =
@@ -22,86 +22,15 @@ typedef enum { BRANCH_TAKEN, BRANCH_NOT_YET, BRANCH_DONE } Branch;
 typedef struct {
     MigrationFile *file;
     Arena *arena;
-    Words names; /* of variables; the latest of a name counts, and its value is NULL if unset */
-    Words values;
+    PsqlVariables variables;
     Branch branches[MAX_NESTING];
     int32_t branch_count;
     int32_t depth;
-    size_t bytes; /* of all files and substituted values */
+    size_t bytes; /* of all files */
     bool in_block;
     bool has_quit;
     Error *error;
 } Reader;
-
-static const char *variable_value(const Reader *reader, const char *name, size_t length)
-{
-    for (int32_t i = reader->names.count - 1; i >= 0; i--) {
-        if (strncmp(reader->names.items[i], name, length) == 0 &&
-            reader->names.items[i][length] == '\0') {
-            return reader->values.items[i];
-        }
-    }
-    return NULL;
-}
-
-static bool set_variable(Reader *reader, const char *name, const char *value, Origin origin)
-{
-    words_add(reader->arena, &reader->names, name);
-    words_add(reader->arena, &reader->values, value);
-    return reader->names.count <= MAX_VARIABLES ||
-           error_at(reader->error, ERROR_INPUT, origin, "variables are set more than %d times",
-                    MAX_VARIABLES);
-}
-
-/* Replaces :name, :'name' and :"name". As in psql, one that is not set stays as it is. */
-static const char *substituted(Reader *reader, const char *start, const char *end)
-{
-    Text text = {0};
-    for (SqlPiece piece = sql_scan(start); piece.kind != PIECE_END && piece.start < end;
-         piece = sql_scan(piece.end)) {
-        const bool may_quote = token_is(piece, ":") && (*piece.end == '\'' || *piece.end == '"');
-        const SqlPiece next = may_quote ? sql_scan(piece.end) : piece;
-        const char *value = NULL;
-        if (piece.kind == PIECE_VARIABLE) {
-            value = variable_value(reader, piece.name, piece.name_length);
-        } else if (may_quote && next.kind == PIECE_QUOTED) {
-            value = variable_value(reader, next.start + 1, (size_t)(next.end - next.start) - 2);
-        }
-        if (value == NULL || reader->bytes > MAX_TEXT_FILE_BYTES) {
-            text_append_bytes(&text, piece.start, (size_t)(piece.end - piece.start));
-            continue;
-        }
-        reader->bytes += strlen(value);
-        if (may_quote) {
-            text_append_quoted(&text, value, *next.start);
-        } else {
-            text_append(&text, value);
-        }
-        piece = next;
-    }
-    const char *whole = text_string(&text);
-    const char *result = sql_slice(reader->arena, whole, whole + text.length);
-    text_free(&text);
-    return result;
-}
-
-/* A command's arguments, joined as \set joins them. */
-static const char *argument_text(Reader *reader, const char *start)
-{
-    const char *arguments = substituted(reader, start, start + strlen(start));
-    Text text = {0};
-    for (SqlPiece token = token_at(arguments); token.kind != PIECE_END;
-         token = token_at(token.end)) {
-        const int is_quoted = token.kind == PIECE_QUOTED && *token.start == '\'';
-        for (const char *at = token.start + is_quoted; at < token.end - is_quoted; at++) {
-            at += is_quoted && (*at == '\'' || *at == '\\') && at + 2 < token.end;
-            text_append_char(&text, *at);
-        }
-    }
-    const char *joined = arena_string(reader->arena, text_string(&text));
-    text_free(&text);
-    return joined;
-}
 
 static void push(Reader *reader, MigrationStep step)
 {
@@ -150,7 +79,7 @@ static void add_statement(Reader *reader, const char *sql, Origin origin)
 {
     MigrationStep step = {.sql = sql, .origin = origin, .role = step_role(sql)};
     if (!reader->in_block && step.role == ROLE_WORK &&
-        is_off(variable_value(reader, "AUTOCOMMIT", strlen("AUTOCOMMIT"))) &&
+        is_off(psql_variable(&reader->variables, "AUTOCOMMIT", strlen("AUTOCOMMIT"))) &&
         !token_is(token_at(sql), "vacuum") &&
         !(sql_has(sql, "concurrently") && sql_has(sql, "index reindex"))) {
         imply(reader, "BEGIN", origin);
@@ -179,7 +108,7 @@ static Branch test_condition(Reader *reader, const char *command, const char *re
 {
     bool holds = true;
     Error unused = {0};
-    if (!parse_boolean(argument_text(reader, rest), &holds, &unused)) {
+    if (!parse_boolean(psql_arguments(&reader->variables, rest), &holds, &unused)) {
         add_unread(reader, command, origin,
                    "The condition is not known, and is taken to hold. --variable can set it.");
         holds = true;
@@ -215,11 +144,11 @@ static bool read_branch(Reader *reader, const char *name, const char *command, O
     return true;
 }
 
-static bool read_file(Reader *reader, const char *path, const char *shown, Origin from);
+static bool read_statements(Reader *reader, const char *text, const char *shown);
 
 static bool include(Reader *reader, const char *name, const char *rest, Origin origin)
 {
-    const char *written = argument_text(reader, rest);
+    const char *written = psql_arguments(&reader->variables, rest);
     const char *path = name_is_among(name, "ir include_relative")
                            ? path_beside(reader->arena, origin.file, written)
                            : written;
@@ -227,7 +156,16 @@ static bool include(Reader *reader, const char *name, const char *rest, Origin o
         return error_at(reader->error, ERROR_INPUT, origin,
                         "files include each other more than %d deep", MAX_INCLUDE_DEPTH);
     }
-    return read_file(reader, path, path, origin);
+    Text text = {0};
+    Error cause = {0};
+    words_add(reader->arena, &reader->file->inputs, path);
+    reader->depth++;
+    const bool is_read = file_read_text(path, MAX_TEXT_FILE_BYTES, &text, &cause)
+                             ? read_statements(reader, text_string(&text), path)
+                             : error_at(reader->error, cause.kind, origin, "%s", cause.message);
+    reader->depth--;
+    text_free(&text);
+    return is_read;
 }
 
 static bool read_command(Reader *reader, const char *command, Origin origin)
@@ -246,9 +184,10 @@ static bool read_command(Reader *reader, const char *command, Origin origin)
     if (name_is_among(name, "set unset") && strchr(rest, '`') == NULL) {
         const char *variable = skip_spaces(rest);
         const size_t length = strcspn(variable, " \t");
-        return set_variable(reader, arena_substring(reader->arena, variable, length),
-                            name[0] == 's' ? argument_text(reader, variable + length) : NULL,
-                            origin);
+        return psql_set(&reader->variables, arena_substring(reader->arena, variable, length),
+                        name[0] == 's' ? psql_arguments(&reader->variables, variable + length)
+                                       : NULL,
+                        origin, reader->error);
     }
     if (name_is_among(name, "q quit")) {
         reader->has_quit = true;
@@ -276,7 +215,8 @@ static bool check_closed(Reader *reader, const SqlStatements *found, Origin orig
 
 static bool read_statements(Reader *reader, const char *text, const char *shown)
 {
-    Steps *steps = &reader->file->steps;
+    const Steps *steps = &reader->file->steps;
+    reader->bytes += strlen(text);
     for (SqlStatements found = {.rest = text, .rest_line = 1};
          !reader->has_quit && statements_next(&found);) {
         const Origin origin = {shown, found.line};
@@ -292,9 +232,11 @@ static bool read_statements(Reader *reader, const char *text, const char *shown)
             return false;
         }
         if (!is_command && is_active(reader)) {
-            add_statement(reader, substituted(reader, found.start, found.end), origin);
+            add_statement(reader, psql_substituted(&reader->variables, found.start, found.end),
+                          origin);
         }
-        if (steps->count > MAX_MIGRATION_STATEMENTS || reader->bytes > MAX_TEXT_FILE_BYTES) {
+        if (steps->count > MAX_MIGRATION_STATEMENTS ||
+            reader->bytes + reader->variables.added_bytes > MAX_TEXT_FILE_BYTES) {
             return error_at(reader->error, ERROR_INPUT, origin,
                             "a migration may have at most %d statements, and %s in all",
                             MAX_MIGRATION_STATEMENTS, format_bytes(MAX_TEXT_FILE_BYTES).text);
@@ -319,27 +261,6 @@ static void follow_tool(Reader *reader, char *text, const char *shown)
     }
 }
 
-static bool read_file(Reader *reader, const char *path, const char *shown, Origin from)
-{
-    Text text = {0};
-    Error cause = {0};
-    if (!file_read_text(path, MAX_TEXT_FILE_BYTES, &text, &cause)) {
-        text_free(&text);
-        return error_at(reader->error, cause.kind, from, "%s", cause.message);
-    }
-    char *sql = memory_string(text_string(&text));
-    reader->bytes += text.length;
-    text_free(&text);
-    words_add(reader->arena, &reader->file->inputs, path);
-    if (reader->depth++ == 0) {
-        follow_tool(reader, sql, shown);
-    }
-    const bool is_read = read_statements(reader, sql, shown);
-    reader->depth--;
-    free(sql);
-    return is_read;
-}
-
 static bool read_variables(Reader *reader, Words variables)
 {
     const Origin origin = {.file = "--variable"};
@@ -350,8 +271,8 @@ static bool read_variables(Reader *reader, Words variables)
             return error_at(reader->error, ERROR_INPUT, origin, "\"%.200s\": write NAME=VALUE",
                             text);
         }
-        if (!set_variable(reader, arena_substring(reader->arena, text, length), text + length + 1,
-                          origin)) {
+        if (!psql_set(&reader->variables, arena_substring(reader->arena, text, length),
+                      text + length + 1, origin, reader->error)) {
             return false;
         }
     }
@@ -383,15 +304,32 @@ static bool finish(Reader *reader, bool is_wrapped)
     return true;
 }
 
+bool migration_file_parse(const char *text, const char *path, PsqlOptions options,
+                          MigrationFile *file, Error *error)
+{
+    *file = (MigrationFile){.path = path};
+    Reader reader = {
+        .file = file, .arena = &file->arena, .variables = {.arena = &file->arena}, .error = error};
+    char *sql = arena_string(&file->arena, text);
+    if (options.is_single_transaction) {
+        imply(&reader, "BEGIN", (Origin){path, 1});
+    }
+    follow_tool(&reader, sql, path);
+    const bool is_wrapped = reader.in_block;
+    return read_variables(&reader, options.variables) && read_statements(&reader, sql, path) &&
+           finish(&reader, is_wrapped);
+}
+
 bool migration_file_read(const char *path, PsqlOptions options, MigrationFile *file, Error *error)
 {
-    const bool is_standard_input = strcmp(path, "-") == 0;
-    *file = (MigrationFile){.path = is_standard_input ? "standard input" : path};
-    Reader reader = {.file = file, .arena = &file->arena, .error = error};
-    if (options.is_single_transaction) {
-        imply(&reader, "BEGIN", (Origin){file->path, 1});
-    }
-    return read_variables(&reader, options.variables) &&
-           read_file(&reader, is_standard_input ? "/dev/stdin" : path, file->path, (Origin){0}) &&
-           finish(&reader, options.is_single_transaction || file->warnings.count > 0);
+    const bool is_piped = strcmp(path, "-") == 0;
+    Text text = {0};
+    *file = (MigrationFile){0};
+    const bool is_read =
+        file_read_text(is_piped ? "/dev/stdin" : path, MAX_TEXT_FILE_BYTES, &text, error) &&
+        migration_file_parse(text_string(&text), is_piped ? "standard input" : path, options, file,
+                             error);
+    words_add(&file->arena, &file->inputs, path);
+    text_free(&text);
+    return is_read;
 }

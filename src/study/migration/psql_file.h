@@ -22,5 +22,7 @@ typedef struct {
 
 /* `path` may be "-", for standard input. The caller frees the file's arena whatever is returned. */
 bool migration_file_read(const char *path, PsqlOptions options, MigrationFile *file, Error *error);
+bool migration_file_parse(const char *text, const char *path, PsqlOptions options,
+                          MigrationFile *file, Error *error);
 
 #endif
