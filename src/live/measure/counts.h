@@ -24,8 +24,14 @@ typedef struct {
 } ScriptCounts;
 
 typedef struct {
+    const char *name;
+    double longest_ms; /* of its runs, with their waits and retries; NAN if it had none */
+} EventTime;
+
+typedef struct {
     ScriptCounts *scripts; /* one for each client script */
     Adaptation *adaptation;
+    EventTime *events; /* one for each; take_timings fills them */
 } PointCounts;
 
 ScriptCounts *script_counts_unknown(Arena *arena, const Scenario *scenario);

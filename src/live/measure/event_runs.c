@@ -189,7 +189,7 @@ bool event_runs_start(const SqlTarget *target, const Dsn *dsn, double length_s, 
     return true;
 }
 
-bool event_runs_finish(EventRuns *runs, Adaptation *adaptation, Figures *figures, Error *error)
+bool event_runs_finish(EventRuns *runs, const PointCounts *counts, Figures *figures, Error *error)
 {
     bool went_well = true;
     atomic_store(&runs->stopping, true);
@@ -198,13 +198,13 @@ bool event_runs_finish(EventRuns *runs, Adaptation *adaptation, Figures *figures
         if (run->started) {
             (void)pthread_join(run->thread, NULL);
         }
-        figures->event_ms = fmax(figures->event_ms, run->longest_s * NS_PER_S / NS_PER_MS);
+        counts->events[i].longest_ms = run->longest_s * NS_PER_S / NS_PER_MS;
         figures->event_failures = fmax(figures->event_failures, 0) + run->given_up;
         if (run->failed) {
             *error = run->error;
             went_well = false;
         } else if (run->given_up > 0) {
-            adaptation_note(adaptation, "event %s gave up %d times: %s", run->event->name,
+            adaptation_note(counts->adaptation, "event %s gave up %d times: %s", run->event->name,
                             run->given_up, run->error.message);
         }
         script_client_close(&run->client);

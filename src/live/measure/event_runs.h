@@ -2,10 +2,7 @@
 #ifndef PARTSIM_LIVE_MEASURE_EVENT_RUNS_H
 #define PARTSIM_LIVE_MEASURE_EVENT_RUNS_H
 
-#include "live/pgbench/figures.h"
-#include "live/server/adaptation.h"
-#include "live/server/dsn.h"
-#include "live/sql/names.h"
+#include "live/measure/counts.h"
 
 typedef struct EventRuns EventRuns;
 
@@ -19,6 +16,6 @@ bool event_runs_start(const SqlTarget *target, const Dsn *dsn, double length_s, 
                       Error *error);
 /* Waits for those under way, and adds their figures. Timeouts, deadlocks and a full lock table
  * become notes; other failures are errors. */
-bool event_runs_finish(EventRuns *runs, Adaptation *adaptation, Figures *figures, Error *error);
+bool event_runs_finish(EventRuns *runs, const PointCounts *counts, Figures *figures, Error *error);
 
 #endif

@@ -158,6 +158,12 @@ static bool record(Campaign *campaign, const PlannedPoint *point, int32_t number
     for (int32_t i = 0; i < outcome->script_count; i++) {
         record_script(rows, row, &outcome->scripts[i]);
     }
+    for (const EventTime *event = outcome->events;
+         event != NULL && event < outcome->events + outcome->event_count; event++) {
+        measured_row_set_number(rows, row,
+                                arena_printf(&rows->arena, "event.%s.longest_ms", event->name),
+                                event->longest_ms);
+    }
     if (number > 0) {
         measured_row_set(rows, row, "load", format_number(point->scenario->loads[number - 1]).text);
     }

@@ -122,7 +122,11 @@ static bool run_workload(const SqlTarget *target, const Dsn *dsn, const Dsn *sup
     const Scenario *scenario = target->scenario;
     outcome->scripts = script_counts_unknown(target->arena, scenario);
     outcome->script_count = scenario->client_script_count;
-    PointCounts counts = {outcome->scripts, &outcome->adaptation};
+    for (int32_t i = 0; i < scenario->event_count; i++) {
+        *ARENA_PUSH(target->arena, outcome->events, outcome->event_count) =
+            (EventTime){arena_string(target->arena, scenario->events[i].name), NAN};
+    }
+    PointCounts counts = {outcome->scripts, &outcome->adaptation, outcome->events};
     if (method.rounds == 0) {
         method.rounds =
             scenario->run.replications > 0 ? scenario->run.replications : DEFAULT_ROUNDS;

@@ -21,6 +21,8 @@ typedef struct {
     Adaptation adaptation; /* comes with the point's settings */
     ScriptCounts *scripts; /* in its arena */
     int32_t script_count;
+    EventTime *events;
+    int32_t event_count;
 } PointOutcome;
 
 /* A workload that fails as the simulated one can, on a full lock table for one, is an outcome. */

@@ -38,7 +38,7 @@ typedef struct {
     const SqlTarget *target;
     const Dsn *dsn;
     const TimingMethod *method;
-    Adaptation *adaptation;
+    const PointCounts *counts;
     GroupRun *groups;
     int32_t group_count;
     bool has_rate;
@@ -92,7 +92,7 @@ static void plan_lap(const Timer *timer, const ScriptCounts *counts, GroupRun *r
         }
         const double lap_s = runs * (run->period_s / share + COLD_VISIT_S * crowding(scenario));
         if (lap_s > LONGEST_LAP_S) {
-            adaptation_note(timer->adaptation,
+            adaptation_note(timer->counts->adaptation,
                             "the connections are not fully warm: visiting every partition from "
                             "each would take over %.0f s a round",
                             LONGEST_LAP_S);
@@ -295,8 +295,7 @@ static bool run_round(Timer *timer, const RoundPlan *plan, int32_t round, Figure
     }
     Error second;
     Figures of_events = figures_unknown();
-    going =
-        event_runs_finish(events, timer->adaptation, &of_events, going ? error : &second) && going;
+    going = event_runs_finish(events, timer->counts, &of_events, going ? error : &second) && going;
     const double first_ms = first_latency_ms(timer, plan, &log);
     turns_add(timer->target->arena, &timer->turns, pauses, &plan->window, &log);
     *figures = transaction_log_figures(&log, &plan->window);
@@ -348,7 +347,7 @@ bool take_timings(const SqlTarget *target, const Dsn *dsn, const TimingMethod *m
     Timer timer = {.target = target,
                    .dsn = dsn,
                    .method = method,
-                   .adaptation = counts->adaptation,
+                   .counts = counts,
                    .groups = ARENA_NEW(target->arena, GroupRun, scenario->group_count),
                    .group_count = scenario->group_count,
                    .latencies_ms =

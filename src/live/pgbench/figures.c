@@ -39,7 +39,6 @@ static const struct {
     {PAGE_FIGURE(full_page_images)},
     {FIGURE(uncorrected_tps)},
     {FIGURE(control_ms)},
-    {FIGURE(event_ms)},
     {FIGURE(event_failures)},
 };
 

@@ -40,8 +40,7 @@ typedef struct {
     PageFigures pages;
     double uncorrected_tps; /* while the control took control_ms */
     double control_ms;
-    double event_ms;       /* the longest run of an event, with its waits and retries */
-    double event_failures; /* runs that gave up */
+    double event_failures; /* runs of events that gave up */
 } Figures;
 
 Figures figures_unknown(void);
