@@ -13,17 +13,6 @@
 
 #include <string.h>
 
-/* One of the commands of an ALTER TABLE. */
-typedef struct {
-    DdlReader *reader;
-    DdlRelation *table;
-    const json_t *body;
-    const char *kind;
-    const char *name;
-    const char *text;
-    bool recurses;
-} Alteration;
-
 static bool add_constraints(const Alteration *change)
 {
     json_t *elements = json_pack("[O]", node_get(change->body, "def"));
@@ -200,6 +189,35 @@ static bool is_ignored(const DdlReader *reader, const json_t *body)
            (node_flag(body, "missing_ok") || name_find(reader, NAME_OF_INDEX, name) >= 0);
 }
 
+Alteration alteration_begin(DdlReader *reader, DdlRelation *table, const json_t *body)
+{
+    const json_t *range = node_get(body, "relation");
+    return (Alteration){.reader = reader,
+                        .table = table,
+                        .text = sql_past(sql_name_end(reader_text_at(reader, range)), ")"),
+                        .recurses = node_flag(range, "inh"),
+                        .commands = node_get(body, "cmds")};
+}
+
+bool alteration_next(Alteration *change)
+{
+    if (change->next == list_length(change->commands)) {
+        return false;
+    }
+    change->text = change->next > 0 ? sql_find(change->text, ",").end : change->text;
+    change->body = node_get(list_item(change->commands, change->next++), "AlterTableCmd");
+    change->kind = node_text(change->body, "subtype");
+    change->kind += starts_with(change->kind, "AT_") ? strlen("AT_") : 0;
+    change->name = node_text(change->body, "name");
+    change->reader->location = (int32_t)(token_at(change->text).start - change->reader->sql);
+    return true;
+}
+
+bool alteration_apply(const Alteration *change)
+{
+    return spend_on_partitions(change) && apply(change);
+}
+
 bool alter_table(DdlReader *reader, const json_t *body)
 {
     if (node_says(body, "objtype", "OBJECT_TYPE") || node_says(body, "objtype", "OBJECT_INDEX") ||
@@ -208,23 +226,13 @@ bool alter_table(DdlReader *reader, const json_t *body)
     }
     const json_t *range = node_get(body, "relation");
     reader_point_at(reader, range);
-    Alteration change = {.reader = reader,
-                         .table = relation_require(reader, name_of_range(range)),
-                         .text = sql_past(sql_name_end(reader_text_at(reader, range)), ")"),
-                         .recurses = node_flag(range, "inh")};
-    const json_t *commands = node_get(body, "cmds");
-    for (int32_t i = 0; change.table != NULL && i < list_length(commands); i++) {
-        change.text = i > 0 ? sql_find(change.text, ",").end : change.text;
-        change.body = node_get(list_item(commands, i), "AlterTableCmd");
-        change.kind = node_text(change.body, "subtype");
-        change.kind += starts_with(change.kind, "AT_") ? strlen("AT_") : 0;
-        change.name = node_text(change.body, "name");
-        reader->location = (int32_t)(token_at(change.text).start - reader->sql);
-        if (!spend_on_partitions(&change) || !apply(&change)) {
-            return false;
-        }
+    DdlRelation *table = relation_require(reader, name_of_range(range));
+    bool ok = table != NULL;
+    for (Alteration change = alteration_begin(reader, table, body);
+         ok && alteration_next(&change);) {
+        ok = alteration_apply(&change);
     }
-    return change.table != NULL;
+    return ok;
 }
 
 static bool move_relation(DdlReader *reader, DdlRelation *relation, QualifiedName to)

@@ -1,6 +1,7 @@
 #include "schema/ddl/bounds.h"
 
 #include "base/number.h"
+#include "schema/ddl/relations.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -220,14 +221,15 @@ static bool check_moduli(DdlReader *reader, const Claims *claims)
     return true;
 }
 
-static bool finish_children(DdlReader *reader, Table *table, const DdlRelation *parent,
-                            Claims *claims)
+/* Without a table, it only checks them. */
+static bool finish_children(DdlReader *reader, Table *table, const PartitionKey *key,
+                            const DdlRelation *parent, Claims *claims)
 {
-    const PartitionKey *key = &table->keys[table->partitions[parent->node].key];
     const DdlRelation *default_child = NULL;
     bool ok = true;
     for (const DdlRelation *child = parent->first_child; ok && child != NULL; child = child->next) {
-        PartitionBound *bound = &table->partitions[child->node].bound;
+        PartitionBound unkept;
+        PartitionBound *bound = table != NULL ? &table->partitions[child->node].bound : &unkept;
         *bound = child->bound;
         if (bound->kind == BOUND_LIST) {
             ok = finish_list(reader, key, child, bound, claims);
@@ -350,7 +352,26 @@ bool bounds_finish(DdlReader *reader, Table *table, const DdlRelation *parent)
     }
     table->partitions[parent->node].key = key_position(reader->arena, table, key);
     const bool ok =
-        parent->strategy == PARTITION_NONE || finish_children(reader, table, parent, &claims);
+        parent->strategy == PARTITION_NONE || finish_children(reader, table, &key, parent, &claims);
     free(claims.items);
+    return ok;
+}
+
+bool bounds_check(DdlReader *reader, const DdlRelation *parent)
+{
+    Arena scratch = {0};
+    KeyPart parts[MAX_INDEX_COLUMNS] = {{0}};
+    for (int32_t i = 0; i < parent->key_count; i++) {
+        const char *column = parent->key[i].column;
+        const SqlType type =
+            column != NULL ? relation_column(parent, column)->type.type : parent->key[i].part.type;
+        parts[i].type = type.kind != TYPE_UNKNOWN ? type : type_of_bounds(&scratch, parent, i);
+    }
+    const PartitionKey key = {parent->strategy, parts, parent->key_count};
+    DdlReader passing = {.arena = &scratch, .error = reader->error};
+    Claims claims = {0};
+    const bool ok = finish_children(&passing, NULL, &key, parent, &claims);
+    free(claims.items);
+    arena_free(&scratch);
     return ok;
 }

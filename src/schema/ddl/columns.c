@@ -194,12 +194,16 @@ bool columns_alter(DdlReader *reader, DdlRelation *table, const json_t *command,
     if (relation_require_column(reader, table, name) == NULL) {
         return false;
     }
+    const char *kind = node_text(command, "subtype");
+    if (ends_with(kind, "NotNull")) {
+        relation_set_not_null(reader, table, name, strcmp(kind, "AT_SetNotNull") == 0);
+        return true;
+    }
     /* All partitions are taken to have their table's defaults. */
     DdlColumn *column = relation_own_column(table, name);
     if (column == NULL) {
         return true;
     }
-    const char *kind = node_text(command, "subtype");
     const json_t *definition = node_get(command, "def");
     if (strcmp(kind, "AT_ColumnDefault") == 0) {
         const char *start = sql_find(text, "default").end;
@@ -211,8 +215,6 @@ bool columns_alter(DdlReader *reader, DdlRelation *table, const json_t *command,
     }
     if (strcmp(kind, "AT_AlterColumnType") == 0) {
         column->type = types_read_use(reader, node_field(definition, "ColumnDef", "typeName"));
-    } else if (ends_with(kind, "NotNull")) {
-        column->column.not_null = strcmp(kind, "AT_SetNotNull") == 0;
     } else if (strcmp(kind, "AT_DropIdentity") == 0 && column->column.identity != IDENTITY_NONE) {
         column->column.identity = IDENTITY_NONE;
         column->sequence = NULL;
@@ -304,6 +306,7 @@ bool columns_drop(DdlReader *reader, DdlRelation *table, const char *name)
         drop_uses(reader, at, name);
         drop_references(at, name);
     }
+    relation_set_not_null(reader, table, name, false);
     REMOVE_AT(table->columns, table->column_count, position);
     return true;
 }
@@ -318,6 +321,7 @@ static void rename_uses(DdlReader *reader, DdlRelation *table, const char *from,
     Arena *arena = reader->arena;
     indexes_rename_column(reader, table, from, to);
     checks_rename_column(reader, table, from, to);
+    table->not_null_columns = names_renamed(&reader->scratch, table->not_null_columns, from, to);
     for (int32_t i = 0; i < table->column_count; i++) {
         rename_text(arena, &table->columns[i].column.generated_sql, from, to);
     }

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-static int32_t find_foreign_key(const DdlRelation *table, const char *name)
+int32_t constraints_find_key(const DdlRelation *table, const char *name)
 {
     for (int32_t i = 0; i < table->foreign_key_count; i++) {
         if (strcmp(table->foreign_keys[i].key.name, name) == 0) {
@@ -100,7 +100,10 @@ static bool add_foreign_key(DdlReader *reader, DdlRelation *table, const json_t 
                 .on_update = action_of(constraint, "fk_upd_action"),
                 .is_deferred = is_deferred || node_flag(constraint, "initdeferred")},
         .columns = reader_words(reader, node_get(constraint, "fk_attrs")),
-        .referenced_columns = reader_words(reader, node_get(constraint, "pk_attrs"))};
+        .referenced_columns = reader_words(reader, node_get(constraint, "pk_attrs")),
+        /* CREATE TABLE validates every constraint, since the table is empty. */
+        .is_valid =
+            !node_flag(constraint, "skip_validation") || sql_after(reader->sql, "create") != NULL};
     if (column != NULL) {
         words_add(reader->arena, &key.columns, column);
     }
@@ -115,11 +118,11 @@ static bool add_foreign_key(DdlReader *reader, DdlRelation *table, const json_t 
         key.referenced_columns = primary_key_of(reader->arena, key.referenced);
     }
     const char *written = key.key.name;
-    if (written != NULL && find_foreign_key(table, written) >= 0) {
+    if (written != NULL && constraints_find_key(table, written) >= 0) {
         return reader_fail_repeated(reader, "table %s already has a constraint %s",
                                     table->name.name, written);
     }
-    for (int32_t pass = 0; key.key.name == NULL || find_foreign_key(table, key.key.name) >= 0;
+    for (int32_t pass = 0; key.key.name == NULL || constraints_find_key(table, key.key.name) >= 0;
          pass++) {
         key.key.name = name_made_up(reader->arena, table->name.name, key.columns, "fkey", pass);
     }
@@ -150,9 +153,8 @@ static bool is_followed_by(const json_t *list, int32_t position, const char *att
 static bool forbid_nulls(DdlReader *reader, DdlRelation *table, const json_t *constraint)
 {
     const Words names = reader_words(reader, node_get(constraint, "keys"));
-    DdlColumn *column = names.count > 0 ? relation_own_column(table, names.items[0]) : NULL;
-    if (column != NULL) {
-        column->column.not_null = true;
+    if (names.count > 0) {
+        relation_set_not_null(reader, table, names.items[0], true);
     }
     return relation_require_columns(reader, table, names);
 }
@@ -222,14 +224,19 @@ bool constraints_drop(DdlReader *reader, DdlRelation *table, const char *name)
         indexes_drop(reader, table, index);
         return true;
     }
+    const int32_t own = constraints_find_key(table, name);
+    const DdlForeignKey dropped = own >= 0 ? table->foreign_keys[own] : (DdlForeignKey){0};
     bool is_found = false;
     for (DdlRelation *at = table; at != NULL; at = relation_walk(table, at)) {
         const int32_t check = checks_find(at, name);
         if (check >= 0) {
             REMOVE_AT(at->checks, at->check_count, check);
         }
-        const int32_t key =
-            at == table || relation_is_partition(at) ? find_foreign_key(at, name) : -1;
+        int32_t key = at == table ? own : -1;
+        for (int32_t i = 0;
+             key < 0 && own >= 0 && relation_is_partition(at) && i < at->foreign_key_count; i++) {
+            key = constraints_keys_match(&at->foreign_keys[i], &dropped) ? i : -1;
+        }
         if (key >= 0) {
             REMOVE_AT(at->foreign_keys, at->foreign_key_count, key);
         }
@@ -244,7 +251,7 @@ bool constraints_rename(DdlReader *reader, DdlRelation *table, const char *from,
     if (index != NO_INDEX) {
         return indexes_rename(reader, table, index, to);
     }
-    const int32_t key = find_foreign_key(table, from);
+    const int32_t key = constraints_find_key(table, from);
     if (key >= 0) {
         table->foreign_keys[key].key.name = to;
     }
@@ -259,7 +266,7 @@ bool constraints_rename(DdlReader *reader, DdlRelation *table, const char *from,
 
 void constraints_alter(DdlRelation *table, const char *name, const json_t *attributes)
 {
-    const int32_t key = find_foreign_key(table, name);
+    const int32_t key = constraints_find_key(table, name);
     if (key >= 0) {
         table->foreign_keys[key].key.is_deferred = node_flag(attributes, "initdeferred");
     }
@@ -267,9 +274,15 @@ void constraints_alter(DdlRelation *table, const char *name, const json_t *attri
 
 void constraints_validate(DdlRelation *table, const char *name)
 {
-    const int32_t check = checks_find(table, name);
-    if (check >= 0) {
-        table->checks[check].is_valid = true;
+    for (DdlRelation *at = table; at != NULL; at = relation_walk(table, at)) {
+        const int32_t check = checks_find(at, name);
+        if (check >= 0) {
+            at->checks[check].is_valid = true;
+        }
+    }
+    const int32_t key = constraints_find_key(table, name);
+    if (key >= 0) {
+        table->foreign_keys[key].is_valid = true;
     }
 }
 
@@ -281,6 +294,14 @@ static bool have_same_columns(const DdlForeignKey *left, const DdlForeignKey *ri
                strcmp(left->referenced_columns.items[i], right->referenced_columns.items[i]) == 0;
     }
     return same;
+}
+
+bool constraints_keys_match(const DdlForeignKey *left, const DdlForeignKey *right)
+{
+    return left->referenced == right->referenced && have_same_columns(left, right) &&
+           left->key.on_delete == right->key.on_delete &&
+           left->key.on_update == right->key.on_update &&
+           left->key.is_deferred == right->key.is_deferred;
 }
 
 bool constraints_is_copy(const DdlRelation *table, const DdlForeignKey *key)
@@ -303,14 +324,14 @@ bool constraints_is_copy(const DdlRelation *table, const DdlForeignKey *key)
 
 bool constraints_keep_foreign_keys(DdlReader *reader, DdlRelation *partition)
 {
-    for (int32_t i = partition->foreign_key_count - 1; i >= 0; i--) {
-        if (constraints_is_copy(partition, &partition->foreign_keys[i])) {
-            REMOVE_AT(partition->foreign_keys, partition->foreign_key_count, i);
-        }
-    }
     for (const DdlRelation *at = partition; relation_is_partition(at); at = at->parent) {
         for (int32_t i = 0; i < at->parent->foreign_key_count; i++) {
-            if (!keep_foreign_key(reader, partition, at->parent->foreign_keys[i])) {
+            bool has_own = false;
+            for (int32_t j = 0; j < partition->foreign_key_count; j++) {
+                has_own = has_own || constraints_keys_match(&partition->foreign_keys[j],
+                                                            &at->parent->foreign_keys[i]);
+            }
+            if (!has_own && !keep_foreign_key(reader, partition, at->parent->foreign_keys[i])) {
                 return false;
             }
         }

@@ -7,6 +7,10 @@
 /* Adds the constraints among ColumnDef and Constraint nodes, in the order that the server does.
  * Without `recurses`, partitions do not get their indexes. */
 bool constraints_add(DdlReader *reader, DdlRelation *table, const json_t *elements, bool recurses);
+/* Among the table's own foreign keys; -1 if it has none of that name. */
+int32_t constraints_find_key(const DdlRelation *table, const char *name);
+/* Whether one of them can stand for the other on a partition. */
+bool constraints_keys_match(const DdlForeignKey *left, const DdlForeignKey *right);
 /* Returns whether there was one. */
 bool constraints_drop(DdlReader *reader, DdlRelation *table, const char *name);
 /* These three do nothing to a name that is unknown: it may be that of a NOT NULL constraint. */

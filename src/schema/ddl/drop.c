@@ -270,8 +270,7 @@ bool drop_views_of_column(DdlReader *reader, const DdlRelation *table, const cha
     for (const DdlRelation *at = table; at != NULL; at = relation_walk(table, at)) {
         for (int32_t i = 0; i < at->dependent_count; i++) {
             DdlRelation *view = at->dependents[i];
-            if (views_use(view, at) && (relation_own_column(view, column) != NULL ||
-                                        ddl_text_names_column(view->view.query_sql, column))) {
+            if (views_use_column(view, at, column)) {
                 doom(&dropping, view);
             }
         }

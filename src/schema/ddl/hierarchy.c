@@ -188,6 +188,9 @@ static bool give_up_columns(DdlReader *reader, const DdlRelation *parent, DdlRel
     for (int32_t i = 0; i < had; i++) {
         if (relation_column(parent, child->columns[i].column.name) == NULL) {
             child->columns[child->column_count++] = child->columns[i];
+        } else if (child->columns[i].column.not_null &&
+                   !relation_is_not_null(parent, child->columns[i].column.name)) {
+            words_add(&reader->scratch, &child->not_null_columns, child->columns[i].column.name);
         }
     }
     if (is_partition && child->column_count > 0) {
@@ -243,6 +246,7 @@ bool hierarchy_detach(DdlReader *reader, DdlRelation *child)
     for (int32_t i = 0; i < names.count; i++) {
         DdlColumn *column = ARENA_PUSH(&reader->scratch, columns, count);
         *column = *relation_column(child, names.items[i]);
+        column->column.not_null = relation_is_not_null(child, names.items[i]);
         if (column->column.identity != IDENTITY_NONE &&
             relation_own_column(child, names.items[i]) == NULL) {
             column->column.identity = IDENTITY_NONE;
@@ -251,6 +255,10 @@ bool hierarchy_detach(DdlReader *reader, DdlRelation *child)
     }
     child->columns = columns;
     child->column_count = count;
+    child->not_null_columns = (Words){0};
+    for (int32_t i = 0; i < child->index_count; i++) {
+        child->indexes[i].parent_serial = 0;
+    }
     if (!checks_copy(reader, child->parent, child) ||
         !constraints_keep_foreign_keys(reader, child)) {
         return false;

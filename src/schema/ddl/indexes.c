@@ -102,14 +102,53 @@ int32_t indexes_rank(const DdlRelation *table, int32_t index)
 
 int32_t indexes_parent(const DdlRelation *table, int32_t index)
 {
-    int32_t rank = indexes_rank(table, index);
-    for (int32_t i = 0; relation_is_partition(table) && i < table->parent->index_count; i++) {
-        if (strcmp(table->parent->indexes[i].signature, table->indexes[index].signature) == 0 &&
-            rank-- == 0) {
+    const int32_t serial = table->indexes[index].parent_serial;
+    for (int32_t i = 0; serial != 0 && table->parent != NULL && i < table->parent->index_count;
+         i++) {
+        if (table->parent->indexes[i].serial == serial) {
             return i;
         }
     }
     return NO_INDEX;
+}
+
+DdlIndex *indexes_attached(const DdlRelation *partition, const DdlIndex *parents)
+{
+    for (int32_t i = 0; i < partition->index_count; i++) {
+        if (partition->indexes[i].parent_serial == parents->serial) {
+            return &partition->indexes[i];
+        }
+    }
+    return NULL;
+}
+
+bool indexes_match(const DdlIndex *index, const DdlIndex *parents)
+{
+    return strcmp(index->signature, parents->signature) == 0 &&
+           (parents->index.constraint == BACKS_NOTHING || index->index.constraint != BACKS_NOTHING);
+}
+
+/* Returns whether the partition had one to attach. */
+static bool attach_equal(const DdlRelation *partition, const DdlIndex *parents)
+{
+    for (int32_t i = 0; i < partition->index_count; i++) {
+        DdlIndex *index = &partition->indexes[i];
+        if (index->parent_serial == 0 && indexes_match(index, parents)) {
+            index->parent_serial = parents->serial;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void attach_to_equal(const DdlRelation *partition, DdlIndex *index)
+{
+    for (int32_t i = 0; index->parent_serial == 0 && i < partition->parent->index_count; i++) {
+        const DdlIndex *parents = &partition->parent->indexes[i];
+        if (indexes_match(index, parents) && indexes_attached(partition, parents) == NULL) {
+            index->parent_serial = parents->serial;
+        }
+    }
 }
 
 static bool add(DdlReader *reader, DdlRelation *table, DdlIndex index, bool recurses);
@@ -118,9 +157,8 @@ static bool add_to_partition(DdlReader *reader, DdlRelation *partition, int32_t 
 {
     DdlIndex index = partition->parent->indexes[parents_index];
     index.index.name = NULL;
-    return partition->is_foreign ||
-           count_equal(partition, partition->index_count, index.signature) >
-               indexes_rank(partition->parent, parents_index) ||
+    index.parent_serial = index.serial;
+    return partition->is_foreign || attach_equal(partition, &index) ||
            add(reader, partition, index, true);
 }
 
@@ -139,10 +177,15 @@ static bool add(DdlReader *reader, DdlRelation *table, DdlIndex index, bool recu
         return false;
     }
     index.serial = reader->name_count;
+    if (!reader->waits_for_attach && relation_is_partition(table)) {
+        attach_to_equal(table, &index);
+    }
     *ARENA_PUSH(&reader->scratch, table->indexes, table->index_count) = index;
-    DdlRelation *child = recurses && table->strategy != PARTITION_NONE ? table->first_child : NULL;
-    for (; child != NULL; child = child->next) {
-        if (!add_to_partition(reader, child, table->index_count - 1)) {
+    DdlRelation *child = table->strategy != PARTITION_NONE ? table->first_child : NULL;
+    for (; child != NULL && (recurses || !reader->waits_for_attach); child = child->next) {
+        if (!recurses) {
+            (void)attach_equal(child, &index);
+        } else if (!add_to_partition(reader, child, table->index_count - 1)) {
             return false;
         }
     }
@@ -154,6 +197,7 @@ bool indexes_copy(DdlReader *reader, const DdlRelation *source, DdlRelation *tab
     for (int32_t i = 0; i < source->index_count; i++) {
         DdlIndex index = source->indexes[i];
         index.index.name = NULL;
+        index.parent_serial = 0;
         if (!(table->parent == source && relation_is_partition(table)
                   ? add_to_partition(reader, table, i)
                   : add(reader, table, index, true))) {
@@ -227,13 +271,11 @@ bool indexes_create(DdlReader *reader, const json_t *body)
     return add(reader, table, index, node_flag(range, "inh"));
 }
 
-static void forbid_nulls(const DdlRelation *table, const DdlIndex *index)
+static void forbid_nulls(DdlReader *reader, DdlRelation *table, const DdlIndex *index)
 {
     for (int32_t i = 0; i < index->index.part_count; i++) {
-        const char *name = index->parts[i].column;
-        DdlColumn *column = name != NULL ? relation_own_column(table, name) : NULL;
-        if (column != NULL && index->index.constraint == BACKS_PRIMARY_KEY) {
-            column->column.not_null = true;
+        if (index->parts[i].column != NULL && index->index.constraint == BACKS_PRIMARY_KEY) {
+            relation_set_not_null(reader, table, index->parts[i].column, true);
         }
     }
 }
@@ -249,7 +291,10 @@ static bool adopt(DdlReader *reader, DdlRelation *table, const char *name, const
         return reader_fail_repeated(reader, "table %s already has a primary key", table->name.name);
     }
     table->indexes[found].index.constraint = constraint->constraint;
-    forbid_nulls(table, &table->indexes[found]);
+    forbid_nulls(reader, table, &table->indexes[found]);
+    if (!reader->waits_for_attach && relation_is_partition(table)) {
+        attach_to_equal(table, &table->indexes[found]);
+    }
     return constraint->name == NULL || indexes_rename(reader, table, found, constraint->name);
 }
 
@@ -311,7 +356,7 @@ bool indexes_add_constraint(DdlReader *reader, DdlRelation *table, const json_t 
         return false;
     }
     sign(reader, &index);
-    forbid_nulls(table, &index);
+    forbid_nulls(reader, table, &index);
     /* CREATE TABLE makes one index for equal constraints. */
     const bool is_repeated = sql_after(reader->sql, "create") != NULL && !is_primary &&
                              count_equal(table, table->index_count, index.signature) > 0;
@@ -334,8 +379,7 @@ void indexes_drop(DdlReader *reader, DdlRelation *table, int32_t index)
     DdlRelation *child = table->strategy != PARTITION_NONE ? table->first_child : NULL;
     for (; child != NULL; child = child->next) {
         for (int32_t i = child->index_count - 1; i >= 0; i--) {
-            if (strcmp(child->indexes[i].signature, dropped->signature) == 0 &&
-                indexes_parent(child, i) == index) {
+            if (child->indexes[i].parent_serial == dropped->serial) {
                 indexes_drop(reader, child, i);
             }
         }

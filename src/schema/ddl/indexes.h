@@ -18,6 +18,10 @@ int32_t indexes_find(const DdlRelation *table, const char *name);
 int32_t indexes_rank(const DdlRelation *table, int32_t index);
 /* The partitioned index that it is a copy of, or NO_INDEX. */
 int32_t indexes_parent(const DdlRelation *table, int32_t index);
+/* The partition's copy of that partitioned index, or NULL. */
+DdlIndex *indexes_attached(const DdlRelation *partition, const DdlIndex *parents);
+/* Whether it can be attached to that partitioned index. */
+bool indexes_match(const DdlIndex *index, const DdlIndex *parents);
 /* With its copies on partitions. */
 void indexes_drop(DdlReader *reader, DdlRelation *table, int32_t index);
 bool indexes_rename(DdlReader *reader, DdlRelation *table, int32_t index, const char *name);

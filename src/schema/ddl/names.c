@@ -79,15 +79,40 @@ bool name_new(DdlReader *reader, QualifiedName written, QualifiedName *name)
     return true;
 }
 
+static void keep_old_name(DdlReader *reader, const char *key)
+{
+    if (reader->old_names != NULL && json_object_get(reader->old_names, key) == NULL) {
+        json_t *old = json_object_get(reader->names, key);
+        json_object_set_nocheck(reader->old_names, key, old != NULL ? old : json_null());
+    }
+}
+
+void names_restore(DdlReader *reader, json_t *old_names)
+{
+    const char *key;
+    json_t *old;
+    json_object_foreach(old_names, key, old)
+    {
+        if (json_is_null(old)) {
+            json_object_del(reader->names, key);
+        } else {
+            json_object_set_nocheck(reader->names, key, old);
+        }
+    }
+}
+
 void name_enter(DdlReader *reader, NameKind kind, QualifiedName name, int32_t position)
 {
-    json_object_set_new_nocheck(reader->names, key_of(letter_of(kind), name.schema, name.name).text,
-                                json_integer(position));
+    const NameKey key = key_of(letter_of(kind), name.schema, name.name);
+    keep_old_name(reader, key.text);
+    json_object_set_new_nocheck(reader->names, key.text, json_integer(position));
 }
 
 void name_forget(DdlReader *reader, NameKind kind, QualifiedName name)
 {
-    json_object_del(reader->names, key_of(letter_of(kind), name.schema, name.name).text);
+    const NameKey key = key_of(letter_of(kind), name.schema, name.name);
+    keep_old_name(reader, key.text);
+    json_object_del(reader->names, key.text);
 }
 
 static int32_t find_in(const DdlReader *reader, NameKind kind, const char *schema, const char *name)
@@ -158,6 +183,7 @@ const char *name_unused(DdlReader *reader, QualifiedName table, Words columns, c
     while (name_is_taken(reader, name)) {
         name.name = name_made_up(reader->arena, table.name, columns, label, ++pass);
     }
+    keep_old_name(reader, key.text);
     json_object_set_new_nocheck(reader->names, key.text, json_integer(pass - 1));
     return name.name;
 }

@@ -17,6 +17,8 @@ bool name_add_schema(DdlReader *reader, const char *schema);
 /* An index stands for the position of its table. */
 void name_enter(DdlReader *reader, NameKind kind, QualifiedName name, int32_t position);
 void name_forget(DdlReader *reader, NameKind kind, QualifiedName name);
+/* Takes back the changes that DdlReader.old_names has recorded. */
+void names_restore(DdlReader *reader, json_t *old_names);
 /* -1 if nothing has the name. */
 int32_t name_find(const DdlReader *reader, NameKind kind, QualifiedName name);
 /* The same, but a name that the path does not lead to may be in any one schema: the files do not

@@ -26,6 +26,7 @@ struct DdlType {
     bool is_dropped;
     Words *labels;              /* of an enum */
     DdlColumn base;             /* of a domain: its type, default and NOT NULL */
+    bool has_check;             /* of a domain */
     const char *definition_sql; /* of any other: what follows its name */
     DdlColumn *attributes;      /* of a composite type */
     int32_t attribute_count;
@@ -44,6 +45,7 @@ typedef struct {
     Words included;
     const char *signature; /* the same for equal definitions */
     int32_t serial;        /* its own among all indexes that the reader has made */
+    int32_t parent_serial; /* of the partitioned index that it is attached to, or 0 */
 } DdlIndex;
 
 typedef enum { TERM_BELOW, TERM_UP_TO, TERM_AMONG, TERM_FROM, TERM_ABOVE } TermKind;
@@ -70,6 +72,7 @@ typedef struct {
     Words columns;
     DdlRelation *referenced;
     Words referenced_columns;
+    bool is_valid;
 } DdlForeignKey;
 
 typedef struct {
@@ -148,6 +151,8 @@ struct DdlRelation {
     int32_t trigger_count;
     DdlPolicy *policies;
     int32_t policy_count;
+    Words not_null_columns;   /* of those that it inherits, beyond the parent's own NOT NULL */
+    Words unproved_not_nulls; /* the names of its NOT NULL constraints that are NOT VALID */
 
     PartitionStrategy strategy; /* of PARTITION BY */
     DdlKeyPart *key;

@@ -18,9 +18,7 @@
 
 #include <string.h>
 
-/* The DDL of one statement of a DO block: "" if it has none, and NULL if it must be run to tell.
- * A test that something does not exist yet is left to the statement itself. */
-static const char *plain_ddl_of(const char *sql)
+const char *block_statement_ddl(const char *sql)
 {
     sql = sql_past(sql, "begin");
     const char *test = sql_after(sql, "if not exists (");
@@ -55,7 +53,7 @@ static bool read_block(DdlReader *reader, const json_t *body)
     Arena scratch = {0};
     bool is_plain = true;
     for (SqlStatements at = {.rest = code}; is_plain && statements_next(&at);) {
-        is_plain = plain_ddl_of(sql_slice(&scratch, at.start, at.end)) != NULL;
+        is_plain = block_statement_ddl(sql_slice(&scratch, at.start, at.end)) != NULL;
     }
     if (!is_plain && code_may_change_tables(code)) {
         reader_warn(reader, "this DO block is not run, so any partitions or other objects that it "
@@ -64,7 +62,7 @@ static bool read_block(DdlReader *reader, const json_t *body)
     }
     bool ok = true;
     for (SqlStatements at = {.rest = code}; ok && is_plain && statements_next(&at);) {
-        const char *sql = plain_ddl_of(sql_slice(&scratch, at.start, at.end));
+        const char *sql = block_statement_ddl(sql_slice(&scratch, at.start, at.end));
         reader->is_repeated = false;
         ok = *sql == '\0' ||
              reader_apply(reader, sql, (Origin){origin.file, origin.line + at.line}) ||
@@ -74,7 +72,7 @@ static bool read_block(DdlReader *reader, const json_t *body)
     return ok;
 }
 
-static bool apply(DdlReader *reader, const json_t *node)
+bool reader_apply_node(DdlReader *reader, const json_t *node)
 {
     static const struct {
         const char *type;
@@ -143,7 +141,8 @@ bool reader_apply(DdlReader *reader, const char *sql, Origin origin)
         reader->location = (int32_t)offset;
         return reader_fail(reader, "%s", cause.message);
     }
-    const bool ok = apply(reader, node_get(list_item(node_get(tree, "stmts"), 0), "stmt"));
+    const bool ok =
+        reader_apply_node(reader, node_get(list_item(node_get(tree, "stmts"), 0), "stmt"));
     json_decref(tree);
     return ok;
 }

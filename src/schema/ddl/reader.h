@@ -26,6 +26,9 @@ typedef struct {
     int32_t warning_count;
     Error *error;
     bool is_repeated;
+    /* Files may leave out ALTER INDEX ... ATTACH, so equal indexes attach at once unless this is
+     * set. */
+    bool waits_for_attach;
 
     const char *sql; /* the statement, to which its tree's locations refer */
     Origin origin;   /* of its first line */
@@ -39,6 +42,7 @@ typedef struct {
     Words application_path; /* the search path that clients are taken to have */
     Words extension_sql;    /* and collations */
     json_t *names;          /* from each name to a position in one of the arrays below */
+    json_t *old_names;      /* if not NULL, it gets what each changed name was, or null */
     DdlRelation **relations;
     int32_t relation_count;
     int32_t name_count; /* of relations and indexes, ever */

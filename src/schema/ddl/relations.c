@@ -183,6 +183,36 @@ bool relation_require_columns_of(DdlReader *reader, DdlRelation *relation, const
     return !search.failed;
 }
 
+bool relation_is_not_null(const DdlRelation *relation, const char *column)
+{
+    for (; relation != NULL; relation = relation->parent) {
+        const DdlColumn *own = relation_own_column(relation, column);
+        if (own != NULL || name_position(relation->not_null_columns, column) >= 0) {
+            return own == NULL || own->column.not_null;
+        }
+    }
+    return false;
+}
+
+void relation_set_not_null(DdlReader *reader, DdlRelation *relation, const char *column,
+                           bool not_null)
+{
+    DdlColumn *own = relation_own_column(relation, column);
+    if (own != NULL) {
+        own->column.not_null = not_null;
+    } else if (not_null && !relation_is_not_null(relation, column)) {
+        words_add(&reader->scratch, &relation->not_null_columns,
+                  arena_string(&reader->scratch, column));
+    }
+    for (DdlRelation *at = relation; !not_null && at != NULL; at = relation_walk(relation, at)) {
+        const int32_t found = name_position(at->not_null_columns, column);
+        if (found >= 0) {
+            at->not_null_columns.items[found] =
+                at->not_null_columns.items[--at->not_null_columns.count];
+        }
+    }
+}
+
 Words relation_column_names(Arena *arena, const DdlRelation *relation)
 {
     Words names = {0};

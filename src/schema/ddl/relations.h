@@ -32,6 +32,10 @@ bool relation_require_columns(DdlReader *reader, DdlRelation *relation, Words na
 /* Of every column that an expression's tree names. */
 bool relation_require_columns_of(DdlReader *reader, DdlRelation *relation,
                                  const json_t *expression);
+bool relation_is_not_null(const DdlRelation *relation, const char *column);
+/* A child cannot allow what its parent forbids. */
+void relation_set_not_null(DdlReader *reader, DdlRelation *relation, const char *column,
+                           bool not_null);
 /* Those that it inherits, and then its own. */
 Words relation_column_names(Arena *arena, const DdlRelation *relation);
 bool relation_add_column(DdlReader *reader, DdlRelation *relation, DdlColumn column);

@@ -18,7 +18,9 @@ static bool copy_columns(DdlReader *reader, DdlRelation *table, const DdlRelatio
 {
     const Words names = relation_column_names(&reader->scratch, source);
     for (int32_t i = 0; i < names.count; i++) {
-        if (!columns_copy(reader, table, *relation_column(source, names.items[i]), options)) {
+        DdlColumn column = *relation_column(source, names.items[i]);
+        column.column.not_null = relation_is_not_null(source, names.items[i]);
+        if (!columns_copy(reader, table, column, options)) {
             return false;
         }
     }

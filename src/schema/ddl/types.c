@@ -130,11 +130,14 @@ bool types_create_domain(DdlReader *reader, const json_t *body)
     }
     type->base = base.named != NULL ? base.named->base : (DdlColumn){0};
     type->base.type = base;
+    type->has_check = base.named != NULL && base.named->has_check;
     const json_t *constraints = node_get(body, "constraints");
     for (int32_t i = 0; i < list_length(constraints); i++) {
         const json_t *constraint = node_get(list_item(constraints, i), "Constraint");
         if (node_says(constraint, "contype", "CONSTR_NOTNULL")) {
             type->base.column.not_null = true;
+        } else if (node_says(constraint, "contype", "CONSTR_CHECK")) {
+            type->has_check = true;
         } else if (node_says(constraint, "contype", "CONSTR_DEFAULT")) {
             type->base.column.default_sql = types_default_text(reader, body, i);
         }
@@ -199,8 +202,10 @@ static const char *definition_of(Arena *arena, const DdlType *type)
         return arena_printf(arena, "create type %s %s", name, type->definition_sql);
     }
     if (type->labels == NULL) {
-        return arena_printf(arena, "create domain %s as %s", name,
-                            types_finish_use(arena, type->base.type).sql);
+        /* Made-up values might fail its check, but that it has one decides on rewrites. */
+        return arena_printf(arena, "create domain %s as %s%s", name,
+                            types_finish_use(arena, type->base.type).sql,
+                            type->has_check ? " check (true)" : "");
     }
     Text labels = {0};
     for (int32_t i = 0; i < type->labels->count; i++) {

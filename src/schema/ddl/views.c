@@ -274,15 +274,61 @@ bool views_use(const DdlRelation *view, const DdlRelation *relation)
     return false;
 }
 
+static const char *old_column_name(const DdlReference *reference, const char *name)
+{
+    const Words pairs = reference->column_names;
+    for (int32_t i = pairs.count - 2; i >= 0; i -= 2) {
+        name = strcmp(name, pairs.items[i + 1]) == 0 ? pairs.items[i] : name;
+    }
+    return name;
+}
+
+static bool uses_column(const DdlRelation *view, const DdlReference *reference, const char *column)
+{
+    const char *sql = view->view.query_sql;
+    char alias[MAX_NAME_BYTES + 1];
+    char name[MAX_NAME_BYTES + 1];
+    token_copy_name(token_at(sql_past(sql + reference->end, "as")), alias);
+    SqlPiece before[2] = {{0}}; /* the nearer one first */
+    for (SqlPiece token = token_at(sql); token.kind != PIECE_END; token = token_at(token.end)) {
+        token_copy_name(token, name);
+        const bool is_star = token_is(token, "*") && token_is(before[0], "select distinct , .") &&
+                             relation_own_column(view, column) != NULL;
+        if (is_star ||
+            (token_is_name(token) && strcmp(name, column) == 0 &&
+             !token_is(before[0], "as from join") && !token_is(token_at(token.end), "( ."))) {
+            if (!token_is(before[0], ".")) {
+                return true;
+            }
+            token_copy_name(before[1], name);
+            if (strcmp(name, reference->has_alias ? alias : reference->name_then.name) == 0) {
+                return true;
+            }
+        }
+        before[1] = before[0];
+        before[0] = token;
+    }
+    return false;
+}
+
+bool views_use_column(const DdlRelation *view, const DdlRelation *relation, const char *column)
+{
+    for (int32_t i = 0; i < view->view.reference_count; i++) {
+        const DdlReference *reference = &view->view.references[i];
+        if (reference->relation == relation &&
+            (size_t)reference->end <= strlen(view->view.query_sql) &&
+            uses_column(view, reference, old_column_name(reference, column))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void append_old_column_names(Arena *arena, Text *text, const DdlReference *reference)
 {
     const Words names = relation_column_names(arena, reference->relation);
-    const Words pairs = reference->column_names;
     for (int32_t i = 0; i < names.count; i++) {
-        const char *name = names.items[i];
-        for (int32_t j = pairs.count - 2; j >= 0; j -= 2) {
-            name = strcmp(name, pairs.items[j + 1]) == 0 ? pairs.items[j] : name;
-        }
+        const char *name = old_column_name(reference, names.items[i]);
         text_append(text, i == 0 ? " (" : ", ");
         text_append_quoted(text, name, '"');
     }
