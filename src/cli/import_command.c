@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "cli/arguments.h"
 #include "cli/console.h"
+#include "cli/log_options.h"
 #include "import/catalog_reader.h"
 #include "import/import.h"
 #include "live/server/dsn.h"
@@ -16,8 +17,16 @@ static const Option OPTIONS[] = {
     {"dsn", "DSN", "read this database, as any role that can connect to it", false},
     {"schema", "FILE", "read the output of pg_dump --schema-only instead; - is standard input",
      false},
+    {"log", "FILE",
+     "take the workload from a server's stderr, csvlog or jsonlog; - is standard input", true},
+    {"log-line-prefix", "TEXT", "the server's log_line_prefix, unless it is a usual one", false},
+    {"log-database", "NAME", "whose lines to take (default: the one that uses the schema most)",
+     false},
+    {"log-sample-rate", "SHARE", "the server's log_transaction_sample_rate (default 1)", false},
     {"table", "NAME", "take this table, and no partitioned one that is not named", true},
-    {"statements", "N", "how many of the most called statements to take (default 20)", false},
+    {"statements", "N",
+     "how many of the most called statements to take (default 20; of a log, 100 transactions)",
+     false},
     {"out", "FILE", "write the scenario here, and its schema beside it as NAME.schema.sql", false},
     {NULL, NULL, NULL, false},
 };
@@ -67,19 +76,23 @@ static ExitStatus run(const Arguments *arguments, Error *error)
     const char *dsn = dsn_take_argument(&inventory.arena, arguments_value(arguments, "dsn"));
     const char *dump = arguments_value(arguments, "schema");
     const char *out = arguments_value(arguments, "out");
-    ImportChoice choice = {arguments_values(arguments, "table"), DEFAULT_STATEMENTS,
-                           schema_file_for(&inventory.arena, out)};
+    const bool has_log = arguments_values(arguments, "log").count > 0;
+    ImportChoice choice = {arguments_values(arguments, "table"),
+                           has_log ? MAX_STATEMENTS : DEFAULT_STATEMENTS,
+                           schema_file_for(&inventory.arena, out), NULL};
     Text text = {0};
     bool done =
         arguments_integer(arguments, "statements", 1, MAX_STATEMENTS, &choice.statements, error) &&
         dsn_is_not_among(arguments_values(arguments, "schema"), error) &&
-        read_inventory(&inventory, dsn, dump, error) &&
+        log_options_check(arguments, error) && read_inventory(&inventory, dsn, dump, error) &&
+        log_options_read(arguments, &inventory, &choice.log, error) &&
         import_scenario(&inventory, &choice, &text, error);
     console_warnings(inventory.warnings.items, inventory.warnings.count);
     done =
         done && (out != NULL ? write_files(&inventory, out, choice.schema_file, dump, &text, error)
                              : console_output(&text, error));
     text_free(&text);
+    server_log_free(choice.log);
     inventory_free(&inventory);
     return done ? EXIT_DONE : EXIT_FAULT;
 }
@@ -94,8 +107,10 @@ const Command import_command = {
         "listed with its share of the calls.\n"
         "It reads the catalogs in one read-only transaction, and blocks no query or write. A dump "
         "gives only the schema.",
-    .example = "partsim import --dsn 'host=replica dbname=app user=reader' --out app.ini\n"
-               "partsim import --schema app-schema.sql --table billing.orders",
+    .example =
+        "partsim import --dsn 'host=replica dbname=app user=reader' --out app.ini\n"
+        "partsim import --schema app-schema.sql --table billing.orders\n"
+        "zcat postgresql.log.gz | partsim import --schema app-schema.sql --log - --out app.ini",
     .options = OPTIONS,
     .run = run,
 };

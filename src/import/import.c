@@ -288,8 +288,13 @@ bool import_scenario(Inventory *inventory, const ImportChoice *choice, Text *tex
     Text scripts = {0};
     ImportedScripts imported;
     bool done = choose_tables(&draft, choice->tables, error) && open_trial(&draft, server, error) &&
+                (choice->log == NULL ||
+                 server_log_make_scripts(choice->log, draft.trial, choice->statements, error)) &&
                 write_scripts(&draft, choice->statements, &scripts, &imported, error) &&
                 write_tables(&draft, imported.count == 0, &tables, &scripts, error);
+    if (done && choice->log != NULL) {
+        server_log_write_events(choice->log, draft.trial, &draft.names, &scripts);
+    }
     if (done) {
         warn_of_tables(&draft);
         warn_of_coverage(inventory, &imported);
@@ -300,7 +305,9 @@ bool import_scenario(Inventory *inventory, const ImportChoice *choice, Text *tex
             write_comment(text, "Note: %s.", inventory->warnings.items[i]);
         }
         text_printf(text, "\n%s", server);
-        write_client(inventory, &imported, text);
+        if (choice->log == NULL || !server_log_write_clients(choice->log, &draft.names, text)) {
+            write_client(inventory, &imported, text);
+        }
         text_printf(text, "%s%s", text_string(&tables), text_string(&scripts));
         check_whole(inventory, text_string(text));
         done = write_schema(inventory, choice->schema_file, text, error);

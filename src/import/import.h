@@ -3,12 +3,14 @@
 #define PARTSIM_IMPORT_IMPORT_H
 
 #include "import/inventory.h"
+#include "import/log/log.h"
 
 typedef struct {
     Words tables;       /* names, with or without a schema; none: the partitioned ones */
     int32_t statements; /* how many of the most called become scripts */
     const char
         *schema_file; /* that will hold the inventory's DDL; NULL puts that in the scenario */
+    ServerLog *log;   /* that gives the workload, or NULL */
 } ImportChoice;
 
 /* What the user should know is added to the inventory's warnings. */

@@ -42,6 +42,7 @@ typedef struct {
     json_t *fact_positions;
     RecordedStatement *statements; /* most calls first */
     int32_t statement_count;
+    RecordedStatement unlisted; /* the totals of a log's rarer transactions, without sql */
     Words warnings;
 } Inventory;
 

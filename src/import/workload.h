@@ -10,11 +10,12 @@ typedef struct {
     bool is_script;
     const char *keys;    /* further lines for its [script] section, or NULL */
     const char *section; /* the name that it got there; NULL if it was left out */
+    int32_t client;      /* of a script: which of the log's groups of clients runs it */
     double calls;
     /* Totals over the calls; 0 where the source does not say: */
     double rows;
     double planning_ms;
-    double execution_ms;
+    double execution_ms; /* of a script: with parsing, planning and the commit */
     double io_ms;
     double blocks_hit;
     double blocks_read;

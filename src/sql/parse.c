@@ -1,6 +1,7 @@
 /* From text to a tree, through libpg_query. */
 #include "sql/tree.h"
 
+#include "sql/fingerprint.h"
 #include "sql/newer.h"
 #include "sql/repair.h"
 #include "sql/scan.h"
@@ -199,4 +200,16 @@ json_t *tree_parse(const char *sql, size_t *error_offset, Error *error)
     pg_query_free_parse_result(result);
     respelling_free(&respelling);
     return tree;
+}
+
+bool tree_fingerprint(const char *sql, uint64_t *fingerprint)
+{
+    if (find_excess_depth(sql) != NULL) {
+        return false;
+    }
+    const PgQueryFingerprintResult result = pg_query_fingerprint(sql);
+    const bool is_parsed = result.error == NULL;
+    *fingerprint = is_parsed ? result.fingerprint : *fingerprint;
+    pg_query_free_fingerprint_result(result);
+    return is_parsed;
 }

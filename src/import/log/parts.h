@@ -1,0 +1,32 @@
+/* What the stages after reading share. */
+#ifndef PARTSIM_IMPORT_LOG_PARTS_H
+#define PARTSIM_IMPORT_LOG_PARTS_H
+
+#include "import/log/log.h"
+#include "import/log/reader.h"
+#include "import/log/sessions.h"
+
+struct ServerLog {
+    Inventory *inventory;
+    LogChoice choice;
+    Known known;
+    LogReader reader;
+    Sessions *sessions; /* NULL once it is finished */
+    Traffic traffic;
+    double span_s; /* that its files cover */
+    double end_s;
+    /* Once it is finished: */
+    const char *database;
+    LoggedGroup whole; /* the counts of that database's groups */
+    bool is_only_slow;
+};
+
+static inline bool server_log_has_group(const ServerLog *log, int32_t group)
+{
+    return strcmp(log->traffic.groups.items[group].database, log->database) == 0;
+}
+
+/* Whether it is DDL, or a rare and long transaction. */
+bool kind_is_event(const ServerLog *log, const Kind *kind);
+
+#endif

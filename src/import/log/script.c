@@ -1,0 +1,400 @@
+/* Whatever decides a plan keeps its form: a literal that never varies stays one, since a generic
+ * plan prunes by it, and a prepared statement's parameter stays a variable even if it never does.
+ */
+#include "import/log/script.h"
+
+#include "base/date.h"
+#include "import/log/choices.h"
+#include "import/log/meetings.h"
+
+#include <math.h>
+
+enum { MOST_VARIABLES = 1000, MOST_ELEMENTS_DRAWN = 200 };
+
+typedef struct {
+    Drawer drawer;
+    Choices choices;
+    bool is_prepared;
+    int32_t variable_count;
+    json_t *stand_ins; /* the number of each text, so that equal ones stay equal */
+    double array_elements;
+    double arrays;
+    double zipf_exponent;
+    bool lacks_parameters;
+} Writer;
+
+static const char *string_sql(Arena *arena, const char *type, const char *value)
+{
+    Text text = {0};
+    text_printf(&text, "%s%s", type != NULL ? type : "", type != NULL ? " " : "");
+    text_append_quoted(&text, value, '\'');
+    const char *sql = arena_string(arena, text_string(&text));
+    text_free(&text);
+    return sql;
+}
+
+static const char *stand_in(Writer *writer, const Series *series)
+{
+    const char *value = series->typical != NULL ? series->typical : "";
+    if (json_object_get(writer->stand_ins, value) == NULL) {
+        json_object_set_new_nocheck(
+            writer->stand_ins, value,
+            json_integer((json_int_t)json_object_size(writer->stand_ins) + 1));
+    }
+    return series_stand_in(writer->drawer.arena, series,
+                           (int32_t)json_integer_value(json_object_get(writer->stand_ins, value)));
+}
+
+static const char *label_of(Writer *writer, const Series *series, const char *value)
+{
+    value = value != NULL ? value : series->typical;
+    return series_may_keep(writer->drawer.arena, writer->drawer.known, series, value)
+               ? value
+               : stand_in(writer, series);
+}
+
+static const char *interval_text(Arena *arena, double seconds)
+{
+    const double months = seconds / SECONDS_PER_MONTH;
+    if (fabs(months - round(months)) < 0.003 * fabs(months) &&
+        fmod(seconds, SECONDS_PER_DAY) != 0) {
+        return arena_printf(arena, "%.0f months", months);
+    }
+    return fmod(seconds, SECONDS_PER_DAY) == 0
+               ? arena_printf(arena, "%.0f days", seconds / SECONDS_PER_DAY)
+               : arena_printf(arena, "%s seconds", format_number(seconds).text);
+}
+
+static const char *constant_sql(Writer *writer, const Series *series)
+{
+    Arena *arena = writer->drawer.arena;
+    const char *type = series->slot.type_name;
+    if (series->kind == VALUE_NULL) {
+        return "null";
+    }
+    if (series->kind == VALUE_UNTOLD && series->slot.use == USE_COUNT) {
+        return "100";
+    }
+    if (series->kind < VALUE_NUMBER || series->kind > VALUE_INTERVAL) {
+        return string_sql(arena, type,
+                          series->kind == VALUE_LABEL ? label_of(writer, series, NULL)
+                                                      : stand_in(writer, series));
+    }
+    const double number = draw_constant(&writer->drawer, series);
+    if (series->kind == VALUE_INTERVAL) {
+        return string_sql(arena, "interval", interval_text(arena, number));
+    }
+    if (series->kind == VALUE_TIME && series->slot.use != USE_EPOCH) {
+        return string_sql(arena, type, format_date(number).text);
+    }
+    const char *digits = arena_string(arena, format_number(number).text);
+    const bool is_bare = series->slot.is_bare_number || series->slot.use == USE_COUNT ||
+                         series->slot.use == USE_EPOCH ||
+                         (type == NULL && type_is_number(series_type(series)));
+    /* 1.0 is not an integer, and a key that meets it is not pruned by. */
+    const bool lost_point = strchr(series->typical, '.') != NULL && strchr(digits, '.') == NULL &&
+                            strchr(digits, 'e') == NULL;
+    return is_bare ? arena_printf(arena, "%s%s", digits, lost_point ? ".0" : "")
+                   : string_sql(arena, type, digits);
+}
+
+static const char *new_variable(Writer *writer, const Series *series)
+{
+    const char *wanted = series->slot.use == USE_COUNT ? "count" : "value";
+    char *name = arena_lower(writer->drawer.arena,
+                             series->table != NULL ? series_column(series)->name : wanted);
+    for (char *at = name; *at != '\0'; at++) {
+        *at = *(is_letter(*at) || (is_digit(*at) && at > name) ? at : "_");
+    }
+    return arena_printf(writer->drawer.arena, "%s_%d", name, ++writer->variable_count);
+}
+
+static const char *set_variable(Writer *writer, const Series *series, const char *expression)
+{
+    const char *name = new_variable(writer, series);
+    text_printf(&writer->drawer.commands, "\\set %s %s\n", name, expression);
+    return name;
+}
+
+/* Each form is immutable, and has the type that the value had, so the planner can prune by it. */
+static const char *variable_sql(Arena *arena, const Series *series, bool is_time, const char *name)
+{
+    const TypeKind type = series_type(series);
+    if (series->kind == VALUE_INTERVAL) {
+        return arena_printf(arena, "(:%s * interval '1 second')", name);
+    }
+    if (series->slot.use == USE_SETTING_VALUE) {
+        return arena_printf(arena, "cast(:%s as text)", name);
+    }
+    if (!is_time || series->slot.use == USE_EPOCH) {
+        return series->slot.type_name != NULL
+                   ? arena_printf(arena, "cast(:%s as %s)", name, series->slot.type_name)
+                   : arena_printf(arena, ":%s", name);
+    }
+    if (type != TYPE_DATE && type != TYPE_TIMESTAMP) {
+        return arena_printf(arena, "to_timestamp(:%s)", name);
+    }
+    return arena_printf(arena, "%s(timestamp '1970-01-01' + :%s * interval '1 second'%s)",
+                        type == TYPE_DATE ? "cast" : "", name, type == TYPE_DATE ? " as date" : "");
+}
+
+static const char *label_sql(Writer *writer, const Series *series)
+{
+    Arena *arena = writer->drawer.arena;
+    const Column *column = series_column(series);
+    const bool is_array = *series->typical == '{' && column != NULL;
+    const char **results = ARENA_NEW(arena, const char *, writer->choices.count);
+    for (int32_t i = 0; i < writer->choices.count; i++) {
+        results[i] = string_sql(
+            arena, NULL, label_of(writer, series, series->values[writer->choices.samples[i]]));
+        if (column != NULL && (is_array || column->type.kind != TYPE_TEXT)) {
+            results[i] =
+                arena_printf(arena, "%s::%s%s", results[i], type_name(column->type),
+                             series->expected.is_array && !column->type.is_array ? "[]" : "");
+        }
+    }
+    return choices_case(&writer->drawer, &writer->choices, results);
+}
+
+static const char *month_expression(Writer *writer, const Series *series)
+{
+    const char **results = ARENA_NEW(writer->drawer.arena, const char *, writer->choices.count);
+    for (int32_t i = 0; i < writer->choices.count; i++) {
+        results[i] =
+            arena_printf(writer->drawer.arena, "%.0f",
+                         draw_shifted_month(&writer->drawer, series, writer->choices.samples[i]));
+    }
+    return choices_case(&writer->drawer, &writer->choices, results);
+}
+
+static double commonest_text(const Outline *outline, const Series *series, double *present)
+{
+    int32_t most = 0;
+    for (int32_t i = 0; i < outline->sample_count; i++) {
+        int32_t count = 0;
+        for (int32_t j = i; series->values[i] != NULL && j < outline->sample_count; j++) {
+            count += series->values[j] != NULL && strcmp(series->values[i], series->values[j]) == 0;
+        }
+        most = count > most ? count : most;
+        *present += count > 0;
+    }
+    return most;
+}
+
+static double skew_of(const Outline *outline, const Series *series, double values)
+{
+    double present = 0;
+    const double top = commonest_text(outline, series, &present);
+    return fit_zipf_exponent(top, present, fmax(values, 2));
+}
+
+static bool is_foreign_key(const Series *series)
+{
+    for (int32_t i = 0; i < series->table->foreign_key_count; i++) {
+        const ForeignKey *key = &series->table->foreign_keys[i];
+        for (int32_t j = 0; j < key->column_count; j++) {
+            if (key->columns[j] == series->column) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* A free variable takes values that the scenario's rows have, so it is the better choice where the
+ * log shows nothing more than "any of them". */
+static bool needs_number(const Writer *writer, const Series *series)
+{
+    const Outline *outline = writer->drawer.outline;
+    if (series->table == NULL) {
+        return series->slot.use != USE_VALUE;
+    }
+    const Numbers numbers =
+        numbers_sorted(writer->drawer.arena, series->numbers, outline->sample_count);
+    const double width = numbers.items[numbers.count - 1] - numbers.items[0] + 1;
+    return (series->slot.use != USE_VALUE && series->slot.use != USE_SETTING_VALUE) ||
+           !type_is_number(series_column(series)->type.kind) ||
+           series_strategy(series) == PARTITION_RANGE ||
+           (series->is_inserted && !is_foreign_key(series)) || !fit_is_uniform(numbers) ||
+           skew_of(outline, series, width) > 0;
+}
+
+static void find_needs(const Writer *writer)
+{
+    const Outline *outline = writer->drawer.outline;
+    for (int32_t i = 0; i < outline->series_count; i++) {
+        Series *series = &outline->series[i];
+        if (series->leader->kind != series->kind) {
+            series->leader = series;
+        }
+        if (!series->varies || series->kind > VALUE_INTERVAL || i > 4 * MOST_VARIABLES) {
+            continue;
+        }
+        const bool is_placed = series->kind == VALUE_TIME || series->slot.use != USE_VALUE ||
+                               series_strategy(series) == PARTITION_RANGE;
+        Series *base = series->leader == series && is_placed && series->kind != VALUE_INTERVAL
+                           ? draw_find_base(&writer->drawer, series)
+                           : NULL;
+        if (base != NULL) {
+            base->needs_number = true;
+            series->base = base;
+        }
+        series->leader->needs_number |= base != NULL || needs_number(writer, series);
+    }
+}
+
+/* On a range key, it matters how near to each other the elements are. */
+static const char *array_of_keys_sql(Writer *writer, const Series *series, double length)
+{
+    Drawer *drawer = &writer->drawer;
+    const bool is_time = type_is_time(series_column(series)->type.kind);
+    double *distances = ARENA_NEW(drawer->arena, double, drawer->outline->sample_count);
+    for (int32_t i = 0; i < drawer->outline->sample_count; i++) {
+        Arena scratch = {0};
+        const Words elements = value_elements(&scratch, series->values[i] ? series->values[i] : "");
+        distances[i] = elements.count > 1
+                           ? value_number(elements.items[1 + i % (elements.count - 1)], is_time)
+                           : NAN;
+        arena_free(&scratch);
+    }
+    Series first = *series;
+    first.kind = is_time ? VALUE_TIME : VALUE_NUMBER;
+    first.varies = true;
+    Series other = first;
+    other.numbers = distances;
+    other.base = draw_keeps_distance(drawer, &other, &first) ? &first : NULL;
+    first.variable = set_variable(writer, series, draw_expression(drawer, &first, is_time));
+    const char *sql = variable_sql(drawer->arena, &first, is_time, first.variable);
+    for (int32_t i = 1; i < length && i < MOST_ELEMENTS_DRAWN; i++) {
+        const char *name = set_variable(writer, series, draw_expression(drawer, &other, is_time));
+        sql = arena_printf(drawer->arena, "%s, %s", sql,
+                           variable_sql(drawer->arena, &other, is_time, name));
+    }
+    return arena_printf(drawer->arena, "array[%s]::%s[]", sql,
+                        type_name(series_column(series)->type));
+}
+
+static double mean_length(const Outline *outline, const Series *series)
+{
+    double elements = 0;
+    double arrays = 0;
+    for (int32_t i = 0; i < outline->sample_count; i++) {
+        Arena scratch = {0};
+        arrays += series->values[i] != NULL;
+        elements +=
+            series->values[i] != NULL ? value_elements(&scratch, series->values[i]).count : 0;
+        arena_free(&scratch);
+    }
+    return round(elements / fmax(arrays, 1));
+}
+
+static const char *free_sql(Writer *writer, Series *series)
+{
+    const Outline *outline = writer->drawer.outline;
+    const Column *column = series_column(series);
+    if (series->kind == VALUE_ARRAY && (column == NULL || !column->type.is_array)) {
+        const double length = mean_length(outline, series);
+        if (series_strategy(series) == PARTITION_RANGE && !isnan(series->numbers[0])) {
+            return array_of_keys_sql(writer, series, length);
+        }
+        writer->array_elements += length;
+        writer->arrays++;
+    } else if (series->kind == VALUE_TEXT && series_strategy(series) != PARTITION_NONE &&
+               writer->zipf_exponent == 0) {
+        writer->zipf_exponent = skew_of(outline, series, column->domain.count);
+    }
+    if (series->leader->variable == NULL) {
+        series->leader->variable = new_variable(writer, series);
+    }
+    return variable_sql(writer->drawer.arena, series, false, series->leader->variable);
+}
+
+static const char *number_sql(Writer *writer, Series *series)
+{
+    Series *leader = series->leader;
+    const bool is_time = series->kind == VALUE_TIME;
+    if (series->varies && series->kind == VALUE_NUMBER && !leader->needs_number &&
+        leader->table != NULL) {
+        return free_sql(writer, series);
+    }
+    if (leader->variable == NULL) {
+        leader->base = leader->base != NULL && leader->base->variable != NULL ? leader->base : NULL;
+        leader->variable = set_variable(writer, leader,
+                                        draw_is_monthly(&writer->drawer, leader)
+                                            ? month_expression(writer, leader)
+                                            : draw_expression(&writer->drawer, leader, is_time));
+    }
+    return variable_sql(writer->drawer.arena, series, is_time, leader->variable);
+}
+
+static const char *series_sql(Writer *writer, Series *series)
+{
+    const Use use = series->slot.use;
+    const bool is_variable = series->varies || series->kind == VALUE_UNTOLD ||
+                             (series->slot.is_parameter && writer->is_prepared);
+    writer->lacks_parameters |= series->kind == VALUE_UNTOLD;
+    if (!is_variable || series->kind == VALUE_NULL || series->verb == VERB_DDL ||
+        (use >= USE_PATTERN && use != USE_SETTING_VALUE)) {
+        return constant_sql(writer, series);
+    }
+    if (writer->variable_count >= MOST_VARIABLES) {
+        return series->elder != series ? series->elder->sql : constant_sql(writer, series);
+    }
+    if (series->kind == VALUE_LABEL) {
+        return series->table != NULL || (series->varies && series_type(series) == TYPE_TEXT)
+                   ? label_sql(writer, series)
+                   : constant_sql(writer, series);
+    }
+    if (series->kind >= VALUE_NUMBER && series->kind <= VALUE_INTERVAL) {
+        return number_sql(writer, series);
+    }
+    return series->table != NULL || series->leader->variable != NULL || series->expected.is_array ||
+                   series->kind == VALUE_UNTOLD
+               ? free_sql(writer, series)
+               : constant_sql(writer, series);
+}
+
+static const char *keys_of(Arena *arena, const Writer *writer)
+{
+    const char *keys = "";
+    if (writer->arrays > 0) {
+        keys = arena_printf(arena, "array_length = %.0f\n",
+                            fmin(fmax(writer->array_elements / writer->arrays, 1), 100000));
+    }
+    if (writer->zipf_exponent > 0) {
+        keys = arena_printf(arena, "%sdistribution = zipfian %s\n", keys,
+                            format_significant(writer->zipf_exponent, 4).text);
+    }
+    return *keys != '\0' ? keys : NULL;
+}
+
+LoggedScript logged_script(Arena *arena, const ScriptRequest *request, const Kind *kind)
+{
+    Arena scratch = {0};
+    Outline outline;
+    if (!outline_of(&scratch, request->known, kind, &outline)) {
+        arena_free(&scratch);
+        return (LoggedScript){0};
+    }
+    Scenario *bound = outline_meet_columns(&scratch, request->known, request->trial, &outline);
+    for (int32_t i = 0; i < outline.series_count; i++) {
+        series_classify(&scratch, request->known, outline.sample_count, &outline.series[i]);
+    }
+    Writer writer = {.drawer = {&scratch, request->known, &outline, request->now_s, {0}},
+                     .is_prepared = request->protocol == PROTOCOL_PREPARED,
+                     .stand_ins = json_object()};
+    writer.choices = choices_of(&writer.drawer);
+    find_needs(&writer);
+    for (int32_t i = 0; i < outline.series_count; i++) {
+        outline.series[i].sql = series_sql(&writer, &outline.series[i]);
+    }
+    Text *text = &writer.drawer.commands;
+    outline_write(&outline, request->protocol == PROTOCOL_SIMPLE, request->sleep_ms, text);
+    const LoggedScript script = {arena_trimmed(arena, text_string(text), text->length),
+                                 keys_of(arena, &writer), writer.lacks_parameters};
+    text_free(text);
+    json_decref(writer.stand_ins);
+    scenario_free(bound);
+    arena_free(&scratch);
+    return script;
+}
