@@ -295,6 +295,7 @@ partsim_SOURCES = \
 	src/cli/list_command.c \
 	src/cli/list_topics.c src/cli/list_topics.h \
 	src/cli/load.c src/cli/load.h \
+	src/cli/log_options.c src/cli/log_options.h \
 	src/cli/main.c \
 	src/cli/manual.c src/cli/manual.h \
 	src/cli/measure_command.c \
@@ -397,6 +398,33 @@ libpartsim_a_SOURCES = \
 	src/import/import.c src/import/import.h \
 	src/import/ini_text.c src/import/ini_text.h \
 	src/import/inventory.c src/import/inventory.h \
+	src/import/log/choices.c src/import/log/choices.h \
+	src/import/log/client_sections.c \
+	src/import/log/draws.c src/import/log/draws.h \
+	src/import/log/entry.h \
+	src/import/log/event_sections.c \
+	src/import/log/fields.c src/import/log/fields.h \
+	src/import/log/fit.c src/import/log/fit.h \
+	src/import/log/groups.c src/import/log/groups.h \
+	src/import/log/kinds.c src/import/log/kinds.h \
+	src/import/log/known.c src/import/log/known.h \
+	src/import/log/lexer.c src/import/log/lexer.h \
+	src/import/log/log.c src/import/log/log.h \
+	src/import/log/meetings.c src/import/log/meetings.h \
+	src/import/log/messages.c src/import/log/messages.h \
+	src/import/log/outline.c src/import/log/outline.h \
+	src/import/log/parts.h \
+	src/import/log/plain.c src/import/log/plain.h \
+	src/import/log/prefix.c src/import/log/prefix.h \
+	src/import/log/reader.c src/import/log/reader.h \
+	src/import/log/recorded.c \
+	src/import/log/records.c src/import/log/records.h \
+	src/import/log/script.c src/import/log/script.h \
+	src/import/log/sessions.c src/import/log/sessions.h \
+	src/import/log/shapes.c src/import/log/shapes.h \
+	src/import/log/slots.c src/import/log/slots.h \
+	src/import/log/transaction.c src/import/log/transaction.h \
+	src/import/log/values.c src/import/log/values.h \
 	src/import/script_sections.c src/import/script_sections.h \
 	src/import/statement_text.c src/import/statement_text.h \
 	src/import/statistics_reader.c src/import/statistics_reader.h \
@@ -787,6 +815,7 @@ libpartsim_a_SOURCES = \
 	src/simulate/transaction.c src/simulate/transaction.h \
 	src/simulate/verdict.c \
 	src/simulate/waiting.h \
+	src/sql/fingerprint.h \
 	src/sql/fragments.c src/sql/fragments.h \
 	src/sql/newer.c src/sql/newer.h \
 	src/sql/outline.c src/sql/outline.h \

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-uint64_t group_key(const LogEntry *entry)
+uint64_t logged_group_key(const LogEntry *entry)
 {
     return slice_hash(slice_hash(slice_hash(1, entry->database), entry->role), entry->application);
 }
@@ -37,7 +37,7 @@ static Slice application_of(Slice name)
 static int32_t find_or_add(Groups *groups, const LogEntry *entry, int32_t limit)
 {
     LoggedGroup group = {.first_s = INFINITY, .least_ms = INFINITY};
-    group.key = group_key(&(LogEntry){
+    group.key = logged_group_key(&(LogEntry){
         .database = copy_name(group.database, entry->database),
         .role = copy_name(group.role, entry->role),
         .application = copy_name(group.application, application_of(entry->application))});

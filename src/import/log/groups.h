@@ -46,7 +46,7 @@ typedef struct {
     int32_t count;
 } Groups;
 
-uint64_t group_key(const LogEntry *entry);
+uint64_t logged_group_key(const LogEntry *entry);
 /* Adds it if need be. */
 int32_t groups_find(Groups *groups, const LogEntry *entry);
 /* For the peaks: when a transaction's first statement on the schema was logged. */

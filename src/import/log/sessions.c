@@ -188,7 +188,7 @@ static void remember_setting(Session *session, Shape shape, Slice sql, Slice par
 /* Without names in its prefix, a session keeps those of "connection authorized". */
 static void choose_group(Sessions *sessions, Session *session, const LogEntry *entry)
 {
-    const uint64_t key = group_key(entry);
+    const uint64_t key = logged_group_key(entry);
     if (session->group == NO_GROUP || key != session->group_key) {
         session->group_key = key;
         session->group = groups_find(&sessions->traffic->groups, entry);
@@ -412,7 +412,7 @@ void sessions_take(void *context, const LogEntry *entry)
     if (message.kind == MESSAGE_CONNECTION && entry->database.length == 0 && entry->session != 0) {
         const LogEntry named = message_connection(entry);
         session->group = groups_find(&sessions->traffic->groups, &named);
-        session->group_key = group_key(entry);
+        session->group_key = logged_group_key(entry);
         session->last_used = sessions->uses;
     }
     sessions->held_bytes += transaction_bytes(&session->transaction);
