@@ -22,7 +22,7 @@ typedef struct {
 static const Partition *old_node(const Heir *heir, const DdlRelation *relation)
 {
     const RelationFacts *facts = state_facts(heir->state, relation);
-    return facts->first_table != NO_TABLE &&
+    return heir->old != NULL && facts->first_table != NO_TABLE &&
                    &heir->state->opened->tables[facts->first_table] == heir->old
                ? &heir->old->partitions[facts->first_node]
                : NULL;
@@ -128,7 +128,7 @@ static Domain remaining_domain(const Heir *heir, const Column *old)
 /* The values that the bounds gave a partition that now stands alone; none for any other column. */
 static Domain bounded_domain(const Heir *heir, const Column *old)
 {
-    for (const Partition *node = old_node(heir, heir->root); node->parent != NO_PARTITION;
+    for (const Partition *node = old_node(heir, heir->root); node != NULL && node->parent != NO_PARTITION;
          node = &heir->old->partitions[node->parent]) {
         const PartitionKey *key = &heir->old->keys[heir->old->partitions[node->parent].key];
         if (key->part_count == 0 || key->parts[0].column != old - heir->old->columns) {
@@ -218,7 +218,7 @@ static void restore_data(const Heir *heir)
             }
         }
     }
-    for (const DdlRelation *at = heir->root; heir->has_old_rows && at != NULL;
+    for (const DdlRelation *at = heir->root; heir->has_old_rows && heir->old != NULL && at != NULL;
          at = relation_walk(heir->root, at)) {
         Partition *node = &table->partitions[at->node];
         const Partition *old = old_node(heir, at);

@@ -1,0 +1,151 @@
+#!/usr/bin/env python3
+"""Scores predictions of migrations against the files in models/measured/migrations.
+
+Usage: migrations.py PARTSIM [durations | stalls | overflows]
+       migrations.py PARTSIM measure-overflows BINARIES
+
+BINARIES is a folder of PostgreSQL's programs, with {} for the version.
+"""
+
+import csv
+import io
+import json
+import math
+import subprocess
+import sys
+from pathlib import Path
+
+FOLDER = Path(__file__).resolve().parent.parent / "models/measured/migrations"
+STALL_MS = 100  # a shorter wait is no stall
+
+
+def read(name):
+    with open(FOLDER / name, newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def partsim(command, scenario, settings, *options):
+    arguments = [sys.argv[1], command, str(FOLDER / scenario), *options]
+    for key, value in settings.items():
+        arguments += ["--set", f"{key}={value}"]
+    done = subprocess.run(arguments, capture_output=True, text=True, check=False)
+    if not done.stdout:
+        sys.exit(done.stderr)
+    return done.stdout
+
+
+def predict(scenario, settings):
+    return json.loads(partsim("run", scenario, settings, "--format", "json"))["points"][0]
+
+
+def keys_of(row):
+    return {
+        key: value
+        for key, value in row.items()
+        if "." in key and value and not key.startswith(("script.", "event."))
+    }
+
+
+def durations():
+    ratios = []
+    for row in read("durations.csv"):
+        for event in predict(row["scenario"], keys_of(row))["events"]:
+            measured = float(row[f"event.{event['name']}.longest_ms"])
+            ratios.append(event["longest_ms"] / measured)
+            print(
+                f"{row['scenario']:13} {row['server.version']} {event['name']:17}"
+                f"{measured:9.1f} ms, predicted {event['longest_ms']:9.1f}  x{ratios[-1]:.2f}"
+            )
+    within = sum(0.5 <= ratio <= 2 for ratio in ratios)
+    factors = sorted(max(ratio, 1 / ratio) for ratio in ratios)
+    print(
+        f"durations: {within} of {len(ratios)} within a factor of 2; "
+        f"median {factors[len(factors) // 2]:.2f}, worst {factors[-1]:.2f}"
+    )
+
+
+def stalls():
+    rows = read("stalls.csv")
+    right = 0
+    for row in rows:
+        measured = float(row["max_ms"])
+        predicted = predict(row["scenario"], keys_of(row))["max_ms"]
+        right += max(measured, predicted) < STALL_MS or abs(predicted / measured - 1) <= 0.1
+        print(f"{measured:7.0f} ms, predicted {predicted:7.0f}  {row['change.sql'][:70]}")
+    print(f"stalls: {right} of {len(rows)} within 10%, or rightly none")
+
+
+def overflow_settings(row, partitions):
+    return {
+        "server.version": row["version"],
+        "change.sql": row["command"],
+        "readings.partitions": partitions,
+    }
+
+
+def most_that_fit(fits, guess):
+    """To within half a percent."""
+    low, high = guess, guess
+    while not fits(low):
+        low, high = math.floor(low / 1.1), low
+    while high == low or fits(high):
+        low, high = high, math.ceil(high * 1.1)
+    while high - low > max(1, low / 200):
+        middle = (low + high) // 2
+        low, high = (middle, high) if fits(middle) else (low, middle)
+    return low
+
+
+def predicted_partitions(row):
+    def fits(partitions):
+        result = predict("overflow.ini", overflow_settings(row, partitions))
+        return result["events"][0]["failures"] == 0
+
+    return most_that_fit(fits, 200)
+
+
+def overflows():
+    rows = read("overflows.csv")
+    errors = []
+    for row in rows:
+        measured, predicted = int(row["most_partitions"]), predicted_partitions(row)
+        errors.append(abs(predicted / measured - 1))
+        print(f"{row['version']} {measured:5}, predicted {predicted:5}  {row['command']}")
+    within = sum(error <= 0.05 for error in errors)
+    print(f"overflows: {within} of {len(rows)} within 5%; worst {max(errors):.1%}")
+
+
+def measure_overflows(binaries):
+    """Fills the empty cells of overflows.csv."""
+    rows = read("overflows.csv")
+    for row in rows:
+        if row["most_partitions"]:
+            continue
+
+        def fits(partitions, row=row):
+            settings = overflow_settings(row, partitions)
+            folder = binaries.format(row["version"])
+            text = partsim("measure", "overflow.ini", settings, "--pg-bin", folder)
+            return next(csv.DictReader(io.StringIO(text)))["event_failures"] == "0"
+
+        row["most_partitions"] = most_that_fit(fits, predicted_partitions(row))
+        with open(FOLDER / "overflows.csv", "w", newline="", encoding="utf-8") as file:
+            writer = csv.DictWriter(file, rows[0].keys(), lineterminator="\n")
+            writer.writeheader()
+            writer.writerows(rows)
+
+
+def main():
+    scores = {"durations": durations, "stalls": stalls, "overflows": overflows}
+    chosen = sys.argv[2:] or list(scores)
+    if len(sys.argv) == 4 and chosen[0] == "measure-overflows":
+        measure_overflows(chosen[1])
+    elif len(sys.argv) >= 2 and all(name in scores for name in chosen):
+        for name in chosen:
+            scores[name]()
+    else:
+        sys.exit(__doc__)
+
+
+if __name__ == "__main__":
+    main()
