@@ -172,6 +172,7 @@ command_tests = \
 check_PROGRAMS = \
 	tests/fuzz/mutation_test \
 	tests/unit/accounting_test \
+	tests/unit/action_work_test \
 	tests/unit/capacity_test \
 	tests/unit/catalog_test \
 	tests/unit/contention_test \

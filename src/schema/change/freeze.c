@@ -128,7 +128,8 @@ static Domain remaining_domain(const Heir *heir, const Column *old)
 /* The values that the bounds gave a partition that now stands alone; none for any other column. */
 static Domain bounded_domain(const Heir *heir, const Column *old)
 {
-    for (const Partition *node = old_node(heir, heir->root); node != NULL && node->parent != NO_PARTITION;
+    for (const Partition *node = old_node(heir, heir->root);
+         node != NULL && node->parent != NO_PARTITION;
          node = &heir->old->partitions[node->parent]) {
         const PartitionKey *key = &heir->old->keys[heir->old->partitions[node->parent].key];
         if (key->part_count == 0 || key->parts[0].column != old - heir->old->columns) {
