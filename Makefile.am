@@ -126,7 +126,7 @@ AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP srcdir='$(abs_srcdir)' \
 	PARTSIM='$(abs_builddir)/partsim' PARTSIM_DATA='$(abs_srcdir)';
 EXTRA_DIST += $(server_tests) $(command_tests) tests/cli/data tests/data tests/locks tests/samples \
 	tests/servers/migration \
-	tests/fuzz/run tests/fuzz/seeds tests/servers/cluster.sh tests/servers/compare \
+	tests/cli/logs tests/fuzz/run tests/fuzz/seeds tests/servers/cluster.sh tests/servers/compare \
 	tests/servers/comparison tests/servers/logged_apps.py tests/servers/cases tests/servers/shop.sh tests/servers/shop.sql \
 	tests/support/check.h tests/support/first_scan.h \
 	tests/support/messages.h tests/support/one_backend.h \

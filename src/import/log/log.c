@@ -64,10 +64,12 @@ bool server_log_read(ServerLog *log, const char *path, Error *error)
 
 static LoggedGroup sum_of_database(const Groups *groups, const char *database)
 {
-    LoggedGroup sum = {.least_ms = INFINITY};
+    LoggedGroup sum = {.first_s = INFINITY, .least_ms = INFINITY};
     for (const LoggedGroup *at = groups->items; at < groups->items + groups->count; at++) {
         if (database == NULL || strcmp(at->database, database) == 0) {
             sum.calls += at->calls;
+            sum.first_s = fmin(sum.first_s, at->first_s);
+            sum.last_s = fmax(sum.last_s, at->last_s);
             sum.other_calls += at->other_calls;
             sum.queries += at->queries;
             sum.reads += at->reads;
@@ -214,6 +216,8 @@ bool server_log_finish(ServerLog *log, Error *error)
     if (!check_found(log, error) || !choose_database(log, error)) {
         return false;
     }
+    /* Without a prefix that has the time, both are 0. */
+    log->span_s = fmin(log->span_s, log->whole.last_s - log->whole.first_s);
     warn_of_weights(log);
     warn_of_omissions(log);
     if (isnan(log->inventory->now_s) && log->end_s > 0) {

@@ -135,6 +135,8 @@ static void find_kin(Arena *arena, const Outline *outline)
         const char *family = arena_printf(arena, "%llx", (unsigned long long)series->slot.family);
         series->elder =
             &outline->series[json_integer_value(list_item(file_under(families, family, i), 0))];
+        series->has_siblings = series->elder != series;
+        series->elder->has_siblings = series->has_siblings;
         series->leader = series;
         const json_t *alike = series->varies ? file_under(values, series->typical, i) : NULL;
         for (int32_t j = list_length(alike) - 1; j >= 0; j--) {

@@ -28,8 +28,9 @@ struct Series {
     const char **values; /* in each sample; NULL where it has none */
     const char *typical; /* one of them, if there is any */
     bool varies;
-    Series *elder;  /* the first of its family, which may be itself */
-    Series *leader; /* the first that always has the same value, which may be itself */
+    Series *elder;     /* the first of its family, which may be itself */
+    bool has_siblings; /* others of its family */
+    Series *leader;    /* the first that always has the same value, which may be itself */
     /* What the binder finds: */
     const Table *table;
     int32_t column;

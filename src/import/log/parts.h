@@ -13,7 +13,7 @@ struct ServerLog {
     LogReader reader;
     Sessions *sessions; /* NULL once it is finished */
     Traffic traffic;
-    double span_s; /* that its files cover */
+    double span_s; /* that its files cover; once it is finished, that the database was used */
     double end_s;
     /* Once it is finished: */
     const char *database;

@@ -123,7 +123,8 @@ static const char *variable_sql(Arena *arena, const Series *series, bool is_time
     if (series->kind == VALUE_INTERVAL) {
         return arena_printf(arena, "(:%s * interval '1 second')", name);
     }
-    if (series->slot.use == USE_SETTING_VALUE) {
+    if (series->slot.use == USE_SETTING_VALUE ||
+        (series->kind == VALUE_NUMBER && type == TYPE_TEXT && !series->slot.is_bare_number)) {
         return arena_printf(arena, "cast(:%s as text)", name);
     }
     if (!is_time || series->slot.use == USE_EPOCH) {
@@ -202,7 +203,8 @@ static bool is_foreign_key(const Series *series)
 }
 
 /* A free variable takes values that the scenario's rows have, so it is the better choice where the
- * log shows nothing more than "any of them". */
+ * log shows nothing more than "any of them". But locks are counted with all free variables equal,
+ * which would put keys that differ in one partition. */
 static bool needs_number(const Writer *writer, const Series *series)
 {
     const Outline *outline = writer->drawer.outline;
@@ -214,7 +216,7 @@ static bool needs_number(const Writer *writer, const Series *series)
     const double width = numbers.items[numbers.count - 1] - numbers.items[0] + 1;
     return (series->slot.use != USE_VALUE && series->slot.use != USE_SETTING_VALUE) ||
            !type_is_number(series_column(series)->type.kind) ||
-           series_strategy(series) == PARTITION_RANGE ||
+           series_strategy(series) != PARTITION_NONE || series->has_siblings ||
            (series->is_inserted && !is_foreign_key(series)) || !fit_is_uniform(numbers) ||
            skew_of(outline, series, width) > 0;
 }
@@ -288,6 +290,19 @@ static double mean_length(const Outline *outline, const Series *series)
     return round(elements / fmax(arrays, 1));
 }
 
+/* Further keys of text in one transaction must hash to other partitions than the first. */
+static const char *scattered_key_sql(Writer *writer, Series *series)
+{
+    Arena *arena = writer->drawer.arena;
+    Series *leader = series->leader;
+    if (leader->variable == NULL) {
+        leader->variable = set_variable(writer, series, "random(1, 1000000)");
+        leader->needs_number = true;
+    }
+    const char *sql = arena_printf(arena, "md5(cast(:%s as text))", leader->variable);
+    return series_type(series) == TYPE_UUID ? arena_printf(arena, "cast(%s as uuid)", sql) : sql;
+}
+
 static const char *free_sql(Writer *writer, Series *series)
 {
     const Outline *outline = writer->drawer.outline;
@@ -347,6 +362,13 @@ static const char *series_sql(Writer *writer, Series *series)
     }
     if (series->kind >= VALUE_NUMBER && series->kind <= VALUE_INTERVAL) {
         return number_sql(writer, series);
+    }
+    if (series->kind == VALUE_TEXT &&
+        (series->leader->needs_number ||
+         (series->leader == series && series->elder != series && series->varies &&
+          series_strategy(series) == PARTITION_HASH &&
+          (series_type(series) == TYPE_TEXT || series_type(series) == TYPE_UUID)))) {
+        return scattered_key_sql(writer, series);
     }
     return series->table != NULL || series->leader->variable != NULL || series->expected.is_array ||
                    series->kind == VALUE_UNTOLD

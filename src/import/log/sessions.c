@@ -269,6 +269,7 @@ static void add_step(Session *session, Arrival *arrival)
     } else if (shape->verb == VERB_DISCARD) {
         session->setting_count = 0;
     } else if (shape->verb == VERB_SET && !transaction->is_in_block) {
+        transaction_disinherit(transaction, shape->id);
         remember_setting(session, *shape, arrival->sql, arrival->parameters);
     } else if (shape->verb == VERB_COMMIT && transaction->has_failed) {
         *shape = (Shape){.id = ~shape->id, .verb = VERB_ROLLBACK};

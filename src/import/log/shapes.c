@@ -200,8 +200,9 @@ static Shape new_shape(Shapes *shapes, Slice statement, uint64_t key, int32_t va
     if (configured.kind != LEXEME_END) {
         const char *name = lexeme_text(&arena, configured);
         shape.verb = VERB_SET;
-        shape.id = slice_hash(1, slice_of(name));
-        shape.lasts = strcasestr(sql, "false") != NULL &&
+        shape.id =
+            hash_mix(slice_hash(1, slice_of(name)), survey(&arena, shapes->known, sql, &shape));
+        shape.lasts = !shape.names_schema && strcasestr(sql, "false") != NULL &&
                       (strchr(name, '.') != NULL || setting_decides_plans(name));
     } else if (shape.verb == VERB_SET) {
         const Lexeme name = lexeme_at(lexeme_at(sql).end);

@@ -26,6 +26,17 @@ void transaction_add(Transaction *transaction, LoggedStep step, Slice sql, Slice
     }
 }
 
+void transaction_disinherit(Transaction *transaction, uint64_t id)
+{
+    for (int32_t i = 0; i < transaction->step_count && transaction->steps[i].is_inherited; i++) {
+        LoggedStep *step = &transaction->steps[i];
+        if (step->shape.id == id) {
+            memmove(step, step + 1, (size_t)(--transaction->step_count - i) * sizeof *step);
+            return;
+        }
+    }
+}
+
 Instance transaction_instance(const Transaction *transaction)
 {
     return (Instance){transaction->steps, transaction->step_count, transaction->texts.bytes,

@@ -28,6 +28,8 @@ typedef struct {
 
 /* The step's texts are filled in. Past the limits, the transaction is cut instead. */
 void transaction_add(Transaction *transaction, LoggedStep step, Slice sql, Slice parameters);
+/* Removes the SET that it inherited, once it makes that setting itself. */
+void transaction_disinherit(Transaction *transaction, uint64_t id);
 Instance transaction_instance(const Transaction *transaction);
 size_t transaction_bytes(const Transaction *transaction);
 /* Keeps small buffers for the next. */

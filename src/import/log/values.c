@@ -153,7 +153,8 @@ static ValueKind kind_of_text(Arena *arena, const Series *series, const char *te
     if (!isnan(number)) {
         const bool is_epoch = series->slot.use == USE_EPOCH && number > 1e8 && number < 1e11;
         const bool is_text = !series->slot.is_bare_number && type >= TYPE_DATE &&
-                             series->slot.use != USE_SETTING_VALUE;
+                             series->slot.use != USE_SETTING_VALUE &&
+                             (type != TYPE_TEXT || series->table != NULL || !series->varies);
         return is_epoch ? VALUE_TIME : is_text ? VALUE_TEXT : VALUE_NUMBER;
     }
     return (type == TYPE_UNKNOWN || type_is_time(type)) && !isnan(value_number(text, true))
