@@ -12,3 +12,14 @@ begin
     return new;
 end $$;
 create trigger counted after insert on posts for each row execute function count_post();
+
+create table lists (id int, shelf int, primary key (id, shelf)) partition by list (shelf);
+create table lists_1 partition of lists for values in (1);
+create table lists_2 partition of lists for values in (2);
+create table items (
+    id int primary key,
+    list_id int,
+    shelf int,
+    foreign key (list_id, shelf) references lists on delete cascade on update restrict
+);
+create table notes (id int primary key, item_id int references items on delete cascade);

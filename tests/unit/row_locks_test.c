@@ -7,16 +7,18 @@
 #include <stdlib.h>
 
 /* On so fast a server, only the pauses take time. */
-static const char SCENARIO[] = "[server]\nversion = 16\nfsync = off\ncpu_speed = 1000\n"
-                               "[costs]\nwake_up = 1\n"
-                               "[schema]\nfile = %s/tests/data/row-locks.sql\n"
-                               "[table teams]\nrows = 10\n"
-                               "[table users]\nrows = 1000\n"
-                               "[table posts]\nrows = 1000\n"
-                               "[script one]\nsql = select 1\n[script two]\nsql = select 1\n"
-                               "[client a]\nclients = 1\nscripts = one\n"
-                               "[client b]\nclients = 1\nscripts = two\n"
-                               "[run]\nduration = 2s\n";
+static const char SCENARIO[] =
+    "[server]\nversion = 16\nfsync = off\ncpu_speed = 1000\n"
+    "[costs]\nwake_up = 1\n"
+    "[schema]\nfile = %s/tests/data/row-locks.sql\n"
+    "[table teams]\nrows = 10\n"
+    "[table users]\nrows = 1000\n"
+    "[table posts]\nrows = 1000\n"
+    "[table lists]\nrows = 1000\n[table items]\nrows = 1000\n[table notes]\nrows = 1000\n"
+    "[script one]\nsql = select 1\n[script two]\nsql = select 1\n"
+    "[client a]\nclients = 1\nscripts = one\n"
+    "[client b]\nclients = 1\nscripts = two\n"
+    "[run]\nduration = 2s\n";
 
 #define HOLD(sql) "begin;\n" sql ";\n\\sleep 10 ms\ncommit;"
 #define USER_5 "update users set score = 1 where id = 5"
@@ -229,6 +231,19 @@ static void cycles_are_deadlocks(void **state)
     result_free(&result);
 }
 
+/* A real server holds six locks on 14, where the row's ON DELETE CASCADE runs. */
+static void a_moved_row_counts_as_deleted_up_to_14(void **state)
+{
+    (void)state;
+    const char *const move = "update lists set shelf = 2 where id = 5 and shelf = 1";
+    Result result = {0};
+    run_pair(&result, move, "select 1", "server.version=14");
+    assert_near(result.scripts[0].locks, 6, 0);
+    run_pair(&result, move, "select 1", "server.version=15");
+    assert_near(result.scripts[0].locks, 5, 0);
+    result_free(&result);
+}
+
 static void the_analytic_model_knows_of_hot_rows(void **state)
 {
     (void)state;
@@ -268,6 +283,7 @@ int main(void)
         cmocka_unit_test(nowait_fails_as_often_as_two_draws_agree),
         cmocka_unit_test(timeouts_end_a_wait),
         cmocka_unit_test(cycles_are_deadlocks),
+        cmocka_unit_test(a_moved_row_counts_as_deleted_up_to_14),
         cmocka_unit_test(the_analytic_model_knows_of_hot_rows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

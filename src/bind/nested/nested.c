@@ -64,7 +64,7 @@ static bool may_move(Arena *arena, const RowChange *change)
     return false;
 }
 
-/* The keys that refer to a moved row take it as an UPDATE still. */
+/* The version decides whether the keys that refer to a moved row take it as deleted. */
 static void nest_moves(Nesting *nesting, const RowChange *update)
 {
     if (!may_move(nesting->context->arena, update)) {
@@ -77,6 +77,7 @@ static void nest_moves(Nesting *nesting, const RowChange *update)
     const RowChange inserted = {update->query, update->entry, &arrival, true};
     nest_triggers(nesting, &deleted, FIRES_BEFORE);
     nest_triggers(nesting, &inserted, FIRES_BEFORE);
+    nest_foreign_keys(nesting, &deleted);
     nest_triggers(nesting, &deleted, FIRES_AFTER);
     nest_foreign_keys(nesting, &inserted);
     nest_triggers(nesting, &inserted, FIRES_AFTER);

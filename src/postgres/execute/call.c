@@ -259,7 +259,7 @@ static void fire_behind(CallSite *owner, Site *site, const Call *call, double re
 {
     for (int32_t i = 0; i < site->statement->nested_count; i++) {
         const NestedStatement *nested = &site->statement->nested[i];
-        Firing firing = firing_of(call_execution(call), nested);
+        Firing firing = firing_of(owner->model, call_execution(call), nested);
         firing.times *= nested->is_for_repeats ? repeats : call->times;
         firing.keeps_plans_by_leaf = keeps_plans_by_leaf(owner->model, nested);
         site->found_rows[i] =

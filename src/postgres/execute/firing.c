@@ -23,17 +23,18 @@ static LeafRun firing_leaves(const NestedStatement *nested)
                                            : node->first_leaf + 1};
 }
 
-static double rows_that_fire(const Write *write, const NestedStatement *nested)
+static double rows_that_fire(const Write *write, const NestedStatement *nested,
+                             bool moves_as_update)
 {
     const double rows = write_rows(write, nested->command);
+    const bool sees_update = nested->kind == NESTED_KEY_ACTION && moves_as_update;
     if (nested->is_for_moves) {
-        return write->moved_rows;
+        return sees_update ? 0 : write->moved_rows;
     }
     if (nested->runs_before) {
         return rows + (nested->command == COMMAND_INSERT ? write->conflicts : 0);
     }
-    const bool misses_moves =
-        nested->command == COMMAND_UPDATE && nested->kind != NESTED_KEY_ACTION;
+    const bool misses_moves = nested->command == COMMAND_UPDATE && !sees_update;
     return rows - (misses_moves ? write->moved_rows : 0);
 }
 
@@ -42,8 +43,8 @@ static double changed_rows(const Write *write, const NestedStatement *nested, Fi
     const bool is_new = nested->command == COMMAND_INSERT;
     firing->leaves = is_new || write->source == NULL ? &write->routed : &write->changed;
     firing->within = firing_leaves(nested);
-    return rows_that_fire(write, nested) * count_within(firing->leaves, firing->within) /
-           fmax(1, firing->leaves->size);
+    return rows_that_fire(write, nested, firing->moves_as_update) *
+           count_within(firing->leaves, firing->within) / fmax(1, firing->leaves->size);
 }
 
 static double firing_rows(const Execution *execution, const NestedStatement *nested, Firing *firing)
@@ -63,9 +64,10 @@ static double firing_rows(const Execution *execution, const NestedStatement *nes
     return nested->target == NULL ? execution->runs[execution->plan->root->id].rows : 0;
 }
 
-Firing firing_of(const Execution *execution, const NestedStatement *nested)
+Firing firing_of(const Model *model, const Execution *execution, const NestedStatement *nested)
 {
-    Firing firing = {.bindings = &execution->bindings};
+    Firing firing = {.bindings = &execution->bindings,
+                     .moves_as_update = model->mechanisms[MECHANISM_PARENT_KEY_TRIGGERS] != 0};
     firing.times = firing_rows(execution, nested, &firing);
     firing.rows = llround(fmin(MAX_ROWS, fmax(1, firing.times)));
     return firing;

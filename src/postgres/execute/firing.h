@@ -2,6 +2,7 @@
 #ifndef PARTSIM_POSTGRES_EXECUTE_FIRING_H
 #define PARTSIM_POSTGRES_EXECUTE_FIRING_H
 
+#include "postgres/catalog/model.h"
 #include "postgres/plan/plan.h"
 
 typedef struct {
@@ -11,10 +12,11 @@ typedef struct {
     const LeafSet *leaves;    /* that the rows lie in; NULL if they are no table's */
     LeafRun within;           /* those of them that count */
     bool keeps_plans_by_leaf;
+    bool moves_as_update; /* else keys that refer to a moved row take it as deleted */
 } Firing;
 
 /* Before the statement's guards. */
-Firing firing_of(const Execution *execution, const NestedStatement *nested);
+Firing firing_of(const Model *model, const Execution *execution, const NestedStatement *nested);
 /* The `turn`-th row, in an order that soon covers the rows evenly. */
 int64_t firing_row(const Firing *firing, int64_t turn);
 /* NO_LEAF if the rows are no table's. */
