@@ -318,6 +318,7 @@ libpartsim_a_SOURCES = \
 	src/assess/evidence.c src/assess/evidence.h \
 	src/assess/exposure.c src/assess/exposure.h \
 	src/assess/plan_report.c src/assess/plan_report.h \
+	src/assess/storage_facts.c src/assess/storage_facts.h \
 	src/assess/time_split.c src/assess/time_split.h \
 	src/assess/work_trace.c src/assess/work_trace.h \
 	src/base/build.c src/base/build.h \
@@ -589,6 +590,7 @@ libpartsim_a_SOURCES = \
 	src/postgres/session/footprint.c src/postgres/session/footprint.h \
 	src/postgres/session/inspection.c src/postgres/session/inspection.h \
 	src/postgres/session/lock_history.c src/postgres/session/lock_history.h \
+	src/postgres/session/page_sample.c src/postgres/session/page_sample.h \
 	src/postgres/session/reach.c src/postgres/session/reach.h \
 	src/postgres/session/relation_cache.c src/postgres/session/relation_cache.h \
 	src/postgres/session/row_demand.c src/postgres/session/row_demand.h \
@@ -600,9 +602,20 @@ libpartsim_a_SOURCES = \
 	src/postgres/session/table_use.c src/postgres/session/table_use.h \
 	src/postgres/session/trace_memo.c src/postgres/session/trace_memo.h \
 	src/postgres/session/warm_up.c src/postgres/session/warm_up.h \
+	src/postgres/storage/cache_model.c src/postgres/storage/cache_model.h \
+	src/postgres/storage/density.c src/postgres/storage/density.h \
+	src/postgres/storage/key_place.c src/postgres/storage/key_place.h \
+	src/postgres/storage/new_row.c src/postgres/storage/new_row.h \
+	src/postgres/storage/page_groups.c src/postgres/storage/page_groups.h \
+	src/postgres/storage/page_survey.c src/postgres/storage/page_survey.h \
 	src/postgres/storage/pages.h \
+	src/postgres/storage/placement.c src/postgres/storage/placement.h \
+	src/postgres/storage/scan_pages.c src/postgres/storage/scan_pages.h \
+	src/postgres/storage/statement_pages.c src/postgres/storage/statement_pages.h \
+	src/postgres/storage/storage.c src/postgres/storage/storage.h \
 	src/postgres/storage/vacuum.c src/postgres/storage/vacuum.h \
 	src/postgres/storage/wal_records.c src/postgres/storage/wal_records.h \
+	src/postgres/storage/write_pages.c src/postgres/storage/write_pages.h \
 	src/report/figures/axis_range.c src/report/figures/axis_range.h \
 	src/report/figures/figure.c src/report/figures/figure.h \
 	src/report/figures/figure_layout.c src/report/figures/figure_layout.h \
@@ -793,6 +806,7 @@ libpartsim_a_SOURCES = \
 	src/simulate/clients.c src/simulate/clients.h \
 	src/simulate/contention.c src/simulate/contention.h \
 	src/simulate/departures.c src/simulate/departures.h \
+	src/simulate/disk.c src/simulate/disk.h \
 	src/simulate/events.c src/simulate/events.h \
 	src/simulate/lock_space.c src/simulate/lock_space.h \
 	src/simulate/lock_station.c src/simulate/lock_station.h \

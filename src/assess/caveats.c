@@ -62,9 +62,4 @@ void caveats_warn(const Cluster *cluster, Result *result)
     if (lock_table_capacity(scenario) < SMALL_LOCK_TABLE) {
         result_warn(result, "a lock table this small may overflow at half of lock_table_capacity");
     }
-    if (scenario->server.memory_bytes > 0 &&
-        model_data_bytes(model) > scenario->server.memory_bytes) {
-        result_warn(result, "the rows in use do not fit in server.memory, and disk reads are not "
-                            "simulated");
-    }
 }

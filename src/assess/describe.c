@@ -2,6 +2,7 @@
 
 #include "assess/caveats.h"
 #include "assess/error_band.h"
+#include "assess/storage_facts.h"
 #include "assess/time_split.h"
 #include "base/number.h"
 #include "postgres/locks/lock_table.h"
@@ -169,6 +170,7 @@ bool describe_result(Cluster *cluster, Saturation saturation, Result *result, Er
     name_bottlenecks(result);
     name_awaited_table(cluster, result);
     caveats_warn(cluster, result);
+    storage_facts_note(cluster, result);
     result->lock_table_capacity = (double)lock_table_capacity(model->scenario);
     if (!measure_footprints(cluster, result, error)) {
         return false;

@@ -22,6 +22,8 @@ typedef struct {
     const RowQueue *rows;
     RowWaitPrices row_prices;
     double trip_ns;
+    double disk_ns; /* on an idle disk */
+    double disk_parallelism;
 } Network;
 
 static Network network_of(const Scenario *scenario, const ClientGroup *group, const Demand *demand,
@@ -34,6 +36,8 @@ static Network network_of(const Scenario *scenario, const ClientGroup *group, co
         .work = {[LANE_CPU] = cpu.server_ns},
         .locked_wait_ns = demand->wait_ns,
         .units = demand->units,
+        .disk_ns = demand->units[RESOURCE_DATA_READ] + demand->units[RESOURCE_DATA_WRITE],
+        .disk_parallelism = demand->disk_parallelism,
         .rows = demand->rows,
         .row_prices = row_wait_prices(prices),
     };
@@ -128,6 +132,7 @@ static double closed_rate(const Network *network, double population, double thin
 {
     double met[LANE_COUNT] = {0};
     double met_on_thread = 0;
+    double met_on_disk = 0;
     double others_rate = 0;
     double cycle_ns = 0;
     LockPace locks = {0};
@@ -157,6 +162,11 @@ static double closed_rate(const Network *network, double population, double thin
             running_ns += residence_ns[lane];
             cpu_pace = lane == LANE_CPU ? pace_ns[lane] : cpu_pace;
         }
+        const double disk_ns =
+            network->disk_ns > 0
+                ? network->disk_ns * fmax(1, (met_on_disk + 1) / network->disk_parallelism)
+                : 0;
+        total_ns += disk_ns;
         /* Those who want the same row do not commit together. */
         const double commit_rate =
             others_rate * (1 - network->rows[0].share * network->rows[0].chance);
@@ -176,6 +186,7 @@ static double closed_rate(const Network *network, double population, double thin
             break;
         }
         others_rate = (population - 1) / cycle_ns;
+        met_on_disk = others_rate * disk_ns;
         for (int32_t lane = 0; lane < LANE_COUNT; lane++) {
             met[lane] = others_rate * residence_ns[lane];
         }

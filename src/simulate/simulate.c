@@ -1,6 +1,7 @@
 #include "simulate/simulate.h"
 
 #include "assess/describe.h"
+#include "postgres/session/page_sample.h"
 #include "simulate/analytic.h"
 #include "simulate/replication.h"
 #include "simulate/summary.h"
@@ -12,6 +13,9 @@
 /* The batches of a run with events are not alike, so its interval needs whole runs. */
 enum { EVENT_REPLICATIONS = 3 };
 enum { MOST_CHOSEN_SAMPLES = 400, MOST_ASKED_SAMPLES = 100000 };
+enum { PACE_ROUNDS = 3 };
+/* A demand is measured over one interval of the statistics, which this pace fills with few runs. */
+static const double QUICK_PACE_NS = 1e7;
 static const double CHOSEN_STEP_NS = 50e6;
 static const double NEARLY_FULL_LOAD = 0.95;
 
@@ -71,13 +75,43 @@ static bool estimate_load(Setup *setup, Demand *total, Error *error)
     return ok;
 }
 
+/* The groups' paces decide whose pages stay in memory and how much is written, and that decides the
+ * paces in turn. */
+static bool settle_pages(Setup *setup, Error *error)
+{
+    const Scenario *scenario = setup->scenario;
+    const Storage *storage = &setup->cluster->storage;
+    const bool matters = scenario->group_count > 1 ? storage->map.evicts || storage->uses_disk
+                                                   : storage_heeds_pace(storage);
+    Demand *demand = matters ? NEW(Demand, 1) : NULL;
+    double *tps = NEW(double, scenario->group_count);
+    bool ok = true;
+    for (int32_t round = 0; matters && ok && round < PACE_ROUNDS; round++) {
+        for (int32_t i = 0; ok && i < scenario->group_count; i++) {
+            const ClientGroup *group = &scenario->groups[i];
+            ok = demand_measure(setup->cluster, i, group->think_time_ns + QUICK_PACE_NS, demand,
+                                error);
+            tps[i] =
+                fmin(group->rate_per_s > 0 ? group->rate_per_s : INFINITY,
+                     analytic_group_tps(scenario, group, demand, cluster_prices(setup->cluster)));
+        }
+        if (ok) {
+            pages_set_pace(setup->cluster, tps);
+        }
+    }
+    free(tps);
+    free(demand);
+    return ok;
+}
+
 static bool prepare(Setup *setup, Error *error)
 {
     const Scenario *scenario = setup->scenario;
     const Prices *prices = cluster_prices(setup->cluster);
     const bool one_client = scenario->group_count == 1 && scenario->groups[0].clients == 1;
     Demand *total = NEW(Demand, 1);
-    const bool ok = one_client || estimate_load(setup, total, error);
+    const bool ok =
+        settle_pages(setup, error) && (one_client || estimate_load(setup, total, error));
     setup->contention = contention_make(scenario, total, prices);
     jitter_init(&setup->jitter, prices->of[COST_JITTER]);
     free(total);

@@ -1,5 +1,6 @@
 #include "simulate/simulation.h"
 
+#include "simulate/disk.h"
 #include "simulate/events.h"
 #include "simulate/lock_walk.h"
 #include "simulate/relation_locks.h"
@@ -135,6 +136,7 @@ Simulation *simulation_new(const Setup *setup, Error *error)
     };
     processor_init(&simulation->processor, &simulation->clock, set_paces, simulation);
     batch_queues_init(simulation);
+    disk_init(simulation);
     add_groups(simulation);
     const int32_t sessions = simulation->client_count + scenario->event_count;
     simulation->lock_paces = NEW(KnownPace, sessions + 1);
@@ -176,6 +178,7 @@ void simulation_free(Simulation *simulation)
         trace_buffer_free(&simulation->clients[i].own_trace);
     }
     processor_free(&simulation->processor);
+    processor_free(&simulation->disk);
     clock_free(&simulation->clock);
     free(simulation->lock_paces);
     free(simulation->groups);

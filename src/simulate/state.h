@@ -92,6 +92,8 @@ struct Client {
     const Step *step;
     int32_t part;              /* of the step: how many are behind it */
     uint32_t unused_resources; /* of the step */
+    const Statement *unread;   /* the one just sent, until its pages have been read */
+    bool owes_writes;
     Failure outcome;
     double jitter;
     double own_ns;
@@ -128,6 +130,7 @@ struct Simulation {
     const Setup *setup;
     Clock clock;
     Processor processor;
+    Processor disk;
     KnownPace *lock_paces; /* by number of contenders */
     double busy_cpus;
     double busy_since_ns;

@@ -1,5 +1,6 @@
 #include "simulate/stations.h"
 
+#include "simulate/disk.h"
 #include "simulate/waiting.h"
 
 static void begin_batch(BatchQueue *queue)
@@ -50,6 +51,9 @@ bool station_visit(Client *client, Resource resource, double units)
     const Station *station = &simulation->setup->contention.stations[resource];
     if (station->kind == SERVICE_DELAY) {
         return spend_off_cpu(client, units, resource, 0);
+    }
+    if (station->kind == SERVICE_DISK) {
+        return disk_visit(client, resource, units);
     }
     if (station->kind == SERVICE_BATCHES) {
         return join_batch(client, resource);

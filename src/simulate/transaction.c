@@ -1,5 +1,6 @@
 #include "simulate/transaction.h"
 
+#include "simulate/disk.h"
 #include "simulate/lock_walk.h"
 #include "simulate/pool.h"
 #include "simulate/relation_locks.h"
@@ -88,6 +89,10 @@ static bool begin_statement(Client *client)
 {
     Simulation *simulation = client->simulation;
     const double timeout_ns = simulation->scenario->server.statement_timeout_ns;
+    if (simulation->setup->cluster->storage.uses_disk && client->step->statement != NULL &&
+        statement_is_query(client->step->statement)) {
+        client->unread = client->step->statement;
+    }
     if (simulation->row_waits != NULL) {
         row_waits_next_statement(client);
     }
@@ -246,6 +251,8 @@ static bool take_step(Client *client)
         return client->simulation->relation_locks != NULL && relation_locks_acquire(client);
     case TRACE_WORK:
         return (passes(client, 0) && take_shared_locks(client)) ||
+               (client->unread != NULL && disk_read_pages(client)) ||
+               (client->owes_writes && disk_write_pages(client)) ||
                (passes(client, 1) && work_on_server(client)) ||
                (client->simulation->row_waits != NULL && row_waits_go_on(client)) ||
                use_resources(client);
@@ -304,7 +311,8 @@ static void time_out_statement(void *owner)
     if (simulation->walks != NULL && lock_walk_in_progress(client)) {
         return; /* a latch cannot be interrupted: the walk stops at its next lock */
     }
-    if (!processor_cancel(&simulation->processor, &client->resume)) {
+    if (!processor_cancel(&simulation->processor, &client->resume) &&
+        !processor_cancel(&simulation->disk, &client->resume)) {
         timer_cancel(&client->resume);
     }
     wait_end(client);
@@ -352,6 +360,8 @@ void transaction_begin(Client *client)
         client->trace = &client->own_trace.trace;
     }
     client->own_ns = transaction.own_ns;
+    client->unread = NULL;
+    client->owes_writes = simulation->setup->cluster->storage.uses_disk;
     client->owed_ns = client->client_ns = 0;
     client->displaced_locks = 0;
     client->jitter = jitter_draw(&simulation->setup->jitter, streams[STREAM_JITTER]);

@@ -9,6 +9,13 @@ typedef struct {
     double pages;
     double entries;
     int32_t height; /* levels above the leaf pages */
+    double leaf_pages;
+    double fan_out;     /* of those levels; 0 if it is no tree */
+    double entry_bytes; /* of a new one, with its header */
+    double spare_pages; /* beyond `pages`: what GIN's pending list takes */
+    /* The places at which new entries land. With 1, the entries are in the order of arrival. */
+    double runs;
+    double open_share; /* of such an index, the end within which they land anywhere */
 } IndexSize;
 
 /* Leaves of one table that look alike to the planner, which plans one and counts it many times. */
@@ -19,6 +26,8 @@ typedef struct {
     double pages;
     double row_bytes; /* in the heap, with its header and without what TOAST takes */
     double toast_pages;
+    double toasted_from_bytes; /* values at least so wide are there */
+    IndexSize toast_index;
     int32_t leaf_count;
     const IndexSet *indexes;
     const IndexSize *index_sizes; /* by position in Table.indexes; of a partial one, as if whole */
@@ -43,6 +52,9 @@ bool index_sets_equal(const IndexSet *one, const IndexSet *other);
 
 /* The bytes of a value in a row, as the planner's statistics give them. */
 double column_stored_bytes(const Column *column);
+/* Whether later rows are taken to have greater values. Text and UUIDs come in any order, unless
+ * ranges are cut by them or their default is a UUID of version 7. */
+bool column_follows_arrival(const Table *table, int32_t column);
 /* The size of that index over `entries` of a leaf's rows. */
 IndexSize index_size(const Table *table, const LeafClass *class, int32_t index, double entries,
                      bool deduplicates);

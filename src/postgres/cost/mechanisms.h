@@ -37,6 +37,8 @@ typedef enum {
 typedef enum { SORTS_ALL_ROWS, SORTS_MATCHING_ROWS } MergeAppendSorts;
 typedef enum { PRUNED_STARTS_FIRST, PRUNED_STARTS_NONE } PrunedAppend;
 typedef enum { BTREE_EACH_VALUE, BTREE_ARRAYS, BTREE_SKIP } BtreeSearch;
+typedef enum { BTREE_DESCENDS, BTREE_REMEMBERS } BtreeAppend;
+typedef enum { DATA_READS_SINGLE, DATA_READS_COMBINED, DATA_READS_ASYNCHRONOUS } DataReads;
 typedef enum { KEY_PLANS_PER_PARTITION, KEY_PLANS_SHARED } KeyPlans;
 typedef enum { SQL_FUNCTIONS_PER_QUERY, SQL_FUNCTIONS_CACHED } SqlFunctionPlans;
 typedef enum { TOAST_LOCKS_RELEASED, TOAST_LOCKS_KEPT } ToastLocks;

@@ -106,50 +106,6 @@ static void insert_rows(Backend *backend, const Write *write, const WriteAction 
                toast_write(backend, query->target, action, &write->routed, write->inserted_rows));
 }
 
-typedef struct {
-    int32_t column;
-    bool found;
-} ColumnSearch;
-
-static bool find_column(void *context, const Expr *expr)
-{
-    ColumnSearch *search = context;
-    search->found |= expr->kind == EXPR_COLUMN && expr->column == search->column;
-    return !search->found;
-}
-
-static bool index_reads(const RangeEntry *target, int32_t position, int32_t column)
-{
-    const Index *index = &target->table->indexes[position];
-    ColumnSearch search = {column, false};
-    for (int32_t i = 0; i < index->part_count; i++) {
-        search.found |= index->parts[i].column == column;
-        if (index->parts[i].column == NO_COLUMN) {
-            expr_walk(target->expressions.index_parts[position][i], find_column, &search);
-        }
-    }
-    for (int32_t i = 0; i < index->included_count; i++) {
-        search.found |= index->included[i] == column;
-    }
-    if (index->predicate_sql != NULL) {
-        expr_walk(target->expressions.index_predicates[position], find_column, &search);
-    }
-    return search.found;
-}
-
-/* Otherwise the new version stays on its page, and needs no index entries. */
-static bool changes_indexed_column(const RangeEntry *target, const WriteAction *action)
-{
-    for (int32_t i = 0; i < action->assignment_count; i++) {
-        for (int32_t index = 0; index < target->table->index_count; index++) {
-            if (index_reads(target, index, action->assignments[i].column)) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 static bool changes_key(const RangeEntry *target, const WriteAction *action)
 {
     for (int32_t i = 0; i < action->assignment_count; i++) {

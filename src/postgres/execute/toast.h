@@ -5,9 +5,8 @@
 #define PARTSIM_POSTGRES_EXECUTE_TOAST_H
 
 #include "postgres/execute/backend.h"
+#include "postgres/storage/new_row.h"
 
-/* The likely size of a value; `unknown_bytes` stands for text that cannot be sized. */
-double value_bytes(const Expr *value, double unknown_bytes);
 /* Fetches the values that the execution needs of the rows that it returns. */
 void toast_read(Backend *backend, const Execution *execution);
 /* Stores the action's wide values, and deletes those that they replace or whose rows go. Returns

@@ -1,6 +1,7 @@
 #include "postgres/session/cluster.h"
 
 #include "postgres/execute/maintenance.h"
+#include "postgres/session/page_sample.h"
 #include "postgres/session/reach.h"
 #include "postgres/session/warm_up.h"
 
@@ -53,8 +54,9 @@ Cluster *cluster_new(const Scenario *scenario, Error *error)
     for (int32_t i = 0; i < scenario->script_count; i++) {
         script_state_init(&cluster->scripts[i], model, &scenario->scripts[i]);
     }
+    storage_init(&cluster->storage, scenario);
     gsl_rng *random = preparation_random();
-    const bool measured = reach_measure(cluster, random, error);
+    const bool measured = reach_measure(cluster, random, error) && pages_sample(cluster, error);
     gsl_rng_free(random);
     cluster->backend = backend_new(model);
     trace_memo_init(&cluster->memo, cluster->backend->files != NULL);
@@ -84,6 +86,7 @@ void cluster_free(Cluster *cluster)
     trace_memo_free(&cluster->memo);
     stats_work_free(&cluster->stats_work);
     used_tables_free(&cluster->used);
+    storage_free(&cluster->storage);
     model_free(&cluster->model);
     free(cluster->scripts);
     free(cluster->warm_sessions);

@@ -6,6 +6,7 @@
 #include "postgres/session/lock_history.h"
 #include "postgres/session/statistics.h"
 #include "postgres/session/trace_memo.h"
+#include "postgres/storage/storage.h"
 
 typedef struct Cluster Cluster;
 typedef struct Session Session;
@@ -25,6 +26,7 @@ struct Cluster {
     TraceMemo memo;
     StatsWork stats_work;
     UsedTables used;
+    Storage storage;
     ScriptState *scripts;
     Session **warm_sessions;     /* by group: what a new warm session copies */
     LockHistory *lock_histories; /* by group */

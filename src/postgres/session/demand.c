@@ -124,6 +124,10 @@ static void sum_samples(const Observer *observer, const ScriptMix *mix, Demand *
         }
         const double weight = mix->shares[i] / sample->runs;
         work_add(&demand->work, &work, mix->shares[i]);
+        const ScriptStorage *storage =
+            &observer->session->cluster->storage.scripts[mix->group->scripts[i]];
+        demand->units[RESOURCE_DATA_READ] += mix->shares[i] * storage->read_wait_ns;
+        demand->units[RESOURCE_DATA_WRITE] += mix->shares[i] * storage->write_wait_ns;
         demand->round_trips += weight * sample->sum.round_trips;
         demand->wait_ns += weight * sample->sum.wait_ns;
         for (Resource resource = 0; resource < RESOURCE_COUNT; resource++) {
@@ -149,6 +153,7 @@ bool demand_measure(Cluster *cluster, int32_t group, double pace_ns, Demand *dem
                          0,
                          {0}};
     *demand = (Demand){.backends = model->backends,
+                       .disk_parallelism = cluster->storage.disk_parallelism,
                        .lock_partitions = model->mechanisms[MECHANISM_LOCK_PARTITIONS]};
     for (int32_t i = 0; i < mix.group->script_count; i++) {
         observer.samples[i].sum.lock_partitions = demand->lock_partitions;

@@ -12,6 +12,7 @@ typedef struct {
     double wait_ns;
     double units[RESOURCE_COUNT];
     RowQueue rows[ROW_QUEUES];
+    double disk_parallelism; /* as in Storage */
     int32_t lock_partitions;
     double acquires[MAX_LOCK_PARTITIONS];       /* shared locks taken in each lock partition */
     double release_visits[MAX_LOCK_PARTITIONS]; /* times each is latched to release them */

@@ -254,12 +254,22 @@ static void play_locks(Session *session, const Shape *shape, bool remembered, Le
     }
 }
 
+/* Reading pages depends on what all sessions have read, and so is no part of a trace. */
+static Ledger open_ledger(Cluster *cluster, int32_t script)
+{
+    Ledger ledger = {&cluster->scripts[script].own_work, &cluster->model.prices, 0};
+    const ScriptStorage *storage = &cluster->storage.scripts[script];
+    ledger_charge(&ledger, PHASE_EXECUTE, COST_BUFFER_READ, storage->counts.buffer_reads);
+    ledger_charge(&ledger, PHASE_EXECUTE, COST_DISK_REQUEST, storage->requests);
+    return ledger;
+}
+
 static bool run_script(Session *session, int32_t script, gsl_rng *random, Transaction *transaction,
                        Error *error)
 {
     Cluster *cluster = session->cluster;
     const Scenario *scenario = cluster->model.scenario;
-    Ledger ledger = {&cluster->scripts[script].own_work, &cluster->model.prices, 0};
+    Ledger ledger = open_ledger(cluster, script);
     ScriptCalls run = {.script = &scenario->scripts[script], .protocol = session->protocol};
     if (!session->connected) {
         ledger_charge(&ledger, PHASE_CONNECT, COST_CONNECT, 1);
@@ -306,8 +316,7 @@ bool session_run(Session *session, int32_t script, gsl_rng *random, double now_n
         return run_script(session, script, random, transaction, error);
     }
     repeat->runs++;
-    Ledger ledger = {&session->cluster->scripts[script].own_work, &session->cluster->model.prices,
-                     0};
+    Ledger ledger = open_ledger(session->cluster, script);
     play_locks(session, repeat, true, &ledger);
     *transaction = (Transaction){.trace = &repeat->mean.trace, .own_ns = ledger.ns};
     return true;

@@ -42,6 +42,7 @@ typedef struct {
     const Statement *statement; /* the client's, also for what runs behind it */
     Extent leaves;              /* counted among those of the class */
     Extent place;               /* in each of their files, from 0 to 1 */
+    double file_pages;          /* of each such file */
     double coverage;            /* the share of the pages there that it ever meets */
     double pages;               /* so many in all */
     double run_pages;           /* that one request to the disk brings */
@@ -74,7 +75,15 @@ typedef struct {
     int32_t use_count;
     PageGroup *groups;
     int32_t group_count;
-    bool evicts; /* the pages in use, or those that are added, outgrow shared_buffers */
+    bool evicts;   /* the pages in use, or those that are added, outgrow shared_buffers */
+    double **held; /* by table, then by index; see page_map_held */
 } PageMap;
+
+/* The share of a table's rows that an index has: 1, unless it is partial and a script meets it. */
+static inline double page_map_held(const PageMap *map, int32_t table, int32_t index)
+{
+    const double *held = index != NO_INDEX ? map->held[table] : NULL;
+    return held != NULL && held[index] > 0 ? held[index] : 1;
+}
 
 #endif
