@@ -320,6 +320,7 @@ libpartsim_a_SOURCES = \
 	src/assess/plan_report.c src/assess/plan_report.h \
 	src/assess/storage_facts.c src/assess/storage_facts.h \
 	src/assess/time_split.c src/assess/time_split.h \
+	src/assess/upkeep_facts.c src/assess/upkeep_facts.h \
 	src/assess/work_trace.c src/assess/work_trace.h \
 	src/base/build.c src/base/build.h \
 	src/base/csv.c src/base/csv.h \
@@ -602,18 +603,26 @@ libpartsim_a_SOURCES = \
 	src/postgres/session/table_use.c src/postgres/session/table_use.h \
 	src/postgres/session/trace_memo.c src/postgres/session/trace_memo.h \
 	src/postgres/session/warm_up.c src/postgres/session/warm_up.h \
+	src/postgres/storage/activity.c src/postgres/storage/activity.h \
+	src/postgres/storage/autovacuum.c src/postgres/storage/autovacuum.h \
+	src/postgres/storage/background.c src/postgres/storage/background.h \
 	src/postgres/storage/cache_model.c src/postgres/storage/cache_model.h \
 	src/postgres/storage/density.c src/postgres/storage/density.h \
+	src/postgres/storage/expiry.c src/postgres/storage/expiry.h \
 	src/postgres/storage/key_place.c src/postgres/storage/key_place.h \
 	src/postgres/storage/new_row.c src/postgres/storage/new_row.h \
 	src/postgres/storage/page_groups.c src/postgres/storage/page_groups.h \
 	src/postgres/storage/page_survey.c src/postgres/storage/page_survey.h \
 	src/postgres/storage/pages.h \
 	src/postgres/storage/placement.c src/postgres/storage/placement.h \
+	src/postgres/storage/row_writes.c src/postgres/storage/row_writes.h \
 	src/postgres/storage/scan_pages.c src/postgres/storage/scan_pages.h \
 	src/postgres/storage/statement_pages.c src/postgres/storage/statement_pages.h \
 	src/postgres/storage/storage.c src/postgres/storage/storage.h \
+	src/postgres/storage/upkeep.c src/postgres/storage/upkeep.h \
+	src/postgres/storage/upkeep_load.c src/postgres/storage/upkeep_load.h \
 	src/postgres/storage/vacuum.c src/postgres/storage/vacuum.h \
+	src/postgres/storage/wal.c src/postgres/storage/wal.h \
 	src/postgres/storage/wal_records.c src/postgres/storage/wal_records.h \
 	src/postgres/storage/write_pages.c src/postgres/storage/write_pages.h \
 	src/report/figures/axis_range.c src/report/figures/axis_range.h \
@@ -662,6 +671,7 @@ libpartsim_a_SOURCES = \
 	src/report/text/sheet_format.c \
 	src/report/text/sheet_latex.c src/report/text/sheet_latex.h \
 	src/report/text/trace_text.c src/report/text/trace_text.h \
+	src/report/text/upkeep_text.c src/report/text/upkeep_text.h \
 	src/report/text/validation_report.c src/report/text/validation_report.h \
 	src/report/text/wrap.c src/report/text/wrap.h \
 	src/results/columns.c src/results/columns.h \

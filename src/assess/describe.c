@@ -4,6 +4,7 @@
 #include "assess/error_band.h"
 #include "assess/storage_facts.h"
 #include "assess/time_split.h"
+#include "assess/upkeep_facts.h"
 #include "base/number.h"
 #include "postgres/locks/lock_table.h"
 #include "postgres/session/footprint.h"
@@ -171,6 +172,7 @@ bool describe_result(Cluster *cluster, Saturation saturation, Result *result, Er
     name_awaited_table(cluster, result);
     caveats_warn(cluster, result);
     storage_facts_note(cluster, result);
+    upkeep_facts_note(cluster, result);
     result->lock_table_capacity = (double)lock_table_capacity(model->scenario);
     if (!measure_footprints(cluster, result, error)) {
         return false;

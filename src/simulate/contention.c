@@ -58,6 +58,7 @@ Contention contention_make(const Scenario *scenario, const Demand *demand, const
     const double foreign_share = 1 - 1 / parallel_backends;
     Contention contention = {
         .cpus = cpus,
+        .background_cpus = demand->background_cpus,
         .is_parallel = parallel_backends > 1,
         .wake_up_ns = cpus > 1 ? price[COST_WAKE_UP] : 0,
         .oversleep_ns = price[COST_OVERSLEEP],
@@ -101,12 +102,13 @@ double contention_paces(const Contention *contention, const double *jobs, LockPa
                         double *pace_ns)
 {
     const double runnable = contention_runnable(jobs);
-    const double free_cpus = at_least(contention->cpus - locks.busy_cpus, LEAST_FREE_CPUS);
+    const double free_cpus =
+        at_least(contention->cpus - contention->background_cpus - locks.busy_cpus, LEAST_FREE_CPUS);
     double busy_cpus = runnable + locks.busy_cpus;
     double stretch = 1;
     double running_share = 1; /* of the other runnable backends, as a running one sees them */
     if (runnable > free_cpus) {
-        busy_cpus = contention->cpus;
+        busy_cpus = contention->cpus - contention->background_cpus;
         stretch = runnable / free_cpus;
         running_share = free_cpus > 1 ? (free_cpus - 1) / (runnable - 1) : 0;
     }

@@ -24,7 +24,8 @@ typedef struct {
 
 typedef struct {
     double cpus;
-    bool is_parallel; /* two backends can run at once; if not, LANE_CPU takes all the work */
+    double background_cpus; /* of those, busy with upkeep */
+    bool is_parallel;       /* two backends can run at once; if not, LANE_CPU takes all the work */
     double wake_up_ns;
     double oversleep_ns;
     double neighbour_slowdown;

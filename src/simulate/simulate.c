@@ -13,7 +13,8 @@
 /* The batches of a run with events are not alike, so its interval needs whole runs. */
 enum { EVENT_REPLICATIONS = 3 };
 enum { MOST_CHOSEN_SAMPLES = 400, MOST_ASKED_SAMPLES = 100000 };
-enum { PACE_ROUNDS = 3 };
+enum { PACE_ROUNDS = 12 };
+static const double PACE_TOLERANCE = 0.02;
 /* A demand is measured over one interval of the statistics, which this pace fills with few runs. */
 static const double QUICK_PACE_NS = 1e7;
 static const double CHOSEN_STEP_NS = 50e6;
@@ -80,24 +81,32 @@ static bool estimate_load(Setup *setup, Demand *total, Error *error)
 static bool settle_pages(Setup *setup, Error *error)
 {
     const Scenario *scenario = setup->scenario;
-    const Storage *storage = &setup->cluster->storage;
-    const bool matters = scenario->group_count > 1 ? storage->map.evicts || storage->uses_disk
-                                                   : storage_heeds_pace(storage);
-    Demand *demand = matters ? NEW(Demand, 1) : NULL;
+    Storage *storage = &setup->cluster->storage;
+    const bool shares_caches =
+        scenario->group_count > 1 && (storage->map.evicts || storage->uses_disk);
+    storage->has_upkeep = storage_heeds_pace(storage, &scenario->schema);
+    bool is_moving = shares_caches || storage->has_upkeep;
+    Demand *demand = is_moving ? NEW(Demand, 1) : NULL;
     double *tps = NEW(double, scenario->group_count);
     bool ok = true;
-    for (int32_t round = 0; matters && ok && round < PACE_ROUNDS; round++) {
+    for (int32_t round = 0; is_moving && ok && round < PACE_ROUNDS; round++) {
+        is_moving = false;
         for (int32_t i = 0; ok && i < scenario->group_count; i++) {
             const ClientGroup *group = &scenario->groups[i];
             ok = demand_measure(setup->cluster, i, group->think_time_ns + QUICK_PACE_NS, demand,
                                 error);
-            tps[i] =
+            const double found =
                 fmin(group->rate_per_s > 0 ? group->rate_per_s : INFINITY,
                      analytic_group_tps(scenario, group, demand, cluster_prices(setup->cluster)));
+            is_moving |= fabs(found - tps[i]) > PACE_TOLERANCE * found;
+            /* Half a step, since a faster pace brings more upkeep, and so a slower one. */
+            tps[i] = round < 2 ? found : sqrt(found * tps[i]);
         }
         if (ok) {
             pages_set_pace(setup->cluster, tps);
         }
+        is_moving &= shares_caches || storage->uses_disk ||
+                     storage->background_cpus > PACE_TOLERANCE * scenario->server.hardware.cores;
     }
     free(tps);
     free(demand);
@@ -112,6 +121,7 @@ static bool prepare(Setup *setup, Error *error)
     Demand *total = NEW(Demand, 1);
     const bool ok =
         settle_pages(setup, error) && (one_client || estimate_load(setup, total, error));
+    total->background_cpus = setup->cluster->storage.background_cpus;
     setup->contention = contention_make(scenario, total, prices);
     jitter_init(&setup->jitter, prices->of[COST_JITTER]);
     free(total);

@@ -65,7 +65,9 @@ static inline bool spend_on_cpu(Client *client, double work_ns)
         return false;
     }
     if (simulation->lone) {
-        client->owed_ns += work_ns;
+        const Contention *contention = &simulation->setup->contention;
+        const double free_cpus = contention->cpus - contention->background_cpus;
+        client->owed_ns += free_cpus < 1 ? work_ns / free_cpus : work_ns;
         simulation->busy_cpu_ns += work_ns;
         return false;
     }

@@ -5,6 +5,7 @@
 #include "live/measure/measure_plan.h"
 #include "live/measure/script_client.h"
 #include "live/pgbench/job.h"
+#include "live/sql/statement_sql.h"
 
 #include <math.h>
 
@@ -339,12 +340,23 @@ static PageFigures script_figures(const PageCounter *counter, const Interval *in
                              known.images ? whole.images / whole.transactions : NAN};
 }
 
+static bool locks_rows(const Scenario *scenario)
+{
+    bool found = false;
+    for (int32_t i = 0; i < scenario->client_script_count; i++) {
+        for (int32_t j = 0; j < scenario->scripts[i].statement_count; j++) {
+            found |= statement_has_role(&scenario->scripts[i].statements[j], ROLE_LOCK_ROWS);
+        }
+    }
+    return found;
+}
+
 static bool count_pages(PageCounter *counter, const Dsn *superuser, PointCounts *counts,
                         Figures *figures, Error *error)
 {
     const SqlTarget *target = counter->client.target;
     const Scenario *scenario = target->scenario;
-    const bool writes = scenario_changes_tables(scenario);
+    const bool writes = scenario_changes_tables(scenario) || locks_rows(scenario);
     const bool counts_wal = writes && superuser != NULL;
     Interval interval = {.scripts = ARENA_NEW(target->arena, Totals, scenario->client_script_count),
                          .distance_bytes = INFINITY};

@@ -17,7 +17,7 @@ typedef struct {
     int32_t count;
 } WantedSettings;
 
-/* Those of [server], then autovacuum and parallel query off, which the model leaves out; [settings]
+/* Those of [server], then parallel query off, and autovacuum unless it is stated; [settings]
  * replaces any of them. Refuses settings that would run a program or move the server's files. */
 bool wanted_settings(Arena *arena, const Scenario *scenario, WantedSettings *wanted, Error *error);
 /* False for those of ours that are newer than the version. */

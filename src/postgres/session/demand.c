@@ -153,6 +153,7 @@ bool demand_measure(Cluster *cluster, int32_t group, double pace_ns, Demand *dem
                          0,
                          {0}};
     *demand = (Demand){.backends = model->backends,
+                       .background_cpus = cluster->storage.background_cpus,
                        .disk_parallelism = cluster->storage.disk_parallelism,
                        .lock_partitions = model->mechanisms[MECHANISM_LOCK_PARTITIONS]};
     for (int32_t i = 0; i < mix.group->script_count; i++) {

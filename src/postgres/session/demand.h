@@ -8,6 +8,7 @@
 typedef struct {
     Work work;
     int32_t backends; /* of all groups: they share the CPU caches */
+    double background_cpus;
     double round_trips;
     double wait_ns;
     double units[RESOURCE_COUNT];

@@ -1,8 +1,11 @@
 #include "postgres/storage/storage.h"
 
 #include "base/number.h"
+#include "postgres/storage/activity.h"
+#include "postgres/storage/background.h"
 #include "postgres/storage/cache_model.h"
 #include "postgres/storage/page_groups.h"
+#include "postgres/storage/upkeep_load.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -41,11 +44,6 @@ TableSize table_size(const Model *model, const PageMap *map, int32_t table)
         size.index_bytes += index_pages * class->leaf_count * PAGE_BYTES;
     }
     return size;
-}
-
-double disk_request_ns(const Disk *disk, double pages)
-{
-    return NS_PER_S * fmax(1 / disk->iops, pages * PAGE_BYTES / disk->bytes_per_s);
 }
 
 static double page_cache_bytes(const Model *model)
@@ -157,15 +155,21 @@ void storage_solve(Storage *storage, const Model *model)
     for (int32_t i = 0; i < map->use_count; i++) {
         add_use(storage, &scenario->server.disk, &map->uses[i]);
     }
+    if (storage->has_upkeep) {
+        upkeep_load(storage, model);
+    }
     storage->disk_parallelism = disk_parallelism(storage, scenario->script_count);
     storage->uses_disk = isfinite(storage->disk_parallelism);
 }
 
-bool storage_heeds_pace(const Storage *storage)
+bool storage_heeds_pace(const Storage *storage, const Schema *schema)
 {
     bool writes = false;
+    for (int32_t i = 0; i < schema->table_count; i++) {
+        writes |= table_expiry(&schema->tables[i]) == EXPIRY_DELETE;
+    }
     for (int32_t i = 0; i < storage->map.use_count; i++) {
         writes |= storage->map.uses[i].counts.dirtied > 0;
     }
-    return writes && isfinite(storage->page_cache_bytes);
+    return writes;
 }

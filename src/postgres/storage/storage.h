@@ -31,6 +31,8 @@ typedef struct {
     bool uses_disk;             /* some script waits for it */
     double page_cache_bytes;    /* infinite unless the scenario says how much memory there is */
     double background_share;    /* of the disk, what no script's run accounts for */
+    double background_cpus;
+    bool has_upkeep; /* left out while runs_per_s is only a guess */
     /* So many backends can wait for the disk at once before it slows them down. */
     double disk_parallelism;
 } Storage;
@@ -41,7 +43,7 @@ void storage_free(Storage *storage);
 /* Finds the rest from the map and from runs_per_s, and may be called again when those change. */
 void storage_solve(Storage *storage, const Model *model);
 /* Whether the waits depend on how fast the scripts run, and not only on their mix. */
-bool storage_heeds_pace(const Storage *storage);
+bool storage_heeds_pace(const Storage *storage, const Schema *schema);
 
 typedef struct {
     double heap_bytes; /* with TOAST */
@@ -50,7 +52,5 @@ typedef struct {
 
 /* `map` tells the sizes of partial indexes. */
 TableSize table_size(const Model *model, const PageMap *map, int32_t table);
-/* The time that a request for so many pages takes of the disk's IOPS or bandwidth. */
-double disk_request_ns(const Disk *disk, double pages);
 
 #endif

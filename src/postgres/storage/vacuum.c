@@ -149,7 +149,7 @@ VacuumWork vacuum_work(const Model *model, const Table *table, const LeafClass *
         .table = table,
         .leaf = leaf,
         .changes = changes,
-        .rows_per_page = fmax(1, floor(TABLE_PAGE_BYTES / (leaf->row_bytes + LINE_POINTER_BYTES))),
+        .rows_per_page = heap_rows_per_page(leaf),
         .dead_rows = changes.expired_rows + changes.scattered_rows,
     };
     scan_heap(&pass);

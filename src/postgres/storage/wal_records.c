@@ -21,6 +21,16 @@ double distinct_pages(double pages, double visits)
     return pages > 0 && visits > 0 ? -pages * expm1(-visits / pages) : 0;
 }
 
+double heap_rows_per_page(const LeafClass *leaf)
+{
+    return fmax(1, floor(TABLE_PAGE_BYTES / (leaf->row_bytes + LINE_POINTER_BYTES)));
+}
+
+double share_kept_in_page(const LeafClass *leaf, double rows)
+{
+    return fmax(0, fmin(1, 1 - (rows - 1) / heap_rows_per_page(leaf)));
+}
+
 double heap_image_bytes(const LeafClass *leaf)
 {
     const double used = leaf->rows * (leaf->row_bytes + LINE_POINTER_BYTES) / fmax(1, leaf->pages);

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "report/text/rounding.h"
+#include "report/text/upkeep_text.h"
 #include "report/text/wrap.h"
 #include "results/columns.h"
 #include "simulate/contention.h"
@@ -220,6 +221,7 @@ void profile_format(const Scenario *scenario, const Result *result, const Result
     format_bottleneck(result, text);
     format_time(timed, closed_loop != NULL, text);
     format_space(scenario, result, text);
+    upkeep_format(scenario, result, VALUE_COLUMN, text);
     format_events(result, text);
     if (result->extrapolated != NULL) {
         start_row(text, "Extrapolated");

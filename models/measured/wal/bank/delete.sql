@@ -1,0 +1,2 @@
+\set id random(1, 200000)
+delete from entries where id = :id;

@@ -1,0 +1,2 @@
+\set id random(1, 4000)
+update scans set checked = not checked where id = :id;
