@@ -136,6 +136,7 @@ EXTRA_DIST += $(server_tests) $(command_tests) tests/cli/data tests/data tests/l
 	tests/support/tap.sh tests/support/workload_cases.h
 
 server_tests = \
+	tests/servers/import-export.test \
 	tests/servers/import.test \
 	tests/servers/lock-counts.test \
 	tests/servers/measure-schema.test \
@@ -396,11 +397,15 @@ libpartsim_a_SOURCES = \
 	src/engine/random.c src/engine/random.h \
 	src/engine/timer.c src/engine/timer.h \
 	src/engine/wait_queue.h \
+	src/import/anchor.c src/import/anchor.h \
 	src/import/catalog_ddl.c src/import/catalog_ddl.h \
 	src/import/catalog_reader.c src/import/catalog_reader.h \
+	src/import/coverage.h \
+	src/import/hidden_values.c src/import/hidden_values.h \
 	src/import/import.c src/import/import.h \
 	src/import/ini_text.c src/import/ini_text.h \
 	src/import/inventory.c src/import/inventory.h \
+	src/import/left_out.c src/import/left_out.h \
 	src/import/log/choices.c src/import/log/choices.h \
 	src/import/log/client_sections.c \
 	src/import/log/draws.c src/import/log/draws.h \
@@ -428,7 +433,12 @@ libpartsim_a_SOURCES = \
 	src/import/log/slots.c src/import/log/slots.h \
 	src/import/log/transaction.c src/import/log/transaction.h \
 	src/import/log/values.c src/import/log/values.h \
+	src/import/psql_table.c src/import/psql_table.h \
 	src/import/script_sections.c src/import/script_sections.h \
+	src/import/script_trial.c src/import/script_trial.h \
+	src/import/settings_reader.c src/import/settings_reader.h \
+	src/import/stat_statements.c src/import/stat_statements.h \
+	src/import/statement_kind.c src/import/statement_kind.h \
 	src/import/statement_text.c src/import/statement_text.h \
 	src/import/statistics_reader.c src/import/statistics_reader.h \
 	src/import/table_choice.c src/import/table_choice.h \
@@ -658,6 +668,7 @@ libpartsim_a_SOURCES = \
 	src/report/text/escape.c src/report/text/escape.h \
 	src/report/text/experiments_report.c src/report/text/experiments_report.h \
 	src/report/text/explanation_text.c src/report/text/explanation_text.h \
+	src/report/text/import_text.c src/report/text/import_text.h \
 	src/report/text/key_labels.c src/report/text/key_labels.h \
 	src/report/text/migration_text.c src/report/text/migration_text.h \
 	src/report/text/migration_words.c src/report/text/migration_words.h \

@@ -9,11 +9,10 @@ static bool read_choice(const Arguments *arguments, LogChoice *choice, Error *er
 {
     const char *rate = arguments_value(arguments, "log-sample-rate");
     *choice = (LogChoice){arguments_value(arguments, "log-line-prefix"),
-                          arguments_value(arguments, "log-database"), 1};
-    if (arguments_values(arguments, "log").count == 0 &&
-        (choice->prefix != NULL || choice->database != NULL || rate != NULL)) {
+                          arguments_value(arguments, "database"), 1};
+    if (arguments_values(arguments, "log").count == 0 && (choice->prefix != NULL || rate != NULL)) {
         return error_set(error, ERROR_INPUT,
-                         "--log-line-prefix, --log-database and --log-sample-rate need --log FILE");
+                         "--log-line-prefix and --log-sample-rate need --log FILE");
     }
     return rate == NULL ||
            (parse_fraction(rate, &choice->sample_rate, error) && choice->sample_rate >= 1e-9 &&

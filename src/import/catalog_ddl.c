@@ -2,6 +2,8 @@
  * a savepoint, so that no lock outlasts it. */
 #include "import/catalog_ddl.h"
 
+#include "import/statement_kind.h"
+
 #include <string.h>
 
 #define NOT_OF_AN_EXTENSION(catalog, id)                                                           \
@@ -175,6 +177,7 @@ static bool read_statements(PGconn *connection, const char *query, Text *ddl, Er
     Text sql = {0};
     text_printf(&sql, "savepoint reading; %s", USER_OBJECTS);
     append_for_version(&sql, query, PQserverVersion(connection));
+    text_append(&sql, " " OWN_QUERY_MARK);
     PGresult *result = connection_query(connection, text_string(&sql), error);
     for (int i = 0; i < PQntuples(result); i++) {
         text_printf(ddl, "%s;\n", PQgetvalue(result, i, 0));

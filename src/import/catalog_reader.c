@@ -1,8 +1,9 @@
 #include "import/catalog_reader.h"
 
 #include "import/catalog_ddl.h"
+#include "import/settings_reader.h"
+#include "import/statement_kind.h"
 #include "import/statistics_reader.h"
-#include "scenario/keys.h"
 
 #include <math.h>
 #include <string.h>
@@ -87,28 +88,31 @@ static void read_activity(const CatalogRow *row)
     row->inventory->connections = number_at(row, 1);
 }
 
-/* What this connection has asked for is not the application's. */
-static const char SETTINGS[] =
-    "select name, current_setting(name) from pg_settings where source not in ('client', 'session') "
-    "and (source <> 'default' or name !~ '^autovacuum')";
+/* A partition's index counts for every index of the table that has the same definition. */
+static const char SCANNED_INDEXES[] =
+    ", members (root, id) as (select id, id from relations where depth = 0 union select root, "
+    "inhrelid from members join links on inhparent = id), "
+    "scans as (select indexrelid, id, sum(pg_stat_get_numscans(indexrelid)) over (partition by "
+    "root, "
+    "substring(pg_get_indexdef(indexrelid) from ' USING .*')) as count from members join pg_index "
+    "on indrelid = id) "
+    "select r.nspname, i.relname from scans join relations r using (id) join pg_class i on i.oid = "
+    "indexrelid where count > 0 and not exists (select from pg_inherits where inhrelid = "
+    "indexrelid)";
 
-static void read_setting(const CatalogRow *row)
+static void read_scanned_index(const CatalogRow *row)
 {
-    const char *name = PQgetvalue(row->result, row->number, 0);
-    for (int32_t id = 0; id < KEY_COUNT; id++) {
-        const Key *key = key_at((KeyId)id);
-        if (key->is_setting && strcmp(key->name, name) == 0) {
-            Inventory *inventory = row->inventory;
-            *ARENA_PUSH(&inventory->arena, inventory->settings, inventory->setting_count) =
-                (Setting){.key = key->name, .value = text_at(row, 1)};
-        }
-    }
+    Arena *arena = &row->inventory->arena;
+    const QualifiedName name = name_in(row);
+    words_add(arena, &row->inventory->scanned_indexes,
+              arena_printf(arena, "%s.%s", name.schema, name.name));
 }
 
 static bool read_rows(Inventory *inventory, PGconn *connection, const char *sql,
                       void (*read)(const CatalogRow *row), Error *error)
 {
-    PGresult *result = connection_query(connection, sql, error);
+    PGresult *result = connection_query(
+        connection, arena_printf(&inventory->arena, "%s " OWN_QUERY_MARK, sql), error);
     for (int32_t i = 0; i < PQntuples(result); i++) {
         read(&(CatalogRow){inventory, result, i});
     }
@@ -118,39 +122,64 @@ static bool read_rows(Inventory *inventory, PGconn *connection, const char *sql,
 }
 
 /* It goes into the DDL, whose reader takes it for the clients'. */
-static void append_search_path(Arena *arena, Text *ddl, const char *array)
+static void append_search_path(Text *ddl, Words path, Words existing)
 {
-    if (strlen(array) > strlen("{}") && strcmp(array, "{public}") != 0) {
-        const Words schemas =
-            words_split(arena, arena_substring(arena, array + 1, strlen(array) - 2), ',');
-        for (int32_t i = 0; i < schemas.count; i++) {
-            text_append(ddl, i == 0 ? "set search_path = " : ", ");
-            text_append_quoted(ddl, arena_unquoted(arena, schemas.items[i]), '"');
+    Text list = {0};
+    for (int32_t i = 0; i < path.count; i++) {
+        if (words_find(existing, path.items[i]) >= 0) {
+            text_append(&list, list.length > 0 ? ", " : "");
+            text_append_quoted(&list, path.items[i], '"');
         }
-        text_append(ddl, ";\n");
     }
+    if (list.length > 0 && strcmp(text_string(&list), "\"public\"") != 0) {
+        text_printf(ddl, "set search_path = %s;\n", text_string(&list));
+    }
+    text_free(&list);
 }
 
-static bool read_catalog(Inventory *inventory, PGconn *connection, Error *error)
+static bool read_session(Inventory *inventory, PGconn *connection, const char *role, Text *path_sql,
+                         Error *error)
 {
     Arena *arena = &inventory->arena;
-    const char *path =
-        connection_run(connection, "begin isolation level repeatable read read only", error)
-            ? connection_value(arena, connection, "select pg_catalog.current_schemas(false)", error)
-            : NULL;
-    Text ddl = {0};
-    /* The settings are read before this session changes any. */
-    bool going =
-        path != NULL &&
+    const char *own_path = connection_value(arena, connection, "show search_path", error);
+    Words path = {0};
+    /* Names in the queries must not find the user's own objects. */
+    const bool going =
+        own_path != NULL &&
         connection_run(connection, "set local search_path = pg_catalog, pg_temp", error) &&
-        read_rows(inventory, connection, SETTINGS, read_setting, error) &&
+        (role != NULL || inventory_find_role(inventory, connection, &role, error)) &&
+        inventory_read_settings(inventory, connection, role, own_path, &path, error);
+    PGresult *result =
+        going ? connection_query(connection, "select nspname from pg_namespace " OWN_QUERY_MARK,
+                                 error)
+              : NULL;
+    Words existing = {0};
+    for (int32_t i = 0; i < PQntuples(result); i++) {
+        words_add(arena, &existing, PQgetvalue(result, i, 0));
+    }
+    append_search_path(path_sql, path, existing);
+    const bool is_read = result != NULL;
+    PQclear(result);
+    return is_read;
+}
+
+static bool read_catalog(Inventory *inventory, PGconn *connection, const DatabaseChoice *choice,
+                         Error *error)
+{
+    Arena *arena = &inventory->arena;
+    Text path_sql = {0};
+    Text ddl = {0};
+    bool going =
+        connection_run(connection,
+                       "begin isolation level repeatable read read only " OWN_QUERY_MARK, error) &&
+        read_session(inventory, connection, choice->role, &path_sql, error) &&
         connection_run(connection,
                        "set local timezone = 'GMT'; set local datestyle = 'ISO'; "
                        "set local standard_conforming_strings = on; "
                        "set local statement_timeout = '5min'; "
                        "select set_config(name, case name when 'jit' then 'off' else '10s' end, "
                        "true) from pg_settings where name = 'jit' or name = 'lock_timeout' and "
-                       "setting = '0'",
+                       "setting = '0' " OWN_QUERY_MARK,
                        error) &&
         read_rows(inventory, connection, ACTIVITY, read_activity, error) &&
         catalog_read_ddl(connection, &ddl, error) &&
@@ -158,28 +187,32 @@ static bool read_catalog(Inventory *inventory, PGconn *connection, Error *error)
                   read_size, error) &&
         read_rows(inventory, connection, arena_printf(arena, "%s%s", USER_OBJECTS, SAMPLES),
                   read_sample, error) &&
-        inventory_read_statements(inventory, connection, error) &&
+        read_rows(inventory, connection, arena_printf(arena, "%s%s", USER_OBJECTS, SCANNED_INDEXES),
+                  read_scanned_index, error) &&
+        (!choice->reads_statements || inventory_read_statements(inventory, connection, error)) &&
         inventory_read_retention(inventory, connection, error);
     if (going) {
-        append_search_path(arena, &ddl, path);
+        text_append(&ddl, text_string(&path_sql));
         going = inventory_take_ddl(inventory, text_string(&ddl), inventory->origin, error);
     }
     text_free(&ddl);
+    text_free(&path_sql);
     return going;
 }
 
-bool inventory_read_database(Inventory *inventory, const char *dsn, Error *error)
+bool inventory_read_database(Inventory *inventory, const DatabaseChoice *choice, Error *error)
 {
     Dsn parsed;
-    PGconn *connection =
-        dsn_parse(&inventory->arena, dsn, &parsed, error) ? connection_open(&parsed, error) : NULL;
+    PGconn *connection = dsn_parse(&inventory->arena, choice->dsn, &parsed, error)
+                             ? connection_open(&parsed, error)
+                             : NULL;
     if (connection == NULL) {
         return false;
     }
     inventory->version = PQserverVersion(connection) / 100 * 100;
     inventory->origin = arena_printf(&inventory->arena, "database %s", PQdb(connection));
     const bool read = inventory->version >= OLDEST_VERSION
-                          ? read_catalog(inventory, connection, error)
+                          ? read_catalog(inventory, connection, choice, error)
                           : error_set(error, ERROR_UNSUPPORTED,
                                       "the server is older than 9.5; use --schema with a dump");
     if (!read && error->kind == ERROR_SYSTEM) {

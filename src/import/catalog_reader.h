@@ -4,6 +4,12 @@
 
 #include "import/inventory.h"
 
-bool inventory_read_database(Inventory *inventory, const char *dsn, Error *error);
+typedef struct {
+    const char *dsn;
+    const char *role; /* the application's; NULL to find it */
+    bool reads_statements;
+} DatabaseChoice;
+
+bool inventory_read_database(Inventory *inventory, const DatabaseChoice *choice, Error *error);
 
 #endif

@@ -37,13 +37,19 @@ static const char *modelled_version(Inventory *inventory)
     return nearest;
 }
 
-static const char *server_section(Inventory *inventory)
+static const char *server_section(Inventory *inventory, const char *machine)
 {
     Text text = {0};
     ini_write_header(&text, "server", NULL);
     ini_write_entry(&text, "version", modelled_version(inventory));
-    write_comment(
-        &text, "cores = ...: SQL cannot tell. `partsim calibrate` makes a profile for `machine`.");
+    write_comment(&text, "SQL cannot tell `cores` or `memory`: add them.");
+    if (machine != NULL) {
+        ini_write_entry(&text, "machine", machine);
+    }
+    if (inventory->role != NULL) {
+        write_comment(&text, "These are the settings of role %s; import --role takes another's.",
+                      inventory->role);
+    }
     for (int32_t i = 0; i < inventory->setting_count; i++) {
         ini_write_entry(&text, inventory->settings[i].key, inventory->settings[i].value);
     }
@@ -76,7 +82,13 @@ static void write_client(const Inventory *inventory, const ImportedScripts *scri
         write_comment(text, "rate = %s is the mean since pg_stat_statements was reset.",
                       format_significant(scripts->calls / inventory->statistics_age_s, 3).text);
     }
-    text_append(text, "clients = 1\nprotocol = simple\n\n");
+    const bool prepares =
+        inventory->statement_count > 0 && inventory->statements[0].protocol == PROTOCOL_PREPARED;
+    if (prepares) {
+        write_comment(text,
+                      "Statements were planned less often than they ran, so they are prepared.");
+    }
+    text_printf(text, "clients = 1\nprotocol = %s\n\n", prepares ? "prepared" : "simple");
 }
 
 static int32_t count_lines(const char *text)
@@ -161,13 +173,14 @@ static bool write_tables(ImportDraft *draft, bool needs_scripts, Text *tables, T
         divided += is_divided(&inventory->schema.tables[draft->tables[i].table]);
     }
     const bool keeps_all =
-        inventory->fact_count > 0 || draft->table_count - divided <= FEW_PLAIN_TABLES;
+        inventory->role != NULL || draft->table_count - divided <= FEW_PLAIN_TABLES;
     int32_t written = 0;
     for (int32_t i = 0; i < draft->table_count; i++) {
         const TableSection *section = &draft->tables[i];
         const bool leads =
             draft->has_choice ? section->is_chosen : i < (divided > 0 ? divided : FEW_PLAIN_TABLES);
-        if (leads || section->is_used || (keeps_all && !draft->has_choice)) {
+        if (leads || section->is_used || (section->has_rows && inventory->role == NULL) ||
+            (keeps_all && !draft->has_choice)) {
             text_append(tables, section->text);
             written++;
         }
@@ -218,9 +231,13 @@ static void warn_of_coverage(Inventory *inventory, const ImportedScripts *script
     if (scripts->count == 0) {
         inventory_warn(inventory,
                        "the scripts are stand-ins: replace them with your own statements");
-    } else if (scripts->calls < 0.9995 * scripts->total_calls) {
-        inventory_warn(inventory, "%.1f%% of the calls are not modelled; the scenario lists them",
-                       100 * (1 - scripts->calls / scripts->total_calls));
+    } else if (fmin(scripts->covered.calls, scripts->covered.time) < 0.9995) {
+        const double time_left = 1 - scripts->covered.time;
+        inventory_warn(inventory, "%.1f%% of the calls%s are not modelled; the scenario lists them",
+                       fmax(0, 100 * (1 - scripts->covered.calls)),
+                       time_left >= 0 ? arena_printf(&inventory->arena, " and %.1f%% of the time",
+                                                     100 * time_left)
+                                      : "");
     }
 }
 
@@ -280,24 +297,25 @@ static void check_whole(Inventory *inventory, const char *sections)
     scenario_file_free(file);
 }
 
-bool import_scenario(Inventory *inventory, const ImportChoice *choice, Text *text, Error *error)
+bool import_scenario(Inventory *inventory, const ImportChoice *choice, Text *text,
+                     ImportedScripts *imported, Error *error)
 {
     ImportDraft draft = {.inventory = inventory, .has_choice = choice->tables.count > 0};
-    const char *server = server_section(inventory);
+    const char *server = server_section(inventory, choice->machine);
     Text tables = {0};
     Text scripts = {0};
-    ImportedScripts imported;
+
     bool done = choose_tables(&draft, choice->tables, error) && open_trial(&draft, server, error) &&
                 (choice->log == NULL ||
                  server_log_make_scripts(choice->log, draft.trial, choice->statements, error)) &&
-                write_scripts(&draft, choice->statements, &scripts, &imported, error) &&
-                write_tables(&draft, imported.count == 0, &tables, &scripts, error);
+                write_scripts(&draft, choice->statements, &scripts, imported, error) &&
+                write_tables(&draft, imported->count == 0, &tables, &scripts, error);
     if (done && choice->log != NULL) {
         server_log_write_events(choice->log, draft.trial, &draft.names, &scripts);
     }
     if (done) {
         warn_of_tables(&draft);
-        warn_of_coverage(inventory, &imported);
+        warn_of_coverage(inventory, imported);
         write_comment(
             text, "Imported from %s. `partsim run` predicts it, and `partsim measure` checks that.",
             inventory->origin);
@@ -306,7 +324,7 @@ bool import_scenario(Inventory *inventory, const ImportChoice *choice, Text *tex
         }
         text_printf(text, "\n%s", server);
         if (choice->log == NULL || !server_log_write_clients(choice->log, &draft.names, text)) {
-            write_client(inventory, &imported, text);
+            write_client(inventory, imported, text);
         }
         text_printf(text, "%s%s", text_string(&tables), text_string(&scripts));
         check_whole(inventory, text_string(text));

@@ -1,12 +1,16 @@
 #include "import/inventory.h"
 
 #include "base/file.h"
+#include "base/number.h"
 #include "base/path.h"
 #include "live/server/version.h"
+#include "scenario/sql_names.h"
 #include "schema/ddl.h"
 
 #include <math.h>
 #include <string.h>
+
+static const double MOST_STATED_ROWS = 1e15;
 
 void inventory_init(Inventory *inventory)
 {
@@ -70,4 +74,31 @@ RelationFacts *inventory_facts(const Inventory *inventory, QualifiedName name)
     const json_t *position =
         json_object_get(json_object_get(inventory->fact_positions, name.schema), name.name);
     return position != NULL ? &inventory->facts[json_integer_value(position)] : NULL;
+}
+
+bool inventory_state_rows(Inventory *inventory, const char *statement, Error *error)
+{
+    Arena *arena = &inventory->arena;
+    const char *equals = strrchr(statement, '=');
+    double rows = 0;
+    Error cause;
+    if (equals == NULL ||
+        !parse_number(arena_trimmed(arena, equals + 1, strlen(equals + 1)), &rows, &cause) ||
+        rows < 0 || rows > MOST_STATED_ROWS) {
+        return error_set(error, ERROR_INPUT,
+                         "--rows %.80s: write a table and its rows, as in orders=250M", statement);
+    }
+    const char *name = arena_trimmed(arena, statement, (size_t)(equals - statement));
+    NamedRelation found;
+    if (!find_written_relation(arena, &inventory->schema, name, &found) || found.table < 0 ||
+        found.partition != 0) {
+        (void)error_set(error, ERROR_INPUT,
+                        "--rows %.80s: %s has no such table, other than a partition", name,
+                        inventory->origin);
+        error_suggest(error, schema_relation_names(arena, &inventory->schema), name);
+        return false;
+    }
+    *inventory_add_facts(inventory, inventory->schema.tables[found.table].name) =
+        (RelationFacts){.oid = NAN, .rows = round(rows), .is_stated = true};
+    return true;
 }

@@ -23,7 +23,9 @@ typedef struct {
     ColumnSample *columns;
     int32_t column_count;
     bool is_sampled_in_part; /* the columns are those of its largest partition */
-    const char *retention;   /* pg_partman's */
+    bool
+        is_stated; /* its rows are the user's word for the whole table, and nothing else is known */
+    const char *retention; /* pg_partman's */
 } RelationFacts;
 
 typedef struct {
@@ -33,7 +35,9 @@ typedef struct {
     double now_s;       /* NAN for a dump, as are the next two */
     double connections;
     double statistics_age_s;
-    Setting *settings; /* by their bare names */
+    const char *role;      /* whose settings these are; NULL for a dump */
+    Words scanned_indexes; /* as schema.name */
+    Setting *settings;     /* by their bare names */
     int32_t setting_count;
     const char *ddl; /* the statements that matter */
     Schema schema;
@@ -58,6 +62,8 @@ bool inventory_take_ddl(Inventory *inventory, const char *text, const char *path
 
 /* Valid until the next is added. */
 RelationFacts *inventory_add_facts(Inventory *inventory, QualifiedName name);
+/* For a dump: `statement` is TABLE=ROWS, as the option --rows has it. */
+bool inventory_state_rows(Inventory *inventory, const char *statement, Error *error);
 /* NULL if there are none, as in a dump. */
 RelationFacts *inventory_facts(const Inventory *inventory, QualifiedName name);
 

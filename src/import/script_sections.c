@@ -3,164 +3,34 @@
 #include "base/ini.h"
 #include "base/interrupt.h"
 #include "base/number.h"
+#include "import/hidden_values.h"
 #include "import/ini_text.h"
+#include "import/left_out.h"
+#include "import/statement_kind.h"
 #include "import/statement_text.h"
 #include "import/trial.h"
-#include "results/columns.h"
-#include "simulate/simulate.h"
-#include "sql/fragments.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* A rare scan of every partition is what import must not miss. */
-#define NOTABLE_TIME_SHARE 0.02
-
-/* The model's execution time is at odds with the server's beyond both of these. */
-#define NOTABLE_FACTOR 3.0
-#define NOTABLE_EXCESS_MS 0.05
-/* Another distribution must save more than the trials' noise. */
-#define CLEARLY_LESS 0.75
-
-enum { MOST_LISTED = 40, QUOTED_CHARACTERS = 120 };
-
-static const char NOT_A_QUERY[] = "not a query";
-
-/* NULL for a query, which may be modelled. */
-static const char *kind_left_out(const char *sql)
-{
-    if (starts_with(sql, "<insufficient privilege>")) {
-        return "other roles' statements, which this role may not see; grant it pg_read_all_stats";
-    }
-    if (token_is(token_at(sql), "select insert update delete merge with table (")) {
-        return NULL;
-    }
-    return token_is(token_at(sql), "begin start commit end rollback savepoint release")
-               ? "transaction control; each script is a transaction of its own"
-               : NOT_A_QUERY;
-}
+static const double NOTABLE_TIME_SHARE = 0.02;
+/* Tools such as pg_dump read the catalogs now and then; an application does so more often. */
+static const double TOOLS_CALL_SHARE = 0.01;
+/* pgbench runs at most 128 scripts: so many are taken for their calls, and as many for their time.
+ */
+enum { MOST_OF_EACH = 60 };
 
 typedef struct {
-    const RecordedStatement *statement;
-    const char *sql;
-    const char *rows; /* that it matches; NULL if that is unknown */
-    Words assumptions;
-} Candidate;
-
-static Scenario *try_candidate(const ImportDraft *draft, const Candidate *candidate,
-                               const char *distribution, Error *error)
-{
-    const Origin origin = {"import", 1};
-    const Setting settings[] = {{"run.precision", "20%", origin},
-                                {TRIAL_SCRIPT ".sql", candidate->sql, origin},
-                                {TRIAL_SCRIPT ".distribution", distribution, origin},
-                                {TRIAL_SCRIPT ".rows", candidate->rows, origin}};
-    return trial_resolve(draft->trial, settings, LENGTH_OF(settings) - (candidate->rows == NULL),
-                         error);
-}
-
-/* The executor's time that the model has already. */
-static double modelled_execution_ms(const ImportDraft *draft, const Candidate *candidate,
-                                    const char *distribution)
-{
-    Error ignored;
-    Scenario *scenario = try_candidate(draft, candidate, distribution, &ignored);
-    if (scenario == NULL) {
-        return 0;
-    }
-    Result result;
-    const bool ran = simulate(scenario, &result, &ignored);
-    const double execution_ms = ran ? time_split_ms(&result.phases, "execute") : 0;
-    result_free(&result);
-    scenario_free(scenario);
-    return isnan(execution_ms) ? 0 : execution_ms;
-}
-
-static void write_duration(Text *text, const char *key, double ms)
-{
-    const double us = round(ms * NS_PER_MS / NS_PER_US);
-    if (us >= 1) {
-        ini_write_entry(text, key, format_duration(us * NS_PER_US).text);
-    }
-}
-
-/* What an aggregate, a LIMIT or an INSERT returns is not what it matches. */
-static bool returns_what_it_matches(const Statement *statement)
-{
-    const Query *query = statement->query;
-    return statement->kind != STATEMENT_INSERT && !query->is_aggregated && query->limit == NULL &&
-           query->distinct.count == 0 && statement->entry_count == 1 &&
-           statement->entries[0]->kind == ENTRY_TABLE;
-}
-
-static bool far_exceeds(double modelled_ms, double measured_ms)
-{
-    return modelled_ms > NOTABLE_FACTOR * measured_ms &&
-           modelled_ms > measured_ms + NOTABLE_EXCESS_MS;
-}
-
-/* A range whose ends are drawn from all keys spans many partitions, where most applications read
- * the newest. Adds that distribution to `body` if it fits better; returns the model's time. */
-static double fit_distribution(const ImportDraft *draft, const Candidate *candidate,
-                               double measured_ms, Text *body)
-{
-    const double uniform_ms = modelled_execution_ms(draft, candidate, "uniform");
-    if (!far_exceeds(uniform_ms, measured_ms)) {
-        return uniform_ms;
-    }
-    const double latest_ms = modelled_execution_ms(draft, candidate, "latest");
-    if (latest_ms <= 0 || latest_ms > CLEARLY_LESS * uniform_ms) {
-        return uniform_ms;
-    }
-    write_comment(body, "A guess: with keys from all partitions, the model would have %s ms.",
-                  format_significant(uniform_ms, 3).text);
-    ini_write_entry(body, "distribution", "latest");
-    return latest_ms;
-}
-
-static void warn_of_excess(Inventory *inventory, const char *name, double factor, Text *text)
-{
-    const char *warning = arena_printf(
-        &inventory->arena,
-        "the model executes script %s %.0f times slower than the server did, so tps will be too "
-        "low; write its real ranges or constants in place of the parameters",
-        name, factor);
-    inventory_warn(inventory, "%s", warning);
-    write_comment(text, "Warning: %s.", warning);
-}
-
-static void write_script(ImportDraft *draft, const Candidate *candidate, const char *wanted_name,
-                         double total_calls, Text *text)
-{
-    Arena *arena = &draft->inventory->arena;
-    const RecordedStatement *statement = candidate->statement;
-    Text body = {0};
-    ini_write_entry(&body, "sql", candidate->sql);
-    if (candidate->rows != NULL) {
-        ini_write_entry(&body, "rows", candidate->rows);
-    }
-    const double execution_ms = statement->execution_ms / statement->calls;
-    const double io_ms = statement->io_ms / statement->calls;
-    const double modelled_ms = fit_distribution(draft, candidate, execution_ms, &body);
-    const char *name = section_name(arena, &draft->names, wanted_name);
-    ini_write_header(text, "script", name);
-    write_comment(text,
-                  "%.2f%% of the calls; %s ms of execution each, of which the model has %s ms.",
-                  100 * statement->calls / total_calls, format_significant(execution_ms, 3).text,
-                  format_significant(modelled_ms, 3).text);
-    if (execution_ms > 0 && far_exceeds(modelled_ms, execution_ms)) {
-        warn_of_excess(draft->inventory, name, modelled_ms / execution_ms, text);
-    }
-    for (int32_t i = 0; i < candidate->assumptions.count; i++) {
-        write_comment(text, "%s", candidate->assumptions.items[i]);
-    }
-    write_count(text, "weight", statement->calls);
-    text_append(text, text_string(&body));
-    write_duration(text, "extra_cpu", execution_ms - io_ms - modelled_ms);
-    write_duration(text, "extra_wait", io_ms);
-    text_append_char(text, '\n');
-    text_free(&body);
-}
+    ImportDraft *draft;
+    ImportedScripts *imported;
+    Text *text;
+    RecordedKind *kinds; /* by statement */
+    double total_calls;
+    double total_ms;
+    Words guessed_ranges; /* the scripts that have one */
+} ScriptWriter;
 
 static TableSection *section_of(const ImportDraft *draft, int32_t table)
 {
@@ -188,147 +58,270 @@ static int32_t main_table(const Scenario *scenario, const Statement *statement)
     return NO_TABLE;
 }
 
-/* NULL if it can be a script. */
-static const char *why_unusable(const ImportDraft *draft, const Scenario *scenario)
+static const char *why_unusable(const ImportDraft *draft, const Scenario *scenario, bool is_script)
 {
-    const Statement *compiled = scenario->scripts[0].statements;
-    if (scenario->scripts[0].statement_count != 1 || !statement_is_query(compiled)) {
-        return "not one query";
+    const Script *script = &scenario->scripts[0];
+    if (!is_script && (script->statement_count != 1 || !statement_is_query(script->statements))) {
+        return "It is not one query.";
     }
-    for (int32_t i = 0; draft->has_choice && i < compiled->entry_count; i++) {
-        const RangeEntry *entry = compiled->entries[i];
-        if (entry->kind == ENTRY_TABLE && entry->table->partition_count > 1 &&
-            section_of(draft, entry->table_number) == NULL) {
-            return "on a partitioned table that --table does not name";
+    for (int32_t i = 0; draft->has_choice && i < script->statement_count; i++) {
+        for (int32_t j = 0; j < script->statements[i].entry_count; j++) {
+            const RangeEntry *entry = script->statements[i].entries[j];
+            if (entry->kind == ENTRY_TABLE && entry->table->partition_count > 1 &&
+                section_of(draft, entry->table_number) == NULL) {
+                return "It is on a partitioned table that --table does not name.";
+            }
         }
     }
-    return main_table(scenario, compiled) == NO_TABLE ? "on none of the tables" : NULL;
+    return NULL;
 }
 
-/* Marks the tables that the statement uses, and returns a name for its script. */
-static const char *adopt(ImportDraft *draft, const Scenario *scenario)
+/* Its first write, or else its first query of a table; NULL if it has neither. */
+static const Statement *leading_statement(const Script *script)
+{
+    const Statement *leading = NULL;
+    for (int32_t i = script->statement_count - 1; i >= 0; i--) {
+        const Statement *statement = &script->statements[i];
+        const bool outranks = leading == NULL || statement->kind != STATEMENT_SELECT ||
+                              (leading->kind == STATEMENT_SELECT && statement->entry_count > 0);
+        leading = statement_is_query(statement) && outranks ? statement : leading;
+    }
+    return leading;
+}
+
+static const char *name_for(ImportDraft *draft, const Scenario *scenario)
 {
     static const char *const VERBS[] = {"select", "insert", "update", "delete", "merge"};
-    for (TableSection *at = draft->tables; at != draft->tables + draft->table_count; at++) {
-        at->is_used = at->is_used || scenario->table_facts[at->table].is_used;
+    Arena *arena = &draft->inventory->arena;
+    const Statement *leading = leading_statement(&scenario->scripts[0]);
+    const int32_t table = leading != NULL ? main_table(scenario, leading) : NO_TABLE;
+    if (table == NO_TABLE) {
+        return section_name(arena, &draft->names, "no_table");
     }
-    const Statement *compiled = scenario->scripts[0].statements;
-    const int32_t table = main_table(scenario, compiled);
     const TableSection *section = section_of(draft, table);
-    return arena_printf(&draft->inventory->arena, "%s_%s", VERBS[compiled->kind],
-                        section != NULL ? section->name : scenario->schema.tables[table].name.name);
+    return section_name(
+        arena, &draft->names,
+        arena_printf(arena, "%s_%s", VERBS[leading->kind],
+                     section != NULL ? section->name : scenario->schema.tables[table].name.name));
+}
+
+/* Marks the tables that the script uses, and returns whether the sizes of all are known. */
+static bool mark_tables(ImportDraft *draft, const Scenario *scenario)
+{
+    bool knows_sizes = true;
+    for (TableSection *at = draft->tables; at != draft->tables + draft->table_count; at++) {
+        const TableFacts *facts = &scenario->table_facts[at->table];
+        at->is_used = at->is_used || facts->is_used;
+        knows_sizes = knows_sizes && (!facts->is_used || at->has_rows);
+    }
+    return knows_sizes;
+}
+
+static double time_ms(const RecordedStatement *statement)
+{
+    return statement->planning_ms + statement->execution_ms;
+}
+
+static WorkloadShare share_of(const ScriptWriter *writer, const RecordedStatement *statement)
+{
+    return (WorkloadShare){statement->calls / writer->total_calls,
+                           writer->total_ms > 0 ? time_ms(statement) / writer->total_ms : NAN};
+}
+
+static void write_section(const ScriptTrial *trial, const ImportedScript *script, Text *text)
+{
+    const Agreement *agreement = &script->agreement;
+    ini_write_header(text, "script", script->name);
+    if (agreement->observed.execution_ms > 0) {
+        write_comment(text,
+                      "%.2f%% of the calls and %.2f%% of the time. A call took %s ms, and the "
+                      "model alone has %s ms.",
+                      100 * script->share.calls, 100 * script->share.time,
+                      format_significant(agreement->observed.execution_ms, 3).text,
+                      format_significant(agreement->modelled.execution_ms, 3).text);
+    }
+    if (agreement->cause != NULL) {
+        write_comment(text, "The model differs much from the server. The likely cause: %s.",
+                      agreement->cause);
+    }
+    for (int32_t i = 0; i < trial->assumptions.count; i++) {
+        write_comment(text, "%s", trial->assumptions.items[i]);
+    }
+    write_count(text, "weight", trial->statement->calls);
+    for (int32_t i = 0; i < trial->keys.count; i++) {
+        ini_write_entry(text, trial->keys.items[i], trial->values.items[i]);
+    }
+    text_append_char(text, '\n');
+}
+
+static ScriptTrial begin_trial(const ImportDraft *draft, const RecordedStatement *statement)
+{
+    Arena *arena = &draft->inventory->arena;
+    ScriptTrial trial = {.arena = arena, .file = draft->trial, .statement = statement};
+    script_trial_set(
+        &trial, "sql",
+        statement->is_script
+            ? statement->sql
+            : statement_text(arena, statement, draft->inventory->version, &trial.assumptions));
+    for (const char *line = statement->keys; line != NULL && *line != '\0';) {
+        const size_t length = strcspn(line, "\n");
+        const char *equals = memchr(line, '=', length);
+        if (*line == ';') {
+            words_add(arena, &trial.assumptions, arena_trimmed(arena, line + 1, length - 1));
+        } else if (equals != NULL) {
+            script_trial_set(
+                &trial, arena_trimmed(arena, line, (size_t)(equals - line)),
+                arena_trimmed(arena, equals + 1, length - (size_t)(equals + 1 - line)));
+        }
+        line += length + (line[length] == '\n');
+    }
+    return trial;
 }
 
 /* Returns why the statement cannot be a script, or NULL once it is written. */
-static const char *try_script(ImportDraft *draft, const RecordedStatement *statement,
-                              double total_calls, Text *text)
+static const char *take_statement(ScriptWriter *writer, RecordedStatement *statement)
 {
+    ImportDraft *draft = writer->draft;
     Arena *arena = &draft->inventory->arena;
-    Candidate candidate = {.statement = statement};
-    candidate.sql =
-        statement_text(arena, statement, draft->inventory->version, &candidate.assumptions);
+    ScriptTrial trial = begin_trial(draft, statement);
     Error error;
-    Scenario *scenario = try_candidate(draft, &candidate, "uniform", &error);
-    if (scenario == NULL) {
-        return trial_cause(arena, &error);
-    }
-    const char *reason = why_unusable(draft, scenario);
+    Scenario *scenario = script_trial_resolve(&trial, &error);
+    const char *reason = scenario == NULL ? trial_cause(arena, &error)
+                                          : why_unusable(draft, scenario, statement->is_script);
     if (reason == NULL) {
-        const Statement *compiled = scenario->scripts[0].statements;
-        const char *rows =
-            arena_string(arena, format_significant(statement->rows / statement->calls, 3).text);
-        candidate.rows = returns_what_it_matches(compiled) ? rows : NULL;
-        if (compiled->query->limit != NULL && compiled->query->limit->has_parameters) {
-            words_add(
-                arena, &candidate.assumptions,
-                arena_printf(arena, "Its LIMIT is unknown; it returned %s rows a call.", rows));
+        ImportedScripts *imported = writer->imported;
+        statement->section = name_for(draft, scenario);
+        trial.knows_sizes = mark_tables(draft, scenario);
+        if (!statement->is_script && recover_hidden_values(&trial, scenario)) {
+            words_add(arena, &writer->guessed_ranges, statement->section);
         }
-        write_script(draft, &candidate, adopt(draft, scenario), total_calls, text);
+        const ImportedScript script = {statement->section, share_of(writer, statement),
+                                       anchor_script(&trial)};
+        write_section(&trial, &script, writer->text);
+        *ARENA_PUSH(arena, imported->scripts, imported->count) = script;
+        imported->calls += statement->calls;
+        imported->covered.calls += script.share.calls;
+        imported->covered.time += script.share.time;
     }
     scenario_free(scenario);
     return reason;
 }
 
-typedef struct {
-    Text lines;
-    int32_t listed;
-    int32_t unlisted;
-    double unlisted_calls;
-} LeftOut;
-
-static void leave_out(Arena *arena, LeftOut *left, const RecordedStatement *statement,
-                      const char *reason, double total_calls)
+/* Sets the kinds, and the totals of the statements that are the application's work. */
+static void classify(ScriptWriter *writer)
 {
-    if (reason == NULL || left->listed == MOST_LISTED) {
-        left->unlisted++;
-        left->unlisted_calls += statement->calls;
-        return;
+    Inventory *inventory = writer->draft->inventory;
+    double calls = 0;
+    double transactions = 0;
+    writer->kinds = ARENA_NEW(&inventory->arena, RecordedKind, inventory->statement_count);
+    for (int32_t i = 0; i < inventory->statement_count; i++) {
+        const RecordedStatement *statement = &inventory->statements[i];
+        writer->kinds[i] = statement->is_script ? RECORDED_QUERY
+                                                : recorded_kind(&inventory->schema, statement->sql);
+        calls += writer->kinds[i] < RECORDED_BEGIN ? statement->calls : 0;
+        transactions += writer->kinds[i] == RECORDED_BEGIN ? statement->calls : 0;
     }
-    Text line = {0};
-    words_join(words_split(arena, statement->sql, ' '), " ", &line);
-    size_t length = line.length < QUOTED_CHARACTERS ? line.length : QUOTED_CHARACTERS;
-    while (length > 0 && ((unsigned char)text_string(&line)[length] & 0xc0) == 0x80) {
-        length--;
+    for (int32_t i = 0; i < inventory->statement_count; i++) {
+        const RecordedStatement *statement = &inventory->statements[i];
+        if (writer->kinds[i] == RECORDED_CATALOG_QUERY &&
+            (statement->calls < TOOLS_CALL_SHARE * calls || statement->calls == 1)) {
+            writer->kinds[i] = RECORDED_TOOL_QUERY;
+        }
+        writer->total_calls += writer->kinds[i] < RECORDED_BEGIN ? statement->calls : 0;
+        writer->total_ms += writer->kinds[i] < RECORDED_BEGIN ? time_ms(statement) : 0;
     }
-    /* Other statements are not normalised, and may hold a password. */
-    if (reason == NOT_A_QUERY) {
-        length = strcspn(text_string(&line), " '");
+    writer->total_calls += inventory->unlisted.calls;
+    writer->total_ms += time_ms(&inventory->unlisted);
+    if (transactions > TOOLS_CALL_SHARE * calls && transactions > 1) {
+        inventory_warn(inventory,
+                       "the application groups statements into transactions, whose locks add up, "
+                       "but here each statement is a transaction of its own; --log recovers them");
     }
-    left->listed++;
-    write_comment(&left->lines, "%6.2f%%  %.*s%s", 100 * statement->calls / total_calls,
-                  (int)length, text_string(&line), length < line.length ? " ..." : "");
-    write_comment(&left->lines, "         %s", reason);
-    text_free(&line);
 }
 
-static void write_left_out(const LeftOut *left, double total_calls, Text *text)
+static int descending(const void *left, const void *right)
 {
-    if (left->listed + left->unlisted == 0) {
-        return;
+    return (*(const double *)left < *(const double *)right) -
+           (*(const double *)left > *(const double *)right);
+}
+
+/* The time that the statements which take most of it exceed. */
+static double notable_time_ms(const ScriptWriter *writer)
+{
+    const Inventory *inventory = writer->draft->inventory;
+    double *times = NEW(double, inventory->statement_count + MOST_OF_EACH + 1);
+    for (int32_t i = 0; i < inventory->statement_count; i++) {
+        times[i] = writer->kinds[i] == RECORDED_QUERY ? time_ms(&inventory->statements[i]) : 0;
     }
-    write_comment(text, "Not modelled, with their share of the calls:");
-    text_append(text, text_string(&left->lines));
-    if (left->unlisted > 0) {
-        write_comment(text, "%6.2f%%  %d rarer statements",
-                      100 * left->unlisted_calls / total_calls, left->unlisted);
+    qsort(times, (size_t)inventory->statement_count, sizeof *times, descending);
+    const double notable_ms = times[MOST_OF_EACH];
+    free(times);
+    return notable_ms;
+}
+
+static const char *why_no_query(RecordedKind kind)
+{
+    switch (kind) {
+    case RECORDED_HIDDEN:
+        return "These are other roles' statements, which this role may not see; grant it "
+               "pg_read_all_stats.";
+    case RECORDED_CATALOG_QUERY:
+        return "It reads only the system catalogs.";
+    case RECORDED_UTILITY:
+        return "It is not a query. Maintenance belongs in an [event] section.";
+    default:
+        return NULL;
     }
-    text_append_char(text, '\n');
+}
+
+static void warn_of_guessed_ranges(const ScriptWriter *writer)
+{
+    if (writer->guessed_ranges.count > 0) {
+        Text names = {0};
+        words_join(writer->guessed_ranges, ", ", &names);
+        inventory_warn(
+            writer->draft->inventory,
+            "the range on a partition key is a guess in %s, and decides how many partitions "
+            "are locked; correct range_share there, or import from a log",
+            text_string(&names));
+        text_free(&names);
+    }
 }
 
 bool write_scripts(ImportDraft *draft, int32_t most, Text *text, ImportedScripts *imported,
                    Error *error)
 {
     Inventory *inventory = draft->inventory;
-    double total_ms = 0;
     *imported = (ImportedScripts){0};
-    for (int32_t i = 0; i < inventory->statement_count; i++) {
-        imported->total_calls += inventory->statements[i].calls;
-        total_ms += kind_left_out(inventory->statements[i].sql) == NULL
-                        ? inventory->statements[i].execution_ms
-                        : 0;
-    }
-    LeftOut left = {0};
-    bool going = true;
-    for (int32_t i = 0; going && i < inventory->statement_count; i++) {
-        const RecordedStatement *statement = &inventory->statements[i];
+    ScriptWriter writer = {.draft = draft, .imported = imported, .text = text};
+    classify(&writer);
+    const double notable_ms =
+        most > 0 ? NOTABLE_TIME_SHARE * writer.total_ms : notable_time_ms(&writer);
+    LeftOut *left = NULL;
+    int32_t left_count = 0;
+    for (int32_t i = 0; i < inventory->statement_count && interrupt_check(error); i++) {
+        RecordedStatement *statement = &inventory->statements[i];
+        if (writer.kinds[i] >= RECORDED_BEGIN) {
+            continue;
+        }
         /* What ran once beside a workload is its set-up. */
-        const bool recurs = statement->calls > 1 || inventory->statements[0].calls < 10;
-        const bool is_wanted = recurs && (imported->count < most ||
-                                          statement->execution_ms >= NOTABLE_TIME_SHARE * total_ms);
-        const char *reason = kind_left_out(statement->sql);
-        if (reason == NULL && is_wanted) {
-            reason = try_script(draft, statement, imported->total_calls, text);
+        const bool recurs =
+            statement->is_script || statement->calls > 1 || inventory->statements[0].calls < 10;
+        const bool is_slow = time_ms(statement) > notable_ms;
+        const char *reason = why_no_query(writer.kinds[i]);
+        if (reason == NULL && recurs &&
+            (is_slow || imported->count < (most > 0 ? most : MOST_OF_EACH))) {
+            reason = take_statement(&writer, statement);
+        } else if (reason == NULL && is_slow) {
+            reason = "It ran only once.";
         }
-        if (reason == NULL && is_wanted) {
-            imported->count++;
-            imported->calls += statement->calls;
-        } else {
-            leave_out(&inventory->arena, &left, statement, recurs ? reason : NULL,
-                      imported->total_calls);
+        if (statement->section == NULL) {
+            *ARENA_PUSH(&inventory->arena, left, left_count) =
+                (LeftOut){statement->sql, reason, writer.kinds[i] == RECORDED_UTILITY,
+                          share_of(&writer, statement)};
         }
-        going = interrupt_check(error);
     }
-    write_left_out(&left, imported->total_calls, text);
-    text_free(&left.lines);
-    return going;
+    write_left_out(left, left_count, text);
+    warn_of_guessed_ranges(&writer);
+    return interrupt_check(error);
 }

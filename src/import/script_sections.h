@@ -2,6 +2,7 @@
 #ifndef PARTSIM_IMPORT_SCRIPT_SECTIONS_H
 #define PARTSIM_IMPORT_SCRIPT_SECTIONS_H
 
+#include "import/coverage.h"
 #include "import/table_section.h"
 #include "scenario/scenario_file.h"
 
@@ -15,14 +16,8 @@ typedef struct {
     Words names;     /* of its sections so far */
 } ImportDraft;
 
-typedef struct {
-    int32_t count;
-    double calls;       /* of the statements that became scripts */
-    double total_calls; /* of all */
-} ImportedScripts;
-
-/* Takes the `most` statements with most calls, and any rarer one that takes much of the time.
- * Marks the tables that they use. */
+/* Takes the `most` statements with most calls, and any rarer one that takes much of the time; if
+ * `most` is 0, as many as pgbench could run. Marks the tables that they use. */
 bool write_scripts(ImportDraft *draft, int32_t most, Text *text, ImportedScripts *imported,
                    Error *error);
 

@@ -35,30 +35,27 @@ static const char *after_any(const char *text, const char *const *phrases, int32
     return end;
 }
 
-static Replacement guessed_interval(const Guesser *guesser, const char *end, const char *before)
+/* In `$1 * interval $2`, the first stands for the whole span. */
+static Replacement interval_unit(const Guesser *guesser, const char *at)
 {
-    if (end == NULL) {
-        return (Replacement){0};
-    }
-    assume(guesser,
-           "The interval is a guess, and decides how many partitions are read: correct it.");
-    return (Replacement){end, arena_printf(guesser->arena, "%sinterval '1 day'", before)};
+    const char *factor_end = after_parameter(at);
+    const char *end = after_parameter(sql_after(factor_end, "* interval"));
+    end = end != NULL ? end : sql_after(after_parameter(sql_after(factor_end, "*")), ":: interval");
+    return end == NULL
+               ? (Replacement){0}
+               : (Replacement){end, arena_printf(guesser->arena, "%s * interval '1 minute'",
+                                                 sql_slice(guesser->arena, at, factor_end))};
 }
 
-static Replacement interval(const Guesser *guesser, const char *at)
-{
-    const char *end = after_parameter(sql_after(after_parameter(at), "* interval"));
-    end = end != NULL ? end : after_parameter(sql_after(at, "interval"));
-    return guessed_interval(guesser,
-                            end != NULL ? end : sql_after(after_parameter(at), ":: interval"), "");
-}
-
+/* A bare parameter would be taken for a time. */
 static Replacement time_ago(const Guesser *guesser, const char *at)
 {
-    static const char *const CLOCKS[] = {"now ( ) -", "current_timestamp -", "current_date -"};
+    static const char *const CLOCKS[] = {"now ( ) -", "current_timestamp -"};
     const char *end = after_parameter(after_any(at, CLOCKS, LENGTH_OF(CLOCKS)));
-    return guessed_interval(guesser, end != NULL && !token_is(token_at(end), "* ::") ? end : NULL,
-                            "now() - ");
+    return end == NULL || token_is(token_at(end), "* ::")
+               ? (Replacement){0}
+               : (Replacement){end, arena_printf(guesser->arena, "%s::interval",
+                                                 sql_slice(guesser->arena, at, end))};
 }
 
 /* A type's name can only stand before a constant. */
@@ -98,10 +95,8 @@ static Replacement time_unit(const Guesser *guesser, const char *at)
 static Replacement replacement_at(const Guesser *guesser, SqlPiece token)
 {
     static Replacement (*const RULES[])(const Guesser *, const char *) = {
-        time_ago, interval, time_unit, typed_parameter};
-    if (after_parameter(sql_after(token.start, "any (")) != NULL) {
-        assume(guesser, "The length of the array is unknown: set array_length.");
-    }
+        time_ago, interval_unit, time_unit, typed_parameter};
+
     for (int32_t i = 0; i < LENGTH_OF(RULES); i++) {
         const Replacement replacement = RULES[i](guesser, token.start);
         if (replacement.end != NULL) {
@@ -134,16 +129,19 @@ static const char *numbered_marks(Arena *arena, const char *sql)
 const char *statement_text(Arena *arena, const RecordedStatement *statement, int32_t version,
                            Words *assumptions)
 {
-    const char *sql = version < 100000 ? numbered_marks(arena, statement->sql) : statement->sql;
+    const char *sql =
+        version > 0 && version < 100000 ? numbered_marks(arena, statement->sql) : statement->sql;
     const Guesser guesser = {arena, assumptions};
-    if (strstr(sql, "/*, ... */") != NULL) {
-        assume(&guesser, "A list of unknown length is taken to have one value.");
-    }
+
     Text line = {0};
     for (SqlPiece token = token_at(sql); token.kind != PIECE_END; token = token_at(sql)) {
         const Replacement replacement = replacement_at(&guesser, token);
         text_printf(&line, "%s%s", token.start > sql ? " " : "", replacement.text);
         sql = replacement.end;
+        if (starts_with(skip_spaces(sql), SHORTENED_LIST)) {
+            text_append(&line, " " SHORTENED_LIST);
+            sql = skip_spaces(sql) + strlen(SHORTENED_LIST);
+        }
     }
     const char *result = arena_trimmed(arena, text_string(&line), line.length);
     text_free(&line);

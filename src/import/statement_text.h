@@ -4,8 +4,8 @@
 
 #include "import/inventory.h"
 
-/* The statement on one line. Its constants were replaced by $n, which the scenario draws. An
- * interval or a unit of time gets a constant back, and `assumptions` says so. */
+/* The statement on one line. Its constants were replaced by $n, which the scenario draws. A
+ * unit of time gets a constant back, and `assumptions` says so. */
 const char *statement_text(Arena *arena, const RecordedStatement *statement, int32_t version,
                            Words *assumptions);
 /* What follows PREPARE name (types) AS; any other statement as it is. */

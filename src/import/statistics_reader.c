@@ -1,6 +1,7 @@
 #include "import/statistics_reader.h"
 
-#include "import/statement_text.h"
+#include "import/stat_statements.h"
+#include "import/statement_kind.h"
 
 #include <math.h>
 
@@ -12,7 +13,7 @@ static const char *extension_schema(Inventory *inventory, PGconn *connection, co
         &inventory->arena, connection,
         arena_printf(&inventory->arena,
                      "select quote_ident(nspname) from pg_extension e join "
-                     "pg_namespace n on n.oid = extnamespace where extname = '%s'",
+                     "pg_namespace n on n.oid = extnamespace where extname = '%s' " OWN_QUERY_MARK,
                      name),
         error);
 }
@@ -29,16 +30,47 @@ static bool try_query(PGconn *connection, const char *sql, PGresult **result, Er
     return *result != NULL || connection_run(connection, "rollback to optional", error);
 }
 
-/* Columns come and go with the extension's versions; JSON gives NULL for an absent one. */
+#define OF_THIS_DATABASE "dbid = (select oid from pg_database where datname = current_database()) "
+
 static const char STATEMENTS[] =
-    "select query, sum(calls), sum(rows), "
-    "sum(coalesce(j ->> 'total_exec_time', j ->> 'total_time')::float8), "
-    "sum(coalesce(j ->> 'shared_blk_read_time', j ->> 'blk_read_time', '0')::float8 + "
-    "coalesce(j ->> 'shared_blk_write_time', j ->> 'blk_write_time', '0')::float8) "
-    "from (select query, calls, rows, to_jsonb(s) - 'query' as j from %s.pg_stat_statements s "
-    "where dbid = (select oid from pg_database where datname = current_database())) rows "
-    "where calls > 0 and j ->> 'toplevel' is distinct from 'false' "
-    "group by query order by 2 desc, query collate \"C\"";
+    "select * from %s.pg_stat_statements where " OF_THIS_DATABASE OWN_QUERY_MARK;
+
+static const char BUSIEST_ROLE[] =
+    "select rolname from %s.pg_stat_statements join pg_roles r on r.oid = userid "
+    "where " OF_THIS_DATABASE "and calls > 1 and strpos(query, '" OWN_QUERY_MARK
+    "') = 0 group by 1 order by sum(calls) desc limit 1 " OWN_QUERY_MARK;
+
+/* Its cells live as long as the result. */
+static CsvTable table_of(Arena *arena, const PGresult *result)
+{
+    CsvTable table = {.path = "pg_stat_statements", .row_count = PQntuples(result)};
+    for (int32_t column = 0; column < PQnfields(result); column++) {
+        words_add(arena, &table.columns, PQfname(result, column));
+    }
+    table.rows = ARENA_NEW(arena, CsvRow, table.row_count);
+    for (int32_t row = 0; row < table.row_count; row++) {
+        table.rows[row].cells = ARENA_NEW(arena, const char *, table.columns.count);
+        for (int32_t column = 0; column < table.columns.count; column++) {
+            table.rows[row].cells[column] = PQgetvalue(result, row, column);
+        }
+    }
+    return table;
+}
+
+bool inventory_find_role(Inventory *inventory, PGconn *connection, const char **role, Error *error)
+{
+    const char *schema = extension_schema(inventory, connection, "pg_stat_statements", error);
+    PGresult *result = NULL;
+    Error refusal;
+    const bool going = schema != NULL &&
+                       (schema[0] == '\0' ||
+                        try_query(connection, arena_printf(&inventory->arena, BUSIEST_ROLE, schema),
+                                  &result, &refusal, error));
+    *role =
+        PQntuples(result) > 0 ? arena_string(&inventory->arena, PQgetvalue(result, 0, 0)) : NULL;
+    PQclear(result);
+    return going;
+}
 
 bool inventory_read_statements(Inventory *inventory, PGconn *connection, Error *error)
 {
@@ -59,21 +91,18 @@ bool inventory_read_statements(Inventory *inventory, PGconn *connection, Error *
         inventory_warn(inventory, "pg_stat_statements cannot be read: %s", refusal.message);
         return true;
     }
-    for (int32_t i = 0; i < PQntuples(result); i++) {
-        *ARENA_PUSH(arena, inventory->statements, inventory->statement_count) = (RecordedStatement){
-            .sql = arena_string(arena, statement_without_prepare(PQgetvalue(result, i, 0))),
-            .calls = field_number(result, i, 1),
-            .rows = field_number(result, i, 2),
-            .execution_ms = field_number(result, i, 3),
-            .io_ms = field_number(result, i, 4)};
-    }
+    const CsvTable table = table_of(arena, result);
+    const bool is_taken = inventory_take_statements(inventory, &table, NULL, error);
     PQclear(result);
-    const bool going = try_query(
-        connection,
-        arena_printf(
-            arena, "select extract(epoch from now() - stats_reset) from %s.pg_stat_statements_info",
-            schema),
-        &result, &refusal, error);
+    if (!is_taken) {
+        return false;
+    }
+    const bool going = try_query(connection,
+                                 arena_printf(arena,
+                                              "select extract(epoch from now() - stats_reset) from "
+                                              "%s.pg_stat_statements_info " OWN_QUERY_MARK,
+                                              schema),
+                                 &result, &refusal, error);
     inventory->statistics_age_s = PQntuples(result) > 0 ? field_number(result, 0, 0) : NAN;
     PQclear(result);
     return going;

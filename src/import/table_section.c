@@ -46,7 +46,11 @@ static const RelationFacts *leaf_facts(const Inventory *inventory, const Table *
 
 double real_table_rows(const Inventory *inventory, const Table *table)
 {
-    double rows = inventory->fact_count > 0 ? 0 : NAN;
+    const RelationFacts *facts = inventory_facts(inventory, table->name);
+    if (facts == NULL || facts->is_stated) {
+        return facts != NULL ? facts->rows : NAN;
+    }
+    double rows = 0;
     for (int32_t leaf = 0; leaf < table->leaf_count; leaf++) {
         rows += leaf_facts(inventory, table, leaf)->rows;
     }
@@ -276,6 +280,44 @@ static void write_partitions(SectionWriter *writer)
     }
 }
 
+static void write_scanned_indexes(SectionWriter *writer)
+{
+    const Table *table = writer->table;
+    Text names = {0};
+    for (const Index *index = table->indexes; index != table->indexes + table->index_count;
+         index++) {
+        if (!index->unique && index->name != NULL &&
+            words_find(writer->inventory->scanned_indexes,
+                       arena_printf(writer->arena, "%s.%s", table->name.schema, index->name)) >=
+                0) {
+            text_printf(&names, "%s%s", names.length > 0 ? ", " : "",
+                        sql_plain_name(writer->arena, index->name));
+        }
+    }
+    if (names.length > 0) {
+        ini_write_entry(&writer->text, "scanned_indexes", text_string(&names));
+    }
+    text_free(&names);
+}
+
+static void warn_of_default_partition(const SectionWriter *writer)
+{
+    const Table *table = writer->table;
+    double rows = 0;
+    for (int32_t leaf = 0; leaf < table->leaf_count; leaf++) {
+        rows += table_leaf(table, leaf)->bound.kind == BOUND_DEFAULT
+                    ? leaf_facts(writer->inventory, table, leaf)->rows
+                    : 0;
+    }
+    if (rows > FEW_ROWS) {
+        inventory_warn(writer->inventory,
+                       "the default partition of %s holds %.0f rows, %s%% of the table; the "
+                       "scenario keeps them there, and every new partition must scan them",
+                       full_name(writer->arena, table->name), rows,
+                       format_significant(100 * rows / writer->rows, 2).text);
+    }
+}
+
 TableSection table_section(Inventory *inventory, int32_t position, Words *names)
 {
     const Table *table = &inventory->schema.tables[position];
@@ -291,17 +333,23 @@ TableSection table_section(Inventory *inventory, int32_t position, Words *names)
     } else if (writer.facts == NULL) {
         describe_layout(&writer);
         write_comment(&writer.text, "rows = ...: a dump does not tell");
+    } else if (writer.facts->is_stated) {
+        describe_layout(&writer);
+        write_count(&writer.text, "rows", writer.facts->rows);
     } else {
         describe_layout(&writer);
         write_count(&writer.text, "rows", writer.rows);
         write_stride(&writer);
         write_retention(&writer);
         write_columns(&writer);
+        write_scanned_indexes(&writer);
+        warn_of_default_partition(&writer);
         section.lacks_statistics = writer.facts->column_count == 0 && writer.rows > FEW_ROWS;
         if (table->partition_count > 1) {
             write_partitions(&writer);
         }
     }
+    section.has_rows = writer.facts != NULL;
     section.text = arena_printf(writer.arena, "%s\n", text_string(&writer.text));
     text_free(&writer.text);
     return section;

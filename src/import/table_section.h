@@ -8,6 +8,7 @@ typedef struct {
     int32_t table; /* its position in the schema */
     const char *name;
     const char *text; /* with the sections of its partitions */
+    bool has_rows;
     bool lacks_statistics;
     bool is_chosen; /* by --table */
     bool is_used;   /* by an imported statement */

@@ -15,7 +15,8 @@ bool fuzz_schema(const char *text, Error *error)
         (void)ddl_write(&inventory.arena, &inventory.schema, part, (DdlDialect){true, true, true});
     }
     const bool is_accepted =
-        is_read && import_scenario(&inventory, &(ImportChoice){.statements = 1}, &scenario, error);
+        is_read && import_scenario(&inventory, &(ImportChoice){.statements = 1}, &scenario,
+                                   &(ImportedScripts){0}, error);
     if (is_accepted) {
         ScenarioFile *file = scenario_file_parse(text_string(&scenario), "imported.ini",
                                                  postgres_vocabulary(), error);

@@ -29,7 +29,8 @@ static Scenario *import_ranges(const char *type, const char *const *bounds, cons
         inventory.now_s = 10.5 * 86400;
     }
     assert_done(inventory_take_ddl(&inventory, text_string(&dump), "dump", &error) &&
-                    import_scenario(&inventory, &(ImportChoice){.statements = 1}, text, &error),
+                    import_scenario(&inventory, &(ImportChoice){.statements = 1}, text,
+                                    &(ImportedScripts){0}, &error),
                 &error);
     ScenarioFile *file =
         scenario_file_parse(text_string(text), "t.ini", postgres_vocabulary(), &error);
@@ -108,15 +109,17 @@ static void a_retention_leaves_the_real_partitions(void **state)
     text_free(&text);
 }
 
-static void constants_that_meet_no_column_come_back(void **state)
+static void a_statement_changes_only_where_it_is_no_sql(void **state)
 {
     (void)state;
     static const char *const CASES[][2] = {
         {"SELECT a /* why */\n FROM t WHERE id=$1::uuid;", "SELECT a FROM t WHERE id=$1::uuid"},
         {"select 1 from t where at > now() - interval $1 limit $2 offset $3",
-         "select 1 from t where at > now() - interval '1 day' limit $2 offset $3"},
+         "select 1 from t where at > now() - interval $1 limit $2 offset $3"},
+        {"select 1 from t where id in ($1 /*, ... */)",
+         "select 1 from t where id in ($1 /*, ... */)"},
         {"select date_trunc($1, at) from t where at>now()-$2",
-         "select date_trunc('day', at) from t where at>now() - interval '1 day'"},
+         "select date_trunc('day', at) from t where at>now()-$2::interval"},
         {"select 1 from t where id=any($1::int[]) and at < timestamp $2",
          "select 1 from t where id=any($1::int[]) and at < $2::timestamp"},
     };
@@ -125,7 +128,7 @@ static void constants_that_meet_no_column_come_back(void **state)
         Words assumptions = {0};
         const RecordedStatement statement = {.sql = CASES[i][0], .calls = 4, .rows = 100};
         assert_string_equal(statement_text(&arena, &statement, 160000, &assumptions), CASES[i][1]);
-        assert_int_equal(assumptions.count > 0, i > 0);
+        assert_int_equal(assumptions.count > 0, strstr(CASES[i][0], "date_trunc") != NULL);
     }
     const RecordedStatement old = {.sql = "update t set a = ? where b = ?", .calls = 1};
     assert_string_equal(statement_text(&arena, &old, 90600, &(Words){0}),
@@ -169,7 +172,7 @@ int main(void)
         cmocka_unit_test(partitions_keep_their_interval),
         cmocka_unit_test(partitions_that_differ_get_their_own_rows),
         cmocka_unit_test(a_retention_leaves_the_real_partitions),
-        cmocka_unit_test(constants_that_meet_no_column_come_back),
+        cmocka_unit_test(a_statement_changes_only_where_it_is_no_sql),
         cmocka_unit_test(a_connection_string_must_name_a_server_and_keeps_its_secret),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -111,9 +111,8 @@ static bool choose_database(ServerLog *log, Error *error)
         return true;
     }
     if (names.count == 0) {
-        return error_set(
-            error, ERROR_INPUT,
-            "the log does not name its databases, so --log-database cannot choose one");
+        return error_set(error, ERROR_INPUT,
+                         "the log does not name its databases, so --database cannot choose one");
     }
     (void)error_set(error, ERROR_INPUT, "the log has no statement on this schema in database %s",
                     log->choice.database);
@@ -181,7 +180,7 @@ static void warn_of_omissions(const ServerLog *log)
         inventory_warn(
             inventory,
             "the workload is that of database %s; %.0f statements of others are left out, "
-            "and --log-database chooses",
+            "and --database chooses",
             *log->database != '\0' ? log->database : "(unnamed)", elsewhere);
     }
     warn_of_count(inventory, (double)log->reader.skipped_lines,

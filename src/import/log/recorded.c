@@ -81,6 +81,7 @@ static bool add_script(ServerLog *log, const ScenarioFile *trial, const Kind *ki
                             .is_script = true,
                             .keys = script.keys,
                             .client = kind->group * PROTOCOLS + (int32_t)request.protocol,
+                            .protocol = request.protocol,
                             .calls = kind->totals.calls,
                             .execution_ms = kind->totals.busy_ms};
     return true;

@@ -2,14 +2,17 @@
 
 #include "base/interrupt.h"
 #include "base/number.h"
-#include "base/progress.h"
 
 #include <math.h>
 #include <poll.h>
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
-enum { POLL_MS = 100, DEFAULT_CONNECT_TIMEOUT_S = 30, CANCEL_MESSAGE_BYTES = 256 };
+enum { POLL_MS = 100, CANCEL_MESSAGE_BYTES = 256 };
+static const char DEFAULT_CONNECT_TIMEOUT_S[] = "30";
 
 static void ignore_notice(void *context, const char *message)
 {
@@ -38,54 +41,87 @@ static bool fail_with_libpq_message(const PGconn *connection, const char *contex
     return false;
 }
 
-static PGconn *start_connecting(const Dsn *dsn)
+/* Only libpq's blocking call gives each host its own connect_timeout. It runs on a thread, so that
+ * Ctrl-C need not wait for it. Whichever side is done with the attempt last frees it. */
+typedef struct {
+    Arena arena;
+    Words keywords;
+    Words values;
+    PGconn *connection;
+    atomic_bool is_half_released;
+} Attempt;
+
+static void release_attempt(Attempt *attempt)
 {
-    Arena arena = {0};
-    Dsn full = dsn_with(&arena, dsn, "client_encoding", "UTF8");
-    full = dsn_with(&arena, &full, "fallback_application_name", "partsim");
-    words_add(&arena, &full.keywords, NULL);
-    words_add(&arena, &full.values, NULL);
-    PGconn *connection = PQconnectStartParams(full.keywords.items, full.values.items, 0);
-    arena_free(&arena);
-    return connection;
+    if (atomic_exchange(&attempt->is_half_released, true)) {
+        PQfinish(attempt->connection);
+        arena_free(&attempt->arena);
+        free(attempt);
+    }
 }
 
-static bool finish_connecting(PGconn *connection, const Dsn *dsn, bool interruptible, Error *error)
+static void *connect_blocking(void *context)
 {
-    const char *given = dsn_value(dsn, "connect_timeout");
-    const long given_s = given == NULL ? 0 : strtol(given, NULL, 10);
-    const double timeout_s = given_s > 0 ? (double)given_s : DEFAULT_CONNECT_TIMEOUT_S;
-    const double deadline_s = wall_clock_s() + timeout_s;
-    PostgresPollingStatusType status =
-        PQstatus(connection) == CONNECTION_BAD ? PGRES_POLLING_FAILED : PGRES_POLLING_WRITING;
-    while (status != PGRES_POLLING_OK) {
-        if (status == PGRES_POLLING_FAILED) {
-            return fail_with_libpq_message(connection, "cannot connect", error);
-        }
-        if (interruptible && !interrupt_check(error)) {
-            return false;
-        }
-        if (wall_clock_s() > deadline_s) {
-            return error_set(error, ERROR_SYSTEM, "cannot connect: %s gave no answer in %.0f s",
-                             PQhost(connection), timeout_s);
-        }
-        if (socket_is_ready(connection, status == PGRES_POLLING_READING ? POLLIN : POLLOUT)) {
-            status = PQconnectPoll(connection);
-        }
+    Attempt *attempt = context;
+    attempt->connection = PQconnectdbParams(attempt->keywords.items, attempt->values.items, 0);
+    release_attempt(attempt);
+    return NULL;
+}
+
+static Attempt *new_attempt(const Dsn *dsn)
+{
+    Attempt *attempt = NEW(Attempt, 1);
+    Arena *arena = &attempt->arena;
+    Dsn full = dsn_with(arena, dsn, "client_encoding", "UTF8");
+    full = dsn_with(arena, &full, "fallback_application_name", "partsim");
+    if (dsn_value(dsn, "connect_timeout") == NULL && getenv("PGCONNECT_TIMEOUT") == NULL) {
+        full = dsn_with(arena, &full, "connect_timeout", DEFAULT_CONNECT_TIMEOUT_S);
     }
-    return true;
+    for (int32_t i = 0; i < full.keywords.count; i++) {
+        words_add(arena, &attempt->keywords, arena_string(arena, full.keywords.items[i]));
+        words_add(arena, &attempt->values, arena_string(arena, full.values.items[i]));
+    }
+    words_add(arena, &attempt->keywords, NULL);
+    words_add(arena, &attempt->values, NULL);
+    return attempt;
+}
+
+static bool joins_soon(pthread_t thread)
+{
+    struct timespec deadline;
+    (void)clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_nsec += POLL_MS * (long)NS_PER_MS;
+    deadline.tv_sec += deadline.tv_nsec / (long)NS_PER_S;
+    deadline.tv_nsec %= (long)NS_PER_S;
+    return pthread_timedjoin_np(thread, NULL, &deadline) == 0;
 }
 
 static PGconn *open_connection(const Dsn *dsn, bool interruptible, Error *error)
 {
-    PGconn *connection = start_connecting(dsn);
-    if (connection != NULL) {
-        PQsetNoticeProcessor(connection, ignore_notice, NULL);
-    }
-    if (!finish_connecting(connection, dsn, interruptible, error)) {
-        PQfinish(connection);
+    Attempt *attempt = new_attempt(dsn);
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, connect_blocking, attempt) != 0) {
+        release_attempt(attempt);
+        release_attempt(attempt);
+        (void)error_set(error, ERROR_SYSTEM, "cannot connect: no thread can be started");
         return NULL;
     }
+    while (!joins_soon(thread)) {
+        if (interruptible && !interrupt_check(error)) {
+            (void)pthread_detach(thread);
+            release_attempt(attempt);
+            return NULL;
+        }
+    }
+    PGconn *connection = NULL;
+    if (PQstatus(attempt->connection) == CONNECTION_OK) {
+        connection = attempt->connection;
+        attempt->connection = NULL;
+        PQsetNoticeProcessor(connection, ignore_notice, NULL);
+    } else {
+        (void)fail_with_libpq_message(attempt->connection, "cannot connect", error);
+    }
+    release_attempt(attempt);
     return connection;
 }
 

@@ -8,6 +8,8 @@
 
 #define DSN_FORMS "\"host=HOST dbname=NAME user=USER\" or postgresql://USER@HOST/NAME"
 
+static const char OPTION_LETTERS[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_";
+
 static bool is_secret(const char *keyword)
 {
     return strstr(keyword, "password") != NULL || strstr(keyword, "secret") != NULL ||
@@ -49,12 +51,30 @@ static bool environment_names_server(void)
     return is_set(getenv("PGHOST")) || is_set(getenv("PGHOSTADDR")) || is_set(getenv("PGSERVICE"));
 }
 
+/* libpq's own message may quote a password, so only the name of an unknown option is passed on. */
+static bool refuse(const char *message, Error *error)
+{
+    const bool is_option = message != NULL && (starts_with(message, "invalid connection option") ||
+                                               starts_with(message, "invalid URI query parameter"));
+    const char *name = is_option ? strchr(message, '"') : NULL;
+    const size_t length = name != NULL ? strspn(++name, OPTION_LETTERS) : 0;
+    if (length > 0 && name[length] == '"') {
+        return error_set(error, ERROR_INPUT,
+                         "--dsn: libpq knows no option named %.*s; leave it out", (int)length,
+                         name);
+    }
+    return error_set(error, ERROR_INPUT, "--dsn is not a connection string; write " DSN_FORMS);
+}
+
 bool dsn_parse(Arena *arena, const char *text, Dsn *dsn, Error *error)
 {
     *dsn = (Dsn){0};
-    PQconninfoOption *options = PQconninfoParse(text, NULL);
+    char *message = NULL;
+    PQconninfoOption *options = PQconninfoParse(text, &message);
     if (options == NULL) {
-        return error_set(error, ERROR_INPUT, "--dsn is not a connection string; write " DSN_FORMS);
+        (void)refuse(message, error);
+        PQfreemem(message);
+        return false;
     }
     bool has_empty_host = false;
     for (const PQconninfoOption *option = options; option->keyword != NULL; option++) {

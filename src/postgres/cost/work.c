@@ -75,26 +75,53 @@ void work_add(Work *sum, const Work *work, double times)
     add_scaled(sum->spared, work->spared, WORK_COST_COUNT, times);
 }
 
-void work_scale_phase(Work *work, Phase phase, double factor)
+/* The mean working set of a line stays as it is. */
+static void scale_lines(Work *work, Phase phase, Access access, double factor)
 {
-    PhaseWork *scaled = &work->phases[phase];
-    for (int32_t cost = 0; cost < WORK_COST_COUNT; cost++) {
-        scaled->count[cost] *= factor;
-        work->spared[cost] *= phase == PHASE_EXECUTE ? factor : 1;
+    double *scaled = &work->phases[phase].lines[access];
+    double lines = 0;
+    for (int32_t other = 0; other < PHASE_COUNT; other++) {
+        lines += work->phases[other].lines[access];
     }
-    for (int32_t access = 0; access < ACCESS_COUNT; access++) {
-        double lines = 0;
-        for (int32_t other = 0; other < PHASE_COUNT; other++) {
-            lines += work->phases[other].lines[access];
-        }
-        /* The mean working set of a line stays as it is. */
-        work->line_bytes[access] *=
-            lines > 0 ? 1 + (factor - 1) * scaled->lines[access] / lines : 1;
-        scaled->lines[access] *= factor;
+    work->line_bytes[access] *= lines > 0 ? 1 + (factor - 1) * *scaled / lines : 1;
+    *scaled *= factor;
+}
+
+void work_scale_planning(Work *work, double factor)
+{
+    PhaseWork *planning = &work->phases[PHASE_PLAN];
+    for (int32_t cost = 0; cost < WORK_COST_COUNT; cost++) {
+        planning->count[cost] *= factor;
+    }
+    for (Access access = 0; access < ACCESS_COUNT; access++) {
+        scale_lines(work, PHASE_PLAN, access, factor);
     }
     for (int32_t kind = 0; kind < HEAP_KIND_COUNT; kind++) {
-        scaled->heap_pages[kind] *= factor;
+        planning->heap_pages[kind] *= factor;
     }
+}
+
+void work_scale_running(Work *work, double factor)
+{
+    static const bool STARTS_PLAN[WORK_COST_COUNT] = {
+        [COST_EXECUTE_STATEMENT] = true, [COST_EXECUTE_RANGE_ENTRY] = true,
+        [COST_EXECUTE_PRUNING] = true,   [COST_SEQ_SCAN] = true,
+        [COST_INDEX_SCAN] = true,        [COST_FIRST_INDEX_SCAN] = true,
+        [COST_BITMAP_SCAN] = true,       [COST_UPPER_NODE] = true,
+        [COST_SIMPLE_NODE] = true,       [COST_MODIFY] = true,
+        [COST_OPEN_TARGET] = true,       [COST_PREPARE_TARGET] = true,
+        [COST_START_COLUMN] = true,      [COST_START_EXPRESSION] = true,
+        [COST_START_AGGREGATE] = true,   [COST_START_SORT] = true,
+        [COST_FOLLOW_LINK] = true,       [COST_FOLLOW_NEAR_LINK] = true,
+        [COST_READ_SLOT] = true,
+    };
+    for (int32_t cost = 0; cost < WORK_COST_COUNT; cost++) {
+        if (!STARTS_PLAN[cost]) {
+            work->phases[PHASE_EXECUTE].count[cost] *= factor;
+            work->spared[cost] *= factor;
+        }
+    }
+    scale_lines(work, PHASE_EXECUTE, ACCESS_DATA, factor);
 }
 
 void work_touch(Work *work, Phase phase, Access access, double lines, double working_set_bytes)

@@ -47,7 +47,9 @@ typedef struct {
 } Work;
 
 void work_add(Work *sum, const Work *work, double times);
-void work_scale_phase(Work *work, Phase phase, double factor);
+void work_scale_planning(Work *work, double factor);
+/* Running a plan, without starting and ending it: the part that pg_stat_statements times. */
+void work_scale_running(Work *work, double factor);
 /* Touches lines that belong to one backend's working set of that size. */
 void work_touch(Work *work, Phase phase, Access access, double lines, double working_set_bytes);
 

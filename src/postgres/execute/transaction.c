@@ -65,10 +65,13 @@ static void size_sweep(Work *work)
     work->line_bytes[ACCESS_SWEEP] = lines * lines * CACHE_LINE_BYTES;
 }
 
-static void anchor(Work *work, Phase phase, double scale)
+static void anchor(Work *work, const Script *script)
 {
-    if (scale > 0) {
-        work_scale_phase(work, phase, scale);
+    if (script->plan_scale > 0) {
+        work_scale_planning(work, script->plan_scale);
+    }
+    if (script->execute_scale > 0) {
+        work_scale_running(work, script->execute_scale);
     }
 }
 
@@ -79,8 +82,7 @@ static void add_work(Backend *backend, const Script *script, Step step, bool com
     backend_enter(backend, PHASE_COMMIT);
     backend_book(backend, PHASE_LOCK, &backend->lock_counters);
     size_sweep(&backend->work);
-    anchor(&backend->work, PHASE_PLAN, script->plan_scale);
-    anchor(&backend->work, PHASE_EXECUTE, script->execute_scale);
+    anchor(&backend->work, script);
     work_price(&backend->work, &model->prices, model->backends, ns);
     /* Taking a lock is the larger part of its cost; the rest falls to the commit. */
     const double release_ns = commits ? ns[PHASE_LOCK] / 3 : 0;
