@@ -263,6 +263,7 @@ tests_fuzz_libharness_a_SOURCES = $(workload_support) \
 	tests/fuzz/harness.c \
 	tests/fuzz/harness.h \
 	tests/fuzz/libfuzzer.c \
+	tests/fuzz/log.c \
 	tests/fuzz/migration.c \
 	tests/fuzz/pgbench_output.c \
 	tests/fuzz/results.c \

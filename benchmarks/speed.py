@@ -285,6 +285,23 @@ class Benchmarks:
             at_most=10,
         )
 
+    def log(self) -> Iterator[Finding]:
+        logs = TOP / "tests/cli/logs"
+        for form in ("debian", "csv", "json"):
+            write = [sys.executable, logs / "write.py", form, "rails", "django", "jdbc", "pgx", "php"]
+            part = execute(write).output.encode()
+            with tempfile.NamedTemporaryFile() as file:
+                for _ in range(10**9 // len(part) + 1):
+                    file.write(part)
+                file.flush()
+                grep = fastest(lambda: execute(["env", "LC_ALL=C", "grep", "-c", "duration", file.name]))
+                command = [self.build / "partsim", "import", "--schema", logs / "schema.sql"]
+                ours = fastest(lambda: execute([*command, "--log", file.name]))
+            work = f"Importing 1 GB of {'stderr' if form == 'debian' else form + 'log'}, beside `grep -c`"
+            measured = f"{ours.seconds:.1f} s; grep {grep.seconds:.2f} s"
+            yield Finding(work, measured, ours.seconds / grep.seconds, "× its time", at_most=20)
+        yield Finding("Its memory", "the last of those", ours.peak_mb, " MB", at_most=200)
+
     def experiments(self) -> Iterator[Finding]:
         with tempfile.TemporaryDirectory() as folder:
             run = fastest(lambda: execute([self.build / "partsim", "experiments", "--out", folder]))
@@ -293,7 +310,7 @@ class Benchmarks:
         yield Finding("Their memory", "the largest process", run.peak_mb, " MB", at_most=200)
 
 
-PARTS = ["engine", "mix", "point", "grid", "contended", "scaling", "memory", "schema", "migration", "experiments"]
+PARTS = ["engine", "mix", "point", "grid", "contended", "scaling", "memory", "schema", "migration", "log", "experiments"]
 
 
 def find_pg_bin() -> Path:

@@ -9,6 +9,7 @@
 static const Harness HARNESSES[] = {
     {"csv", fuzz_csv},
     {"ini", fuzz_ini},
+    {"log", fuzz_log},
     {"migration", fuzz_migration},
     {"numbers", fuzz_numbers},
     {"pgbench_output", fuzz_pgbench_output},

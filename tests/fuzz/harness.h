@@ -21,6 +21,7 @@ void harness_require(bool holds, const char *property);
 
 bool fuzz_csv(const char *text, Error *error);
 bool fuzz_ini(const char *text, Error *error);
+bool fuzz_log(const char *text, Error *error);
 bool fuzz_migration(const char *text, Error *error);
 bool fuzz_numbers(const char *text, Error *error);
 bool fuzz_pgbench_output(const char *text, Error *error);

@@ -99,7 +99,7 @@ void server_log_write_events(const ServerLog *log, const ScenarioFile *trial, Wo
     const Kind **events = NEW(const Kind *, kinds->count + 1);
     int32_t count = 0;
     for (const Kind *kind = kinds->items; kind < kinds->items + kinds->count; kind++) {
-        if (server_log_has_group(log, kind->group) && kind_is_event(log, kind)) {
+        if (server_log_has_kind(log, kind) && kind_is_event(log, kind)) {
             events[count++] = kind;
         }
     }

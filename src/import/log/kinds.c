@@ -164,8 +164,19 @@ static uint64_t roll_up(LoggedStep *steps, int32_t count, uint64_t key)
     return key;
 }
 
-void kinds_add(Kinds *kinds, int32_t group, uint64_t variant, const Instance *instance,
-               const Totals *totals)
+void kinds_retract(Kinds *kinds, uint64_t key)
+{
+    const int32_t position = *position_of(kinds, key);
+    Totals *totals = position > 0 ? &kinds->items[position - 1].totals : NULL;
+    if (totals != NULL && totals->calls > 0) {
+        totals->busy_ms -= totals->busy_ms / totals->calls;
+        totals->elapsed_s -= totals->elapsed_s / totals->calls;
+        totals->calls--;
+    }
+}
+
+uint64_t kinds_add(Kinds *kinds, int32_t group, uint64_t variant, const Instance *instance,
+                   const Totals *totals)
 {
     const uint64_t key = roll_up(instance->steps, instance->step_count,
                                  hash_mix(hash_mix(1, (uint64_t)group), variant));
@@ -190,4 +201,5 @@ void kinds_add(Kinds *kinds, int32_t group, uint64_t variant, const Instance *in
     }
     sample(kinds, kind, instance);
     make_room(kinds);
+    return key;
 }

@@ -61,8 +61,11 @@ typedef struct {
 
 Kinds kinds_new(void);
 void kinds_free(Kinds *kinds);
-/* Sets the steps' places. Instances with different `variant`s are of different kinds. */
-void kinds_add(Kinds *kinds, int32_t group, uint64_t variant, const Instance *instance,
-               const Totals *totals);
+/* Takes back one call, which was only the end of a transaction. */
+void kinds_retract(Kinds *kinds, uint64_t key);
+/* Sets the steps' places, and returns the kind's key. Instances with different `variant`s are of
+ * different kinds. */
+uint64_t kinds_add(Kinds *kinds, int32_t group, uint64_t variant, const Instance *instance,
+                   const Totals *totals);
 
 #endif

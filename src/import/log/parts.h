@@ -21,9 +21,10 @@ struct ServerLog {
     bool is_only_slow;
 };
 
-static inline bool server_log_has_group(const ServerLog *log, int32_t group)
+static inline bool server_log_has_kind(const ServerLog *log, const Kind *kind)
 {
-    return strcmp(log->traffic.groups.items[group].database, log->database) == 0;
+    return kind->totals.calls > 0 &&
+           strcmp(log->traffic.groups.items[kind->group].database, log->database) == 0;
 }
 
 /* Whether it is DDL, or a rare and long transaction. */

@@ -103,7 +103,7 @@ bool server_log_make_scripts(ServerLog *log, const ScenarioFile *trial, int32_t 
     int32_t count = 0;
     double total_ms = 0;
     for (const Kind *kind = kinds->items; kind < kinds->items + kinds->count; kind++) {
-        if (server_log_has_group(log, kind->group) && !kind_is_event(log, kind)) {
+        if (server_log_has_kind(log, kind) && !kind_is_event(log, kind)) {
             sorted[count++] = kind;
             total_ms += kind->totals.busy_ms;
         }

@@ -7,7 +7,9 @@
 #include <stdlib.h>
 
 enum { TABLE_SIZE = 1 << 15, MOST_HELD_BYTES = 32 << 20 };
-enum { MOST_SETTINGS = 4, LONGEST_SETTING = 200 };
+enum { MOST_SETTINGS = 4, LONGEST_SETTING = 200, MOST_EARLY = 32 };
+/* For so long, a COMMIT may end a transaction that began before the log. */
+#define EARLY_S 10.0
 /* Entries are written a little out of order. Further back, it is an earlier file. */
 #define MOST_DISORDER_S 5.0
 
@@ -27,6 +29,9 @@ typedef struct {
     Transaction transaction;
     bool awaits_duration;
     Totals ahead; /* parsing and binding of the next statement */
+    bool has_had_block;
+    uint64_t early[MOST_EARLY]; /* the kinds of its statements before that */
+    int32_t early_count;
     LastingSetting *settings;
     int32_t setting_count;
 } Session;
@@ -83,7 +88,11 @@ static void finish_transaction(Sessions *sessions, Session *session)
     } else if (!transaction->is_in_block || is_long) {
         const Instance instance = transaction_instance(transaction);
         transaction->totals.elapsed_s = fmax(0, transaction->end_s - transaction->start_s);
-        kinds_add(&traffic->kinds, session->group, is_long, &instance, &transaction->totals);
+        const uint64_t key =
+            kinds_add(&traffic->kinds, session->group, is_long, &instance, &transaction->totals);
+        if (!session->has_had_block && session->early_count < MOST_EARLY) {
+            session->early[session->early_count++] = key;
+        }
         count_call(group, session);
     }
     transaction_clear(transaction);
@@ -277,13 +286,24 @@ static void add_step(Session *session, Arrival *arrival)
     if (shape->verb != VERB_OTHER && shape->verb != VERB_EXECUTE) {
         transaction_add(transaction, arrival->step, arrival->sql, arrival->parameters);
     }
-    /* A transaction whose BEGIN came before the log began is not whole. */
-    if (ends && !transaction->is_in_block && transaction->names_schema &&
-        transaction->number != 0) {
-        transaction_clear(transaction);
-    }
+
     transaction->has_failed &= shape->verb != VERB_ROLLBACK_TO;
     transaction->is_in_block = shape->verb == VERB_BEGIN || (transaction->is_in_block && !ends);
+}
+
+/* A session whose first COMMIT has no BEGIN was in a transaction when the log began. */
+static void drop_early(Traffic *traffic, Session *session, const Arrival *arrival)
+{
+    const Verb verb = arrival->step.shape.verb;
+    const bool ends = verb == VERB_COMMIT || verb == VERB_ROLLBACK;
+    if (ends && !session->has_had_block && !arrival->step.same_message &&
+        arrival->entry->session != 0 && arrival->entry->time_s < traffic->first_s + EARLY_S) {
+        for (int32_t i = 0; i < session->early_count; i++) {
+            kinds_retract(&traffic->kinds, session->early[i]);
+        }
+        transaction_clear(&session->transaction);
+    }
+    session->has_had_block |= ends || verb == VERB_BEGIN;
 }
 
 static void take_statement(Sessions *sessions, Session *session, Arrival *arrival)
@@ -293,6 +313,7 @@ static void take_statement(Sessions *sessions, Session *session, Arrival *arriva
     const double spent_ms =
         arrival->step.same_message ? 0 : arrival->message->duration_ms + session->ahead.busy_ms;
     const double start_s = entry->time_s - spent_ms / 1000;
+    drop_early(sessions->traffic, session, arrival);
     if (!transaction->is_begun || !continues(transaction, arrival)) {
         finish_transaction(sessions, session);
         choose_group(sessions, session, entry);
