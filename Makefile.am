@@ -671,6 +671,7 @@ libpartsim_a_SOURCES = \
 	src/report/text/explanation_text.c src/report/text/explanation_text.h \
 	src/report/text/import_text.c src/report/text/import_text.h \
 	src/report/text/key_labels.c src/report/text/key_labels.h \
+	src/report/text/migration_data.c src/report/text/migration_data.h \
 	src/report/text/migration_text.c src/report/text/migration_text.h \
 	src/report/text/migration_words.c src/report/text/migration_words.h \
 	src/report/text/plan_text.c src/report/text/plan_text.h \

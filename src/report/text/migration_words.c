@@ -15,7 +15,7 @@ const char *statement_excerpt(Arena *arena, const char *sql, int32_t most_bytes)
     }
     const bool is_cut = text.length > (size_t)most_bytes;
     int length = is_cut ? most_bytes - 3 : (int)text.length;
-    while (is_cut && ((unsigned char)text.bytes[length] & 0xc0U) == 0x80 && length > 0) {
+    while (is_cut && ((unsigned char)text_string(&text)[length] & 0xc0U) == 0x80 && length > 0) {
         length--;
     }
     const char *excerpt =

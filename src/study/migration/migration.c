@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-enum { MAX_LOCK_TRIALS = 8, MOST_LOCKS_PER_TRANSACTION = 1 << 20 };
+enum { MOST_LOCKS_PER_TRANSACTION = 1000000 };
+static const double LOCK_PRECISION = 0.03;
 
 /* An implied COMMIT has no row, so the statement before it answers for it. */
 static void fold_impact(Impact *into, const Impact *commit)
@@ -105,21 +106,25 @@ static bool try_setting(const ScenarioFile *file, const Migration *migration, in
 }
 
 /* Clients need entries too, and more of them once a strong lock closes their fast path. So the
- * setting grows from what the statements need until a simulation passes. */
+ * setting grows from what the statements need until a simulation passes, and is then narrowed. */
 static bool find_least_locks(const ScenarioFile *file, Migration *migration, Error *error)
 {
-    int32_t setting = least_setting_for(migration->scenario, migration->harm.lock_table_need);
-    for (int32_t trial = 0; trial < MAX_LOCK_TRIALS && setting < MOST_LOCKS_PER_TRANSACTION;
-         trial++) {
+    double entries = 0;
+    for (int32_t i = 0; i < migration->question.file->steps.count; i++) {
+        entries = fmax(entries, migration->findings[i].own_lock_entries);
+    }
+    int32_t too_few = least_setting_for(migration->scenario, entries) - 1;
+    int32_t step = (int32_t)ceil(LOCK_PRECISION * too_few);
+    int32_t *enough = &migration->least_locks;
+    while (*enough == 0 ? too_few + step < MOST_LOCKS_PER_TRANSACTION
+                        : *enough - too_few > ceil(LOCK_PRECISION * too_few)) {
+        const int32_t setting = *enough == 0 ? too_few + step : too_few + (*enough - too_few) / 2;
         bool overflows = true;
         if (!try_setting(file, migration, setting, &overflows, error)) {
             return false;
         }
-        if (!overflows) {
-            migration->least_locks = setting;
-            break;
-        }
-        setting += (int32_t)ceil(setting * ldexp(0.02, trial));
+        *(overflows ? &too_few : enough) = setting;
+        step *= *enough == 0 ? 4 : 1;
     }
     return true;
 }

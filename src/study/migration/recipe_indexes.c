@@ -152,11 +152,11 @@ static void propose_for_create(Subject *subject, const char *sql)
 static void read_constraint(Arena *arena, const char *after_kind, NewIndex *made)
 {
     const char *columns = sql_find(after_kind, "(").start;
-    const char *end = sql_find(columns, "with using deferrable initially not").start;
-    const char *space = sql_find(end, "using deferrable initially not").start;
+    const char *options = sql_find(columns, "with using deferrable initially not").start;
+    const char *space = sql_find(options, "using deferrable initially not").start;
     const char *timing = sql_find(space, "deferrable initially not").start;
-    const char *parts[] = {sql_slice(arena, columns, end), sql_slice(arena, after_kind, columns),
-                           sql_slice(arena, end, space),
+    const char *parts[] = {sql_slice(arena, columns, options),
+                           sql_slice(arena, after_kind, columns), sql_slice(arena, options, space),
                            sql_slice(arena, sql_past(space, "using index"), timing)};
     made->definition = parts[0];
     for (int32_t i = 1; i < LENGTH_OF(parts); i++) {

@@ -60,13 +60,15 @@ static bool is_table(RelationKind kind)
 static uint8_t *asked_modes(const CommandEffect *effect, int32_t *count)
 {
     uint8_t *modes = NULL;
+    int32_t capacity = 0;
     for (int32_t i = 0; i < effect->action_count; i++) {
         const CommandAction *action = &effect->actions[i];
         if (action->kind == ACT_LOCK || action->kind == ACT_LOCK_FOR_SESSION) {
-            RESERVE(modes, *count, action->relation + 1);
+            RESERVE(modes, capacity, action->relation + 1);
             modes[action->relation] = (uint8_t)fmax(modes[action->relation], action->mode + 1);
         }
     }
+    *count = capacity;
     return modes;
 }
 

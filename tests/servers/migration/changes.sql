@@ -19,6 +19,7 @@ create unique index user_email_idx on "user" (email);
 alter table "user" add constraint has_plan foreign key (plan_id) references plans;
 alter table "user" add constraint one_serial unique (serial_no) deferrable initially deferred;
 commit;
+alter table "user" add column code text unique, add score integer check (score > 0) default 1;
 reindex index user_name_idx;
 drop index user_name_idx;
 alter table tags add primary key (id);
