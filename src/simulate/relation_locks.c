@@ -293,7 +293,7 @@ void relation_locks_end_transaction(Client *client)
     end_locker_waits(locks, client->id);
 }
 
-const LockManager *relation_locks_manager(const RelationLocks *locks)
+LockManager *relation_locks_manager(const RelationLocks *locks)
 {
     return locks != NULL ? locks->manager : NULL;
 }

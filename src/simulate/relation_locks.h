@@ -23,7 +23,7 @@ void relation_locks_end_transaction(Client *client);
 void relation_locks_end_script(Client *client);
 
 /* NULL if `locks` is. */
-const LockManager *relation_locks_manager(const RelationLocks *locks);
+LockManager *relation_locks_manager(const RelationLocks *locks);
 
 /* NULL, or the invariant that is broken: a conflict, or a lock that outlived its transaction. */
 const char *relation_locks_check(const RelationLocks *locks, bool all_ended);

@@ -24,7 +24,9 @@ double most_locks_held(const Result *result)
 /* A long stall moves the median too, but not the time outside the lock and the queues behind it. */
 static bool has_stall(const Result *result)
 {
-    const double locked_ms = time_split_waited_ms(&result->phases, RESOURCE_RELATION);
+    const double rows_ms =
+        result->event_count > 0 ? time_split_waited_ms(&result->phases, RESOURCE_ROW) : 0;
+    const double locked_ms = rows_ms + time_split_waited_ms(&result->phases, RESOURCE_RELATION);
     const double queued_ms = time_split_blamed_ms(&result->phases, BLAME_LOAD);
     const double usual_ms = fmin(result->p50_ms, result->latency_ms - locked_ms - queued_ms);
     return locked_ms > 0 && result->max_ms > STALL_MS &&

@@ -231,6 +231,27 @@ static void cycles_are_deadlocks(void **state)
     result_free(&result);
 }
 
+/* The holder of a row queues behind a LOCK, which waits for one who waits for that row. */
+static void a_cycle_through_a_queue_is_undone(void **state)
+{
+    (void)state;
+    Result result = {0};
+    simulate_into(
+        &result,
+        "[server]\nversion = 16\ndeadlock_timeout = 50ms\n[table t]\n[table u]\n"
+        "[script idle]\nsql = select 1\n[client]\nrate = 10\n[run]\nduration = 3s\n"
+        "[event holder]\nat = 100ms\n"
+        "sql = begin; update t set i1 = 1 where id = 5; select pg_sleep(0.5); "
+        "select 1 from u where id = 1; commit;\n"
+        "[event waiter]\nat = 200ms\n"
+        "sql = begin; select 1 from u where id = 1; update t set i1 = 1 where id = 5; commit;\n"
+        "[event strong]\nat = 300ms\nsql = begin; lock table u; commit;\n",
+        "");
+    assert_int_equal(result.status, STATUS_OK);
+    assert_near(result.events[2].longest_ms, 350, 0.05);
+    result_free(&result);
+}
+
 /* A real server holds six locks on 14, where the row's ON DELETE CASCADE runs. */
 static void a_moved_row_counts_as_deleted_up_to_14(void **state)
 {
@@ -283,6 +304,7 @@ int main(void)
         cmocka_unit_test(nowait_fails_as_often_as_two_draws_agree),
         cmocka_unit_test(timeouts_end_a_wait),
         cmocka_unit_test(cycles_are_deadlocks),
+        cmocka_unit_test(a_cycle_through_a_queue_is_undone),
         cmocka_unit_test(a_moved_row_counts_as_deleted_up_to_14),
         cmocka_unit_test(the_analytic_model_knows_of_hot_rows),
     };

@@ -56,7 +56,7 @@ static Proc *next_blocker(Frame *frame)
     return NULL;
 }
 
-void lock_manager_visit_blockers(const LockManager *manager, int32_t backend,
+void lock_manager_visit_blockers(const LockManager *manager, int32_t backend, bool with_queue,
                                  LockHolderVisitor *visit, void *context)
 {
     if (!lock_manager_is_waiting(manager, backend)) {
@@ -66,6 +66,24 @@ void lock_manager_visit_blockers(const LockManager *manager, int32_t backend,
     Frame frame = {.proc = proc, .next_holder = LIST_FIRST(&proc->awaited->lock->proclocks)};
     for (const Proc *holder = next_blocker(&frame); holder != NULL; holder = next_blocker(&frame)) {
         visit(context, holder->backend);
+    }
+    for (const Proc *ahead = TAILQ_FIRST(&proc->awaited->lock->queue); with_queue && ahead != proc;
+         ahead = TAILQ_NEXT(ahead, in_queue)) {
+        if (lock_modes_conflict(proc->awaited_mode, ahead->awaited_mode)) {
+            visit(context, ahead->backend);
+        }
+    }
+}
+
+void lock_manager_pass_queue(LockManager *manager, int32_t backend)
+{
+    Proc *proc = manager->procs[backend];
+    Lock *lock = proc->awaited->lock;
+    Frame frame = {.proc = proc, .next_holder = LIST_FIRST(&lock->proclocks)};
+    if (next_blocker(&frame) == NULL) {
+        TAILQ_REMOVE(&lock->queue, proc, in_queue);
+        TAILQ_INSERT_HEAD(&lock->queue, proc, in_queue);
+        lock_serve_queue(manager, lock);
     }
 }
 

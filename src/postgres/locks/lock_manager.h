@@ -52,9 +52,12 @@ typedef void LockHolderVisitor(void *context, int32_t backend);
 void lock_manager_visit_holders(const LockManager *manager, RelationId relation, LockMode mode,
                                 LockHolderVisitor *visit, void *context);
 
-/* Each backend that holds what this one waits for in a conflicting mode. */
-void lock_manager_visit_blockers(const LockManager *manager, int32_t backend,
+/* Each backend that holds what this one waits for in a conflicting mode, and if `with_queue`, each
+ * that waits ahead of it in one. */
+void lock_manager_visit_blockers(const LockManager *manager, int32_t backend, bool with_queue,
                                  LockHolderVisitor *visit, void *context);
+/* Grants a waiter its lock out of turn, unless a holder conflicts with it. */
+void lock_manager_pass_queue(LockManager *manager, int32_t backend);
 
 typedef struct {
     int32_t holdings;         /* pairs of a backend and a relation that it holds or awaits */

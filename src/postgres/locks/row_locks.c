@@ -187,23 +187,41 @@ static void meet(void *context, int32_t backend)
     }
 }
 
-static void meet_blockers(RowLocks *locks, const LockManager *relations, int32_t backend)
+static void meet_blockers(RowLocks *locks, const LockManager *relations, int32_t backend,
+                          bool with_queues)
 {
     const Holder *holder = &locks->holders[backend];
     if (holder->awaited != NULL) {
         meet(locks, (int32_t)(holder->blocker - locks->holders));
     } else if (relations != NULL) {
-        lock_manager_visit_blockers(relations, backend, meet, locks);
+        lock_manager_visit_blockers(relations, backend, with_queues, meet, locks);
     }
 }
 
-bool row_locks_is_deadlocked(RowLocks *locks, const LockManager *relations, int32_t backend)
+static bool is_on_cycle(RowLocks *locks, const LockManager *relations, int32_t backend,
+                        bool with_queues)
 {
     locks->searches++;
     locks->unfollowed_count = 0;
-    meet_blockers(locks, relations, backend);
+    meet_blockers(locks, relations, backend, with_queues);
     while (locks->unfollowed_count > 0) {
-        meet_blockers(locks, relations, locks->unfollowed[--locks->unfollowed_count]);
+        meet_blockers(locks, relations, locks->unfollowed[--locks->unfollowed_count], with_queues);
     }
     return locks->holders[backend].search == locks->searches;
+}
+
+bool row_locks_is_deadlocked(RowLocks *locks, LockManager *relations, int32_t backend)
+{
+    if (is_on_cycle(locks, relations, backend, false)) {
+        return true;
+    }
+    if (relations == NULL || !is_on_cycle(locks, relations, backend, true)) {
+        return false;
+    }
+    for (int32_t i = 0; i < locks->holder_count; i++) {
+        if (lock_manager_is_waiting(relations, i) && is_on_cycle(locks, relations, i, true)) {
+            lock_manager_pass_queue(relations, i);
+        }
+    }
+    return false;
 }

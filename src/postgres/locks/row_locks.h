@@ -23,7 +23,7 @@ bool row_locks_acquire(RowLocks *locks, int32_t backend, const RowClaim *claim);
 /* Cancels its wait too. Those who waited for it try again, the longest waiting first. */
 void row_locks_release_all(RowLocks *locks, int32_t backend);
 /* Whether it is on a cycle of waits for rows and for the relations of `relations`, which may be
- * NULL. */
-bool row_locks_is_deadlocked(RowLocks *locks, const LockManager *relations, int32_t backend);
+ * NULL. A cycle that is due only to the order of a queue is undone, which grants locks. */
+bool row_locks_is_deadlocked(RowLocks *locks, LockManager *relations, int32_t backend);
 
 #endif
