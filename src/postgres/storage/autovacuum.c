@@ -12,7 +12,8 @@ static const double FREEZE_MIN_AGE = 50e6;
 static const double FREEZE_MAX_AGE = 200e6;
 enum { HIT_COST = 1, DIRTY_COST = 20, USUAL_COST_LIMIT = 200, SAMPLE_ROWS_PER_TARGET = 300 };
 
-enum { MOST_ROUNDS = 60 };
+enum { MOST_ROUNDS = 60, MOST_STEPS = 100 };
+static const double STEP_FACTOR = 1.15;
 static const double TOLERANCE = 1e-3;
 
 typedef struct {
@@ -28,12 +29,15 @@ typedef struct {
     double awake_s;
     double heap_pages;
     double index_pages;
+    bool frees_rows; /* else the dead ones are left for a later pass */
 } Visit;
 
 typedef struct {
     Activity *activity;
     double due_s; /* the time between passes that the thresholds ask for */
-    Visit vacuum;
+    Visit vacuum; /* the mean one */
+    Visit longest;
+    double passes; /* for each of that kind */
     double analyze_every_s;
     Visit analyze;
 } Schedule;
@@ -119,15 +123,15 @@ static void move_pages(const Scheduler *scheduler, const Activity *activity, dou
         NS_PER_S;
 }
 
-static Visit vacuum_after(const Scheduler *scheduler, const Activity *activity, double span_s)
+static Visit vacuum_with(const Scheduler *scheduler, const Activity *activity, LeafChanges changes)
 {
     const Model *model = scheduler->traffic->model;
-    const LeafChanges changes = changes_in(scheduler, activity, span_s);
     const VacuumWork work = vacuum_work(model, &model->scenario->schema.tables[activity->table],
                                         activity->class, changes);
     Visit visit = {.work = {work.cpu_ns, 0, work.wal_bytes, work.dirtied_pages},
                    .heap_pages = work.heap_pages,
-                   .index_pages = work.index_pages};
+                   .index_pages = work.index_pages,
+                   .frees_rows = work.index_passes > 0 || activity->class->indexes->count == 0};
     /* A changed page far from the others takes a request of its own. */
     const double lone_pages =
         changes.scattered_pages *
@@ -136,6 +140,39 @@ static Visit vacuum_after(const Scheduler *scheduler, const Activity *activity, 
     move_pages(scheduler, activity, pages,
                fmax(1, pages / fmax(1, lone_pages + pages / JOINED_PAGES)), &visit);
     return visit;
+}
+
+/* Passes that inserts bring about may find too few dead rows to read the indexes for. Then one in
+ * so many does. Bloat is not modelled, so however late a pass is, it finds at most a whole leaf. */
+static void plan_passes(const Scheduler *scheduler, Schedule *schedule)
+{
+    const Activity *activity = schedule->activity;
+    const double span_s =
+        fmin(activity->vacuum_every_s,
+             fmax(schedule->due_s, activity->class->rows / activity->changed_rows_per_s));
+    schedule->passes = 1;
+    const LeafChanges one = changes_in(scheduler, activity, span_s);
+    schedule->vacuum = schedule->longest = vacuum_with(scheduler, activity, one);
+    if (schedule->longest.frees_rows || one.expired_rows + one.scattered_rows <= 0) {
+        return;
+    }
+    double passes = 1;
+    for (int32_t step = 0; !schedule->longest.frees_rows && step < MOST_STEPS; step++) {
+        passes *= STEP_FACTOR;
+        LeafChanges piled = changes_in(scheduler, activity, passes * span_s);
+        piled.new_rows = one.new_rows;
+        schedule->longest = vacuum_with(scheduler, activity, piled);
+    }
+    const Visit light =
+        vacuum_with(scheduler, activity,
+                    (LeafChanges){.new_rows = one.new_rows, .imaged_share = one.imaged_share});
+    const double share = 1 / passes;
+    Visit *mean = &schedule->vacuum;
+    *mean = (Visit){.asleep_s = share * schedule->longest.asleep_s + (1 - share) * light.asleep_s,
+                    .awake_s = share * schedule->longest.awake_s + (1 - share) * light.awake_s};
+    background_add(&mean->work, schedule->longest.work, share);
+    background_add(&mean->work, light.work, 1 - share);
+    schedule->passes = passes;
 }
 
 static Visit analyze(const Scheduler *scheduler, const Activity *activity)
@@ -180,7 +217,7 @@ static double overload(const Scheduler *scheduler, const Schedule *schedules, in
     return asleep + awake / workers;
 }
 
-/* A pass that comes late finds more to do, but never more than the whole leaf. */
+/* A pass that comes late finds more to do. Returns the workers that share the cost limit. */
 static double settle(const Scheduler *scheduler, Schedule *schedules, int32_t count)
 {
     const UpkeepSettings *settings = &scheduler->server->upkeep;
@@ -201,7 +238,7 @@ static double settle(const Scheduler *scheduler, Schedule *schedules, int32_t co
                 stretch * fmax(settings->naptime_ns / NS_PER_S,
                                time_to_reach(threshold, activity->changed_rows_per_s));
             if (isfinite(every_s)) {
-                schedule->vacuum = vacuum_after(scheduler, activity, every_s);
+                plan_passes(scheduler, schedule);
             }
         }
         const double load = overload(scheduler, schedules, count, &sharers);
@@ -229,7 +266,7 @@ void autovacuum_plan(const Traffic *traffic, Activities activities, VacuumClock 
     for (const Schedule *schedule = schedules; schedule < schedules + count; schedule++) {
         const Activity *activity = schedule->activity;
         const double leaves = extent_length(activity->leaves);
-        const double pass_s = schedule->vacuum.awake_s + sharers * schedule->vacuum.asleep_s;
+        const double pass_s = schedule->longest.awake_s + sharers * schedule->longest.asleep_s;
         TableUpkeep *table = &tables[activity->table];
         background_add(&work[activity->table], schedule->vacuum.work,
                        leaves / activity->vacuum_every_s);
@@ -238,11 +275,11 @@ void autovacuum_plan(const Traffic *traffic, Activities activities, VacuumClock 
         table->vacuumed_leaves += pass_s > 0 ? leaves : 0;
         if (pass_s > table->vacuum_s) {
             table->vacuum_s = pass_s;
-            table->vacuum_every_s = activity->vacuum_every_s;
-            table->heap_pages = schedule->vacuum.heap_pages;
-            table->index_pages = schedule->vacuum.index_pages;
-            table->lateness = activity->vacuum_every_s / schedule->due_s;
+            table->vacuum_every_s = activity->vacuum_every_s * schedule->passes;
+            table->heap_pages = schedule->longest.heap_pages;
+            table->index_pages = schedule->longest.index_pages;
         }
+        table->lateness = fmax(table->lateness, activity->vacuum_every_s / schedule->due_s);
     }
     free(schedules);
 }

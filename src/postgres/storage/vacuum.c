@@ -7,7 +7,12 @@
 /* Vacuum reads through a shorter run of all-visible pages than this, to keep the read-ahead going.
  */
 enum { SKIPPED_RUN_PAGES = 32 };
-enum { RADIX_PAGE_BYTES = 16, MOST_ARRAY_BYTES = 1 << 30, TOAST_ENTRIES_PER_PAGE = 366 };
+enum {
+    RADIX_PAGE_BYTES = 16,
+    MOST_ARRAY_BYTES = 1 << 30,
+    MOST_BYPASSED_BYTES = 32 << 20,
+    TOAST_ENTRIES_PER_PAGE = 366
+};
 
 static const double BYPASS_PAGE_SHARE = 0.02;
 
@@ -81,19 +86,16 @@ static void scan_heap(Pass *pass)
 static double index_passes(const Pass *pass)
 {
     const int32_t *mechanisms = pass->model->mechanisms;
-    const double memory_bytes = pass->model->scenario->server.maintenance_work_mem_bytes;
-    if (mechanisms[MECHANISM_INDEX_VACUUM] == INDEX_VACUUM_MANY_DEAD &&
-        pass->dead_pages < BYPASS_PAGE_SHARE * pass->leaf->pages) {
-        return 0;
-    }
-    if (pass->dead_rows < 1) {
-        return 0;
-    }
-    if (mechanisms[MECHANISM_DEAD_ROW_STORE] == DEAD_ROWS_ARRAY) {
-        return ceil(pass->dead_rows * ROW_ADDRESS_BYTES / fmin(memory_bytes, MOST_ARRAY_BYTES));
-    }
-    /* Each page has a bit for each of its rows. */
-    return ceil(pass->dead_pages * (RADIX_PAGE_BYTES + pass->rows_per_page / 8) / memory_bytes);
+    const bool is_array = mechanisms[MECHANISM_DEAD_ROW_STORE] == DEAD_ROWS_ARRAY;
+    const double memory_bytes = fmin(pass->model->scenario->server.maintenance_work_mem_bytes,
+                                     is_array ? MOST_ARRAY_BYTES : INFINITY);
+    /* In the tree, each page has a bit for each of its rows. */
+    const double bytes = is_array ? pass->dead_rows * ROW_ADDRESS_BYTES
+                                  : pass->dead_pages * (RADIX_PAGE_BYTES + pass->rows_per_page / 8);
+    const bool is_bypassed = mechanisms[MECHANISM_INDEX_VACUUM] == INDEX_VACUUM_MANY_DEAD &&
+                             pass->dead_pages < BYPASS_PAGE_SHARE * pass->leaf->pages &&
+                             bytes < fmin(memory_bytes, MOST_BYPASSED_BYTES);
+    return is_bypassed || pass->dead_rows < 1 ? 0 : ceil(bytes / memory_bytes);
 }
 
 static void clean_index(Pass *pass, int32_t position)
