@@ -104,6 +104,7 @@ benchmarks_queue_engine_LDADD = libpartsim.a
 benchmarks_queue_lindley_LDADD =
 benchmarks_schema_load_LDADD = libpartsim.a
 tests_servers_rewrite_ddl_LDADD = libpartsim.a
+tests_servers_run_commands_LDADD = libpartsim.a
 benchmarks_queue_simgrid_LDADD = -lsimgrid
 CLEANFILES += $(EXTRA_PROGRAMS)
 EXTRA_DIST += src/postgres/locks/README.md src/postgres/session/README.md
@@ -253,9 +254,9 @@ check-servers: partsim$(EXEEXT)
 			$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(server_tests)' check_PROGRAMS= VERBOSE=1 || status=1; \
 	done; exit $$status
 
-# A program that tests/servers/schema.test runs, and that is no test itself.
-EXTRA_PROGRAMS += tests/servers/rewrite_ddl
-check_DATA = tests/servers/rewrite_ddl$(EXEEXT)
+# Programs that tests/servers/schema.test and commands.test run, and that are no tests themselves.
+EXTRA_PROGRAMS += tests/servers/rewrite_ddl tests/servers/run_commands
+check_DATA = tests/servers/rewrite_ddl$(EXEEXT) tests/servers/run_commands$(EXEEXT)
 
 check_LIBRARIES = tests/fuzz/libharness.a
 tests_fuzz_libharness_a_SOURCES = $(workload_support) \
@@ -495,7 +496,7 @@ libpartsim_a_SOURCES = \
 	src/postgres/catalog/leaf_set.c src/postgres/catalog/leaf_set.h \
 	src/postgres/catalog/model.c src/postgres/catalog/model.h \
 	src/postgres/cost/command_costs.def \
-	src/postgres/cost/command_rules.h \
+	src/postgres/cost/command_rules.c src/postgres/cost/command_rules.h \
 	src/postgres/cost/contention_costs.def \
 	src/postgres/cost/costs.c src/postgres/cost/costs.h \
 	src/postgres/cost/counter_costs.c src/postgres/cost/counter_costs.h \
@@ -766,6 +767,26 @@ libpartsim_a_SOURCES = \
 	src/schema/calendar.c src/schema/calendar.h \
 	src/schema/change/effect.h \
 	src/schema/change/freeze.c \
+	src/schema/change/rules/alter_table.c \
+	src/schema/change/rules/change.c src/schema/change/rules/change.h \
+	src/schema/change/rules/columns.c src/schema/change/rules/columns.h \
+	src/schema/change/rules/constraints.c src/schema/change/rules/constraints.h \
+	src/schema/change/rules/create.c \
+	src/schema/change/rules/drop.c \
+	src/schema/change/rules/indexes.c \
+	src/schema/change/rules/keys.c src/schema/change/rules/keys.h \
+	src/schema/change/rules/maintenance.c \
+	src/schema/change/rules/others.c \
+	src/schema/change/rules/partitions.c src/schema/change/rules/partitions.h \
+	src/schema/change/rules/proof.c src/schema/change/rules/proof.h \
+	src/schema/change/rules/queries.c src/schema/change/rules/queries.h \
+	src/schema/change/rules/removal.c src/schema/change/rules/removal.h \
+	src/schema/change/rules/rules.h \
+	src/schema/change/rules/run.c \
+	src/schema/change/rules/statements.h \
+	src/schema/change/rules/storage.c src/schema/change/rules/storage.h \
+	src/schema/change/rules/undo.c src/schema/change/rules/undo.h \
+	src/schema/change/rules/values.c src/schema/change/rules/values.h \
 	src/schema/change/run.h \
 	src/schema/change/state.c src/schema/change/state.h \
 	src/schema/change/state_objects.c src/schema/change/state_objects.h \

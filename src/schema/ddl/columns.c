@@ -24,13 +24,34 @@ static DdlRelation *sequence_named(DdlReader *reader, QualifiedName written)
                : relation_create(reader, DDL_SEQUENCE, name);
 }
 
+static bool set_owner(DdlReader *reader, DdlRelation *sequence, const json_t *options)
+{
+    for (int32_t i = 0; i < list_length(options); i++) {
+        const json_t *option = node_get(list_item(options, i), "DefElem");
+        const json_t *names = node_items(node_get(option, "arg"));
+        const char *schema = node_name(names, 2);
+        const QualifiedName table = {*schema != '\0' ? schema : NULL, node_name(names, 1)};
+        if (node_says(option, "defname", "owned_by")) {
+            const int32_t found = name_find_anywhere(reader, NAME_OF_RELATION, table);
+            sequence->owner = found >= 0 ? reader->relations[found] : NULL;
+        }
+    }
+    return true;
+}
+
 bool columns_create_sequence(DdlReader *reader, const json_t *body)
 {
     DdlRelation *sequence = sequence_named(reader, name_of_range(node_get(body, "sequence")));
     if (sequence != NULL) {
         sequence->owner = NULL;
     }
-    return sequence != NULL;
+    return sequence != NULL && set_owner(reader, sequence, node_get(body, "options"));
+}
+
+bool columns_alter_sequence(DdlReader *reader, const json_t *body)
+{
+    DdlRelation *sequence = relation_find(reader, name_of_range(node_get(body, "sequence")));
+    return sequence == NULL || set_owner(reader, sequence, node_get(body, "options"));
 }
 
 static bool give_own_sequence(DdlReader *reader, const DdlRelation *table, DdlColumn *column,

@@ -15,6 +15,7 @@ bool columns_drop(DdlReader *reader, DdlRelation *table, const char *name);
 bool columns_rename(DdlReader *reader, DdlRelation *table, const char *from, const char *to);
 /* Reads CREATE SEQUENCE. */
 bool columns_create_sequence(DdlReader *reader, const json_t *body);
+bool columns_alter_sequence(DdlReader *reader, const json_t *body);
 
 /* The bits of a TableLikeClause's options. */
 enum {

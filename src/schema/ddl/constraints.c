@@ -47,7 +47,7 @@ static Words primary_key_of(Arena *arena, const DdlRelation *table)
     return columns;
 }
 
-static bool is_unique_in(const DdlRelation *table, Words columns)
+int32_t constraints_unique_index(const DdlRelation *table, Words columns)
 {
     for (int32_t i = 0; i < table->index_count; i++) {
         const DdlIndex *index = &table->indexes[i];
@@ -59,10 +59,10 @@ static bool is_unique_in(const DdlRelation *table, Words columns)
                       name_position(columns, index->parts[j].column) >= 0;
         }
         if (matches) {
-            return true;
+            return i;
         }
     }
-    return false;
+    return NO_INDEX;
 }
 
 static bool check_referenced(DdlReader *reader, const DdlForeignKey *key)
@@ -77,7 +77,7 @@ static bool check_referenced(DdlReader *reader, const DdlForeignKey *key)
                            key->columns.count, key->referenced_columns.count, referenced);
     }
     return relation_require_columns(reader, key->referenced, key->referenced_columns) &&
-           (is_unique_in(key->referenced, key->referenced_columns) ||
+           (constraints_unique_index(key->referenced, key->referenced_columns) != NO_INDEX ||
             reader_fail(reader,
                         "table %s has no primary key or unique index on the columns that a "
                         "foreign key references",
@@ -98,12 +98,12 @@ static bool add_foreign_key(DdlReader *reader, DdlRelation *table, const json_t 
         .key = {.name = reader_word(reader, constraint, "conname"),
                 .on_delete = action_of(constraint, "fk_del_action"),
                 .on_update = action_of(constraint, "fk_upd_action"),
-                .is_deferred = is_deferred || node_flag(constraint, "initdeferred")},
+                .is_deferred = is_deferred || node_flag(constraint, "initdeferred"),
+                /* CREATE TABLE validates every constraint, since the table is empty. */
+                .is_not_valid = node_flag(constraint, "skip_validation") &&
+                                sql_after(reader->sql, "create") == NULL},
         .columns = reader_words(reader, node_get(constraint, "fk_attrs")),
-        .referenced_columns = reader_words(reader, node_get(constraint, "pk_attrs")),
-        /* CREATE TABLE validates every constraint, since the table is empty. */
-        .is_valid =
-            !node_flag(constraint, "skip_validation") || sql_after(reader->sql, "create") != NULL};
+        .referenced_columns = reader_words(reader, node_get(constraint, "pk_attrs"))};
     if (column != NULL) {
         words_add(reader->arena, &key.columns, column);
     }
@@ -282,7 +282,7 @@ void constraints_validate(DdlRelation *table, const char *name)
     }
     const int32_t key = constraints_find_key(table, name);
     if (key >= 0) {
-        table->foreign_keys[key].is_valid = true;
+        table->foreign_keys[key].key.is_not_valid = false;
     }
 }
 

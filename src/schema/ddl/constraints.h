@@ -9,6 +9,8 @@
 bool constraints_add(DdlReader *reader, DdlRelation *table, const json_t *elements, bool recurses);
 /* Among the table's own foreign keys; -1 if it has none of that name. */
 int32_t constraints_find_key(const DdlRelation *table, const char *name);
+/* The oldest index that makes those columns unique, or NO_INDEX. */
+int32_t constraints_unique_index(const DdlRelation *table, Words columns);
 /* Whether one of them can stand for the other on a partition. */
 bool constraints_keys_match(const DdlForeignKey *left, const DdlForeignKey *right);
 /* Returns whether there was one. */

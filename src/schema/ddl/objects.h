@@ -72,7 +72,6 @@ typedef struct {
     Words columns;
     DdlRelation *referenced;
     Words referenced_columns;
-    bool is_valid;
 } DdlForeignKey;
 
 typedef struct {

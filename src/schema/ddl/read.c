@@ -82,6 +82,7 @@ bool reader_apply_node(DdlReader *reader, const json_t *node)
         {"CreateStmt", tables_create},
         {"IndexStmt", indexes_create},
         {"CreateSeqStmt", columns_create_sequence},
+        {"AlterSeqStmt", columns_alter_sequence},
         {"CreateForeignTableStmt", tables_create},
         {"ViewStmt", views_create},
         {"CreateTableAsStmt", views_create_table},

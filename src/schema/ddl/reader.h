@@ -37,6 +37,7 @@ typedef struct {
 
     Repeats repeats;
 
+    bool has_other_time_zone; /* than UTC, after a SET */
     Words schemas;
     Words search_path;
     Words application_path; /* the search path that clients are taken to have */

@@ -16,7 +16,7 @@ static bool alters_nothing_of_note(const char *sql)
     const bool moves =
         sql_after(action, "rename") != NULL || sql_after(action, "set schema") != NULL;
     if (token_is(kind, "index sequence domain schema")) {
-        return !moves;
+        return !moves && !sql_has(action, "owned");
     }
     if (token_is(kind, "database role user")) {
         return !sql_has(action, "search_path");

@@ -40,8 +40,13 @@ static Words values_of(DdlReader *reader, const json_t *setting)
 bool session_set(DdlReader *reader, const json_t *body)
 {
     const Words values = values_of(reader, body);
-    if (node_says(body, "name", "timezone") && values.count > 0 &&
-        strcasestr(values.items[0], "utc") == NULL && strcasestr(values.items[0], "gmt") == NULL) {
+    const bool sets_zone = node_says(body, "name", "timezone");
+    if (sets_zone) {
+        reader->has_other_time_zone = values.count > 0 &&
+                                      strcasestr(values.items[0], "utc") == NULL &&
+                                      strcasestr(values.items[0], "gmt") == NULL;
+    }
+    if (sets_zone && reader->has_other_time_zone) {
         reader_warn(reader, "times that name no zone are read as UTC, whatever the setting");
     }
     return (!node_says(body, "name", "search_path") && !node_says(body, "kind", "VAR_RESET_ALL")) ||
