@@ -260,6 +260,7 @@ check_DATA = tests/servers/rewrite_ddl$(EXEEXT) tests/servers/run_commands$(EXEE
 
 check_LIBRARIES = tests/fuzz/libharness.a
 tests_fuzz_libharness_a_SOURCES = $(workload_support) \
+	tests/fuzz/export.c \
 	tests/fuzz/formats.c \
 	tests/fuzz/harness.c \
 	tests/fuzz/harness.h \

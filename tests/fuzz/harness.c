@@ -8,6 +8,7 @@
 
 static const Harness HARNESSES[] = {
     {"csv", fuzz_csv},
+    {"export", fuzz_export},
     {"ini", fuzz_ini},
     {"log", fuzz_log},
     {"migration", fuzz_migration},

@@ -20,6 +20,7 @@ void harness_require(bool holds, const char *property);
 #define REQUIRE(property) harness_require(property, #property)
 
 bool fuzz_csv(const char *text, Error *error);
+bool fuzz_export(const char *text, Error *error);
 bool fuzz_ini(const char *text, Error *error);
 bool fuzz_log(const char *text, Error *error);
 bool fuzz_migration(const char *text, Error *error);
