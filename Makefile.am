@@ -141,6 +141,7 @@ server_tests = \
 	tests/servers/import.test \
 	tests/servers/lock-counts.test \
 	tests/servers/measure-schema.test \
+	tests/servers/measure-storage.test \
 	tests/servers/measure.test \
 	tests/servers/migration.test \
 	tests/servers/plan-trees.test \
