@@ -36,6 +36,7 @@ class Effect:
         self.objects = 0
         self.work = {kind: Counter() for kind in WORK}
         self.sees_scans = True
+        self.old_tables = set()
 
 
 def _relations(connection):
@@ -75,7 +76,7 @@ def observe(connection, sql, in_block):
             effect.work["scan"][label] += 1
         if kind == "i" and label.startswith("index of ") and file not in old_files:
             effect.work["build"][label[len("index of ") :]] += 1
-    effect.old_tables = {label for _, _, _, label in before.values()}
+    effect.old_tables = {label for oid, (_, _, _, label) in known.items() if oid in before}
     return effect
 
 
@@ -136,8 +137,9 @@ def compare(real, model):
         predicted = sum(model.locks.values()) + model.objects
         is_near = abs(predicted - total) <= max(2, 0.05 * total)
         found["entries"] = "" if is_near else f"{total} with {real.objects} objects, not {predicted} with {model.objects}"
-    for kind in "rewrite", "build":
-        found[kind] = _difference(real.work[kind], model.work[kind])
+    old = Counter({table: count for table, count in model.work["rewrite"].items() if table in real.old_tables})
+    found["rewrite"] = _difference(real.work["rewrite"], old)
+    found["build"] = _difference(real.work["build"], model.work["build"])
     # The check of a foreign key is a query, which on empty tables may read neither side.
     if real.sees_scans and not model.work["key"] and not model.unmodelled:
         read = set(model.work["scan"] + model.work["build"]) & real.old_tables

@@ -12,6 +12,7 @@ COLUMNS = [
     "at timestamp",
     "mood mood",
 ]
+TOUCH = "create function touch() returns trigger language plpgsql as $$ begin return new; end $$"
 INDEXES = ["({})", "({}, id)", "(id) where {} is not null", "(({} is null))", "({} desc)"]
 
 
@@ -32,7 +33,7 @@ class RandomSchema:
         self.ddl = [
             "create type mood as enum ('calm', 'wild')",
             "create domain positive as integer check (value > 0)",
-            "create function touch() returns trigger language plpgsql as $$ begin return new; end $$",
+            TOUCH,
             "create function draw() returns integer language plpgsql as $$ begin return 1; end $$",
             "create function one() returns integer language sql as $$ select 1 $$",
         ]

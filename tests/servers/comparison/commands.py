@@ -1,6 +1,6 @@
 """Random DDL for a schema as it is now. Some of it is wrong on purpose, or too new for the server."""
 
-from .command_schemas import INDEXES, bound
+from .command_schemas import INDEXES, TOUCH, bound
 
 NEW_COLUMNS = [
     "text", "integer", "varchar(20) default 'x'", "boolean not null default false", "timestamptz default now()",
@@ -308,7 +308,8 @@ class Commands:
         return self.rng.choice([
             f"alter type mood add value '{self.new('label')}'", f"create type {self.new('kind')} as enum ('x')",
             f"create function {self.new('f')}() returns bigint language sql as $$ select count(*) from {table.name} $$",
-            f"drop type mood{self.maybe(' cascade', 0.2)}", f"drop function touch(){self.maybe(' cascade', 0.2)}",
+            [f"drop type mood{self.maybe(' cascade', 0.2)}", "create type mood as enum ('calm')"],
+            [f"drop function touch(){self.maybe(' cascade', 0.2)}", TOUCH],
             f"alter domain positive add constraint {self.new('rule')} check (value < 100)",
             f"do $$ begin alter table {table.name} add column {self.new('c')} text; exception when duplicate_column then null; end $$"])
 

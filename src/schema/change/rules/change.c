@@ -147,6 +147,13 @@ void hold_partitions(Change *change, const DdlRelation *top, LockMode mode)
     }
 }
 
+void hold_ancestors(Change *change, const DdlRelation *table)
+{
+    for (table = partition_parent(table); table != NULL; table = partition_parent(table)) {
+        hold(change, table, LOCK_ACCESS_SHARE);
+    }
+}
+
 void hold_objects(Change *change, int32_t count)
 {
     if (count > 0) {

@@ -88,6 +88,8 @@ void hold_toast(Change *change, const DdlRelation *table, LockMode mode);
 void hold_tree(Change *change, const DdlRelation *top, LockMode mode);
 /* The same, but not with children by inheritance. */
 void hold_partitions(Change *change, const DdlRelation *top, LockMode mode);
+/* The server reads those above a partition when it works out the partition's constraint. */
+void hold_ancestors(Change *change, const DdlRelation *table);
 void hold_objects(Change *change, int32_t count);
 /* A server may lock what a new object depends on, unless it has a lock on that already. */
 void hold_dependency(Change *change, RelationNumber relation);

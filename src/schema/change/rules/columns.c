@@ -55,12 +55,12 @@ static bool must_recurse(Change *change, const Alteration *command)
                   command->table->name.name);
 }
 
-static void alter_reached(Change *change, const Alteration *command, LockMode mode)
+static void alter_reached(Change *change, const Alteration *command)
 {
     const DdlRelation *top = command->table;
     for (const DdlRelation *at = top; at != NULL;
          at = command->recurses ? relation_walk(top, at) : NULL) {
-        hold(change, at, mode);
+        hold(change, at, change->mode);
         act_alter(change, at);
     }
 }
@@ -92,7 +92,7 @@ bool column_rule_add(Change *change, const Alteration *command)
         !alteration_apply(command)) {
         return false;
     }
-    alter_reached(change, command, LOCK_ACCESS_EXCLUSIVE);
+    alter_reached(change, command);
     const DdlColumn *column = relation_column(table, name);
     const json_t *generated = constraint_of(definition, "CONSTR_GENERATED");
     const json_t *written = node_get(constraint_of(definition, "CONSTR_DEFAULT"), "raw_expr");
@@ -193,7 +193,7 @@ bool column_rule_drop(Change *change, const Alteration *command)
         }
     }
     hold_tree(change, table, LOCK_ACCESS_EXCLUSIVE);
-    return alteration_apply(command);
+    return removal_drop_policies_on(change, table, name, cascades) && alteration_apply(command);
 }
 
 static bool is_in_partition_key(const DdlRelation *table, const char *column)
@@ -221,9 +221,11 @@ static bool may_retype(Change *change, const Alteration *command)
                           "column %s is in the partition key of %s, so its type cannot change",
                           name, at->name.name);
         }
-        if (user_of(at, name) != NULL) {
+        const char *user = user_of(at, name);
+        user = user == NULL && at == table ? removal_policy_on(change, table, name) : user;
+        if (user != NULL) {
             return refuse(change, "the type of column %s cannot change while %s uses it", name,
-                          user_of(at, name));
+                          user);
         }
     }
     return must_recurse(change, command);
@@ -272,14 +274,16 @@ bool column_rule_retype(Change *change, const Alteration *command)
     if (!alteration_apply(command)) {
         return false;
     }
-    alter_reached(change, command, LOCK_ACCESS_EXCLUSIVE);
+    alter_reached(change, command);
     if (old.column.identity != IDENTITY_NONE) {
         hold(change, old.sequence, LOCK_SHARE_ROW_EXCLUSIVE);
         hold(change, old.sequence, LOCK_ROW_EXCLUSIVE);
     }
     mark_tree(change, table, retyping == RETYPE_REWRITE, false);
-    constraint_rule_remake(change, table, command->name, retyping == RETYPE_IN_PLACE);
-    return true;
+    if (old.sequence != NULL) {
+        hold_dependency(change, state_number(change->state, old.sequence));
+    }
+    return constraint_rule_remake(change, table, command->name, retyping == RETYPE_IN_PLACE);
 }
 
 static bool may_allow_nulls(Change *change, const Alteration *command)
@@ -317,7 +321,7 @@ bool column_rule_null(Change *change, const Alteration *command)
     }
     if (!change->rules->has_not_null_constraints ||
         relation_is_not_null(command->table, command->name)) {
-        alter_reached(change, command, LOCK_ACCESS_EXCLUSIVE);
+        alter_reached(change, command);
     }
     return alteration_apply(command);
 }
@@ -373,9 +377,7 @@ bool column_rule_set(Change *change, const Alteration *command)
                       "column %s is generated or an identity, so it has no default to change",
                       command->name);
     }
-    alter_reached(change, command,
-                  strcmp(kind, "SetStatistics") == 0 ? LOCK_SHARE_UPDATE_EXCLUSIVE
-                                                     : LOCK_ACCESS_EXCLUSIVE);
+    alter_reached(change, command);
     if (is_default && (column->column.default_sql != NULL || column->sequence != NULL)) {
         for (const DdlRelation *at = command->table; at != NULL;
              at = command->recurses ? relation_walk(command->table, at) : NULL) {

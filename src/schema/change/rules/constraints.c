@@ -382,34 +382,37 @@ static void remake_index(Change *change, const DdlRelation *table, int32_t posit
     }
 }
 
-static void remake_keys(Change *change, const DdlRelation *table, const char *column, bool checks)
+static bool remake_key(Change *change, const DdlRelation *table, const DdlForeignKey *key,
+                       bool checks)
 {
-    for (int32_t i = 0; i < table->foreign_key_count; i++) {
-        const DdlForeignKey *key = &table->foreign_keys[i];
-        if (name_position(key->columns, column) >= 0 && !keys_is_attached(table, key)) {
-            keys_remove(change, table, key);
-            (void)keys_add(change, table, key, checks);
-        }
-    }
-    const KeyUses uses = table->dependent_count > 0 ? keys_to(change, table) : (KeyUses){0};
-    for (int32_t i = 0; i < uses.count; i++) {
-        const KeyUse use = uses.items[i];
-        if (use.key->referenced == table &&
-            name_position(use.key->referenced_columns, column) >= 0) {
-            keys_remove(change, use.table, use.key);
-            (void)keys_add(change, use.table, use.key, checks);
-        }
-    }
+    keys_remove(change, table, key);
+    return keys_add(change, table, key, checks);
 }
 
-void constraint_rule_remake(Change *change, const DdlRelation *table, const char *column,
+static bool remake_keys(Change *change, const DdlRelation *table, const char *column, bool checks)
+{
+    bool ok = true;
+    for (int32_t i = 0; ok && i < table->foreign_key_count; i++) {
+        const DdlForeignKey *key = &table->foreign_keys[i];
+        ok = name_position(key->columns, column) < 0 || keys_is_attached(table, key) ||
+             remake_key(change, table, key, checks);
+    }
+    const KeyUses uses = table->dependent_count > 0 ? keys_to(change, table) : (KeyUses){0};
+    for (int32_t i = 0; ok && i < uses.count; i++) {
+        const KeyUse use = uses.items[i];
+        ok = use.key->referenced != table ||
+             name_position(use.key->referenced_columns, column) < 0 ||
+             remake_key(change, use.table, use.key, checks);
+    }
+    return ok;
+}
+
+bool constraint_rule_remake(Change *change, const DdlRelation *table, const char *column,
                             bool keeps_order)
 {
     const DdlColumn *retyped = relation_column(table, column);
     for (const DdlRelation *at = table; at != NULL; at = relation_walk(table, at)) {
-        hold_objects(change,
-                     retyped->column.default_sql != NULL ||
-                         (retyped->sequence != NULL && retyped->column.identity == IDENTITY_NONE));
+        hold_objects(change, removal_column_objects(change, at, retyped));
         for (int32_t i = 0; i < at->index_count; i++) {
             if (indexes_use_column(&at->indexes[i], column)) {
                 remake_index(change, at, i, keeps_order);
@@ -425,6 +428,10 @@ void constraint_rule_remake(Change *change, const DdlRelation *table, const char
                 }
             }
         }
-        remake_keys(change, at, column, !keeps_order);
     }
+    bool ok = true;
+    for (const DdlRelation *at = table; ok && at != NULL; at = relation_walk(table, at)) {
+        ok = remake_keys(change, at, column, !keeps_order);
+    }
+    return ok;
 }

@@ -1,6 +1,5 @@
 /* DROP and TRUNCATE. */
 #include "schema/change/rules/keys.h"
-#include "schema/change/rules/partitions.h"
 #include "schema/change/rules/removal.h"
 #include "schema/change/rules/statements.h"
 #include "schema/change/rules/storage.h"
@@ -42,25 +41,32 @@ static bool name_relation(Change *change, const char *kind, QualifiedName name)
 }
 
 /* A key to a partitioned table depends on each partition, and goes as a whole with any. */
-static bool drop_keys_to_partitions(Change *change)
+static bool drop_keys_to_partition(Change *change, const DdlRelation *was)
+{
+    const KeyUses uses = relation_is_partition(was) ? keys_to(change, was->parent) : (KeyUses){0};
+    bool ok = true;
+    for (int32_t i = uses.count - 1; ok && i >= 0; i--) {
+        const KeyUse use = uses.items[i];
+        ok = removal_allows(change, cascades(change), was->name.name, use.key->key.name) &&
+             removal_drop_key(change, use.table, use.key);
+    }
+    return ok;
+}
+
+/* What depends on the dropped relations, and the reader leaves in place. */
+static bool drop_dependents(Change *change)
 {
     const int32_t count = change->kept_count;
-    for (int32_t i = 0; i < count; i++) {
+    bool ok = true;
+    for (int32_t i = 0; ok && i < count; i++) {
         const DdlRelation *was = &change->kept[i]->before;
-        if (!change->kept[i]->relation->is_dropped || was->is_dropped || was->parent == NULL ||
-            !is_partitioned(was->parent) || was->parent->is_dropped) {
-            continue;
-        }
-        const KeyUses uses = keys_to(change, was->parent);
-        for (int32_t j = uses.count - 1; j >= 0; j--) {
-            const KeyUse use = uses.items[j];
-            if (!removal_allows(change, cascades(change), was->name.name, use.key->key.name) ||
-                !removal_drop_key(change, use.table, use.key)) {
-                return false;
-            }
+        if (change->kept[i]->relation->is_dropped && !was->is_dropped &&
+            (was->parent == NULL || !was->parent->is_dropped)) {
+            ok = drop_keys_to_partition(change, was) &&
+                 removal_drop_policies_on(change, was, NULL, cascades(change));
         }
     }
-    return true;
+    return ok;
 }
 
 static bool name_part(Change *change, const json_t *names)
@@ -121,7 +127,7 @@ bool rule_drop(Change *change)
     }
     if (!change_apply(change) ||
         (is_searched && !removal_allows(change, may_cascade, "it", removal_first(change))) ||
-        !drop_keys_to_partitions(change) || !removal_drop_sequences(change, may_cascade)) {
+        !drop_dependents(change) || !removal_drop_sequences(change, may_cascade)) {
         return false;
     }
     if (!node_flag(change->body, "concurrent")) {

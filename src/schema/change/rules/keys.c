@@ -102,8 +102,6 @@ static void make_triggers(Change *change, const DdlRelation *table, const DdlRel
         hold(change, table, LOCK_SHARE_ROW_EXCLUSIVE);
         hold(change, other, LOCK_ACCESS_SHARE);
     }
-    /* The triggers depend on the constraint, and those of partitions on these triggers. */
-    hold_dependencies(change, is_partitioned(table) ? 1 + TRIGGERS_OF_A_SIDE : 1);
     act_alter(change, table);
 }
 
@@ -167,6 +165,9 @@ static void adopt(Change *change, const DdlRelation *partition, const DdlForeign
         }
         objects += keys_objects_on(change, at);
     }
+    if (top->first_child != NULL && is_partitioned(top) && change->rules->locks_all_partners) {
+        hold(change, partition, LOCK_ACCESS_EXCLUSIVE);
+    }
     hold_objects(change, objects);
     act_alter(change, partition);
 }
@@ -184,6 +185,7 @@ static void give_key(Change *change, const DdlRelation *table, const DdlForeignK
         return;
     }
     hold_key_index(change, key->referenced, key);
+    hold_dependencies(change, 1);
     make_triggers(change, table, key->referenced);
     if (checks_rows) {
         check_later(change, table, key);
@@ -193,6 +195,17 @@ static void give_key(Change *change, const DdlRelation *table, const DdlForeignK
         hold(change, child, LOCK_SHARE_ROW_EXCLUSIVE);
         give_key(change, child, key, true, checks_rows);
     }
+}
+
+/* Whether the referenced index's equality takes such a value as it is. */
+static bool is_comparable(SqlType own, SqlType referenced)
+{
+    if (type_is_number(own.kind) && type_is_number(referenced.kind)) {
+        return type_is_integer(own.kind) || own.kind <= referenced.kind || own.kind == TYPE_DOUBLE;
+    }
+    return own.kind == referenced.kind ||
+           (type_is_time(own.kind) && type_is_time(referenced.kind)) || own.kind == TYPE_OTHER ||
+           referenced.kind == TYPE_OTHER;
 }
 
 static bool check_is_possible(Change *change, const DdlRelation *table, const DdlForeignKey *key)
@@ -218,6 +231,16 @@ static bool check_is_possible(Change *change, const DdlRelation *table, const Dd
         return refuse(change, "table %s cannot reference one of its own partitions",
                       table->name.name);
     }
+    for (int32_t i = 0; i < key->columns.count; i++) {
+        const char *other = key->referenced_columns.items[i];
+        if (!table->has_guessed_columns && !referenced->has_guessed_columns &&
+            !is_comparable(relation_column(table, key->columns.items[i])->type.type,
+                           relation_column(referenced, other)->type.type)) {
+            return refuse(
+                change, "the foreign key %s cannot compare %s with %s of %s, as their types differ",
+                key->key.name, key->columns.items[i], other, referenced->name.name);
+        }
+    }
     return !referenced->is_unlogged || table->is_unlogged ||
            refuse(change, "the logged table %s cannot reference the unlogged table %s",
                   table->name.name, referenced->name.name);
@@ -233,7 +256,10 @@ static void guard_referenced(Change *change, const DdlRelation *top, const DdlRe
                 hold(change, at, LOCK_SHARE_ROW_EXCLUSIVE);
             }
             make_triggers(change, at, table);
-            hold_key_index(change, at, key);
+            if (at != key->referenced) {
+                hold_key_index(change, at, key);
+                hold_dependencies(change, 1);
+            }
         }
     }
 }
@@ -284,14 +310,14 @@ void keys_attach(Change *change, const DdlRelation *parent, const DdlRelation *c
     for (int32_t i = 0; i < from.count; i++) {
         const DdlForeignKey *key = from.items[i].key;
         hold_partitions(change, key->referenced, LOCK_SHARE_ROW_EXCLUSIVE);
-        hold_dependencies(change, 1 + TRIGGERS_OF_A_SIDE);
+        hold_dependencies(change, 1);
         give_key(change, child, key, !is_new_relation(change, child), !key->key.is_not_valid);
     }
     const KeyUses to = keys_to(change, parent);
     for (int32_t i = 0; i < to.count; i++) {
         hold(change, to.items[i].table,
              change->rules->has_parent_key_triggers ? LOCK_SHARE_ROW_EXCLUSIVE : LOCK_ACCESS_SHARE);
-        hold_dependencies(change, 1 + TRIGGERS_OF_A_SIDE);
+        hold_dependencies(change, 1);
         guard_referenced(change, child, to.items[i].table, to.items[i].key, NULL);
     }
 }
@@ -302,7 +328,7 @@ void keys_check_unreferenced(Change *change, const DdlRelation *partition)
     for (int32_t i = 0; i < to.count; i++) {
         const DdlRelation *table = to.items[i].table;
         hold(change, table, LOCK_SHARE);
-        hold(change, partition->parent, LOCK_ACCESS_SHARE);
+        hold_ancestors(change, partition);
         storage_plan_read(change, table);
         storage_plan_read(change, partition);
         for (const DdlRelation *at = table; at != NULL; at = partition_walk(table, at)) {

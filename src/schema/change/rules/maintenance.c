@@ -114,11 +114,21 @@ bool rule_vacuum(Change *change)
     return true;
 }
 
+/* For a B-tree it asks the planner whether to sort instead. */
+static void cluster(Change *change, const DdlRelation *leaf, bool plans)
+{
+    hold(change, leaf, LOCK_ACCESS_EXCLUSIVE);
+    if (plans) {
+        hold_indexes(change, leaf, LOCK_ACCESS_SHARE);
+    }
+    storage_rewrite(change, leaf, true);
+}
+
 static void cluster_below(Change *change, const DdlRelation *table, const DdlIndex *index)
 {
     if (has_storage(table)) {
         act_commit(change);
-        storage_rewrite(change, table, true);
+        cluster(change, table, index->index.method == INDEX_BTREE);
         return;
     }
     for (const DdlRelation *child = table->first_child; child != NULL; child = child->next) {
@@ -150,7 +160,8 @@ bool rule_cluster(Change *change)
         return refuse(change, "index %s does not order all rows, so CLUSTER cannot use it", name);
     }
     if (!is_partitioned(table)) {
-        storage_rewrite(change, table, true);
+        cluster(change, table,
+                index == NO_INDEX || table->indexes[index].index.method == INDEX_BTREE);
         return true;
     }
     if (change->rules->forms < FORMS_CLUSTER_PARENT) {

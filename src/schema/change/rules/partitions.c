@@ -6,15 +6,10 @@
 #include "schema/change/rules/undo.h"
 #include "schema/ddl/bounds.h"
 #include "schema/ddl/checks.h"
+#include "schema/ddl/read.h"
+#include "schema/type_reader.h"
 
 #include <string.h>
-
-void hold_ancestors(Change *change, const DdlRelation *table)
-{
-    for (table = partition_parent(table); table != NULL; table = partition_parent(table)) {
-        hold(change, table, LOCK_ACCESS_SHARE);
-    }
-}
 
 static bool check_bound(Change *change, const DdlRelation *partition)
 {
@@ -155,6 +150,12 @@ bool partition_rule_attach(Change *change, const Alteration *command)
     copy_from_parent(change, child);
     hold_ancestors(change, parent);
     verify(change, child, proves_within, child);
+    /* A leaf that has only its keys checked is opened once more, in the statement's own mode. */
+    for (int32_t i = 0; i < change->key_check_count; i++) {
+        if (proves_within(change, change->key_checks[i].leaf, child)) {
+            hold(change, change->key_checks[i].leaf, change->mode);
+        }
+    }
     if (fallback != NULL) {
         verify(change, fallback, proves_outside, child);
         act_invalidate(change, fallback);
@@ -179,6 +180,22 @@ static bool begin_concurrent_detach(Change *change, const DdlRelation *parent,
     act_with_mode(change, ACT_WAIT_FOR_LOCKERS, parent, LOCK_ACCESS_EXCLUSIVE);
     hold(change, parent, LOCK_SHARE_UPDATE_EXCLUSIVE);
     return true;
+}
+
+/* A table that was detached concurrently keeps its bounds, as a CHECK constraint. */
+static bool add_bounds_check(Change *change, const DdlRelation *table, const char *bounds)
+{
+    DdlReader *reader = change->reader;
+    const char *own_sql = reader->sql;
+    hold_tree(change, table, LOCK_SHARE_UPDATE_EXCLUSIVE);
+    const bool ok =
+        reader_apply(reader,
+                     arena_printf(&change->scratch, "alter table %s add check (%s)",
+                                  qualified_name_sql(&change->scratch, table->name), bounds),
+                     reader->origin);
+    reader->sql = own_sql;
+    reader->location = 0;
+    return ok;
 }
 
 bool partition_rule_detach(Change *change, const Alteration *command)
@@ -207,10 +224,9 @@ bool partition_rule_detach(Change *change, const Alteration *command)
     const LockMode mode = change->rules->detach_partition_mode;
     hold(change, fallback, LOCK_ACCESS_EXCLUSIVE);
     hold(change, child, mode);
-    if (is_concurrent) {
-        /* It gets a CHECK constraint in the place of its bound. */
-        hold_tree(change, child, LOCK_SHARE_UPDATE_EXCLUSIVE);
-    }
+    const bool gets_check =
+        is_concurrent && parent->strategy != PARTITION_HASH && !proves_within(change, child, child);
+    const char *bounds = gets_check ? proof_bounds_sql(change, child) : NULL;
     if (finalizes) {
         act_add(change, (CommandAction){.kind = ACT_WAIT_FOR_SNAPSHOTS,
                                         .relation = NO_RELATION_NUMBER,
@@ -233,7 +249,7 @@ bool partition_rule_detach(Change *change, const Alteration *command)
     act_alter(change, child);
     act_alter(change, parent);
     act_invalidate(change, fallback);
-    return alteration_apply(command);
+    return alteration_apply(command) && (!gets_check || add_bounds_check(change, child, bounds));
 }
 
 bool partition_rule_inherit(Change *change, const Alteration *command)

@@ -12,7 +12,5 @@ bool partition_rule_attach(Change *change, const Alteration *command);
 bool partition_rule_detach(Change *change, const Alteration *command);
 /* INHERIT and NO INHERIT. */
 bool partition_rule_inherit(Change *change, const Alteration *command);
-/* The server reads those above a partition when it works out the partition's constraint. */
-void hold_ancestors(Change *change, const DdlRelation *table);
 
 #endif

@@ -288,3 +288,42 @@ bool proves_within(Change *change, const DdlRelation *table, const DdlRelation *
     }
     return partition->parent == NULL;
 }
+
+static void write_bound(Text *sql, const Goal *goal, BoundKind kind, bool has_null)
+{
+    const char *column = sql_name_in_quotes(goal->arena, goal->column);
+    text_printf(sql, "(%s is %s", column, has_null ? "null" : "not null");
+    if (kind == BOUND_RANGE && goal->lower.kind != DATUM_MINVALUE) {
+        text_printf(sql, " and %s >= ", column);
+        datum_write_sql(sql, goal->type, goal->lower);
+    }
+    if (kind == BOUND_RANGE && goal->upper.kind != DATUM_MAXVALUE) {
+        text_printf(sql, " and %s < ", column);
+        datum_write_sql(sql, goal->type, goal->upper);
+    }
+    if (goal->value_count > 0) {
+        text_printf(sql, " %s %s in (", has_null ? "or" : "and", column);
+    }
+    for (int32_t i = 0; i < goal->value_count; i++) {
+        datum_write_sql(sql, goal->type, goal->values[i]);
+        text_append(sql, i + 1 < goal->value_count ? ", " : ")");
+    }
+    text_append(sql, ")");
+}
+
+const char *proof_bounds_sql(Change *change, const DdlRelation *partition)
+{
+    Text sql = {0};
+    for (; partition->parent != NULL; partition = partition->parent) {
+        Goal goal;
+        bool has_null;
+        if (partition->bound.kind != BOUND_DEFAULT &&
+            read_goal(change, partition, &goal, &has_null)) {
+            text_append(&sql, sql.length > 0 ? " and " : "");
+            write_bound(&sql, &goal, partition->bound.kind, has_null);
+        }
+    }
+    const char *kept = arena_string(&change->scratch, sql.length > 0 ? text_string(&sql) : "true");
+    text_free(&sql);
+    return kept;
+}

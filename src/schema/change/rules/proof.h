@@ -10,5 +10,7 @@ bool proves_not_null(Change *change, const DdlRelation *table, const char *colum
 bool proves_within(Change *change, const DdlRelation *table, const DdlRelation *partition);
 /* That none of its rows is within the partition's own bound. */
 bool proves_outside(Change *change, const DdlRelation *table, const DdlRelation *partition);
+/* The condition of its bound and of those above it, as far as checks can speak of them. */
+const char *proof_bounds_sql(Change *change, const DdlRelation *partition);
 
 #endif

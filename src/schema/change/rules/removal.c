@@ -4,6 +4,7 @@
 #include "schema/change/rules/undo.h"
 #include "schema/ddl/checks.h"
 #include "schema/ddl/constraints.h"
+#include "schema/ddl/expressions.h"
 #include "schema/ddl/indexes.h"
 
 #include <string.h>
@@ -21,8 +22,8 @@ static bool has_default(const DdlColumn *column)
            (column->sequence != NULL && column->column.identity == IDENTITY_NONE);
 }
 
-static int32_t column_objects(const Change *change, const DdlRelation *table,
-                              const DdlColumn *column)
+int32_t removal_column_objects(const Change *change, const DdlRelation *table,
+                               const DdlColumn *column)
 {
     return has_default(column) + (change->rules->has_not_null_constraints &&
                                   relation_is_not_null(table, column->column.name));
@@ -39,7 +40,7 @@ static int32_t objects_of(Change *change, const DdlRelation *relation)
                     (has_toast && change->rules->has_all_row_types);
     for (const DdlRelation *at = relation; at != NULL; at = at->parent) {
         for (int32_t i = 0; i < at->column_count; i++) {
-            count += column_objects(change, relation, &at->columns[i]);
+            count += removal_column_objects(change, relation, &at->columns[i]);
         }
         for (int32_t i = 0; i < at->check_count; i++) {
             count += (at == relation || at->checks[i].is_inheritable) &&
@@ -137,7 +138,7 @@ static void remove_parts(Change *change, const DdlRelation *table, const DdlRela
         STAYS(stays, now, columns, column_count, column.name, table->columns[i].column.name);
         if (!stays && now->parent == table->parent) {
             remove_copies(change, table, REACH_TREE,
-                          column_objects(change, table, &table->columns[i]));
+                          removal_column_objects(change, table, &table->columns[i]));
         }
     }
     for (int32_t i = 0; i < table->index_count; i++) {
@@ -278,6 +279,63 @@ bool removal_drop_keys_on(Change *change, const DdlRelation *table, const DdlInd
               removal_drop_key(change, use.table, use.key))) {
             return false;
         }
+    }
+    return true;
+}
+
+static bool reads(const char *sql, const DdlRelation *table, const char *column)
+{
+    char name[MAX_NAME_BYTES + 1];
+    for (SqlPiece token = token_at(sql != NULL ? sql : ""); token.kind != PIECE_END;
+         token = token_at(token.end)) {
+        if (token_is(token, "from join")) {
+            const SqlPiece first = token_at(sql_past(token.end, "("));
+            const char *second = sql_after(first.end, ".");
+            token_copy_name(second != NULL ? token_at(second) : first, name);
+            if (strcmp(name, table->name.name) == 0) {
+                return column == NULL || ddl_text_names_column(sql, column);
+            }
+        }
+    }
+    return false;
+}
+
+/* Returns its table, or NULL. */
+static DdlRelation *find_policy_on(const DdlReader *reader, const DdlRelation *table,
+                                   const char *column, int32_t *position)
+{
+    for (int32_t i = 0; i < reader->relation_count; i++) {
+        DdlRelation *other = reader->relations[i];
+        for (*position = 0; *position < other->policy_count && !other->is_dropped; ++*position) {
+            const Policy *policy = &other->policies[*position].policy;
+            if (reads(policy->using_sql, table, column) ||
+                reads(policy->check_sql, table, column)) {
+                return other;
+            }
+        }
+    }
+    return NULL;
+}
+
+const char *removal_policy_on(const Change *change, const DdlRelation *table, const char *column)
+{
+    int32_t position;
+    const DdlRelation *other = find_policy_on(change->reader, table, column, &position);
+    return other != NULL ? other->policies[position].policy.name : NULL;
+}
+
+bool removal_drop_policies_on(Change *change, const DdlRelation *table, const char *column,
+                              bool cascades)
+{
+    int32_t position;
+    for (DdlRelation *other;
+         (other = find_policy_on(change->reader, table, column, &position)) != NULL;) {
+        if (!removal_allows(change, cascades, column != NULL ? column : table->name.name,
+                            other->policies[position].policy.name)) {
+            return false;
+        }
+        (void)undo_keep(change, other);
+        REMOVE_AT(other->policies, other->policy_count, position);
     }
     return true;
 }

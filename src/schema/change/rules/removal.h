@@ -12,6 +12,14 @@ bool removal_drop_sequences(Change *change, bool cascades);
 bool removal_drop_keys_on(Change *change, const DdlRelation *table, const DdlIndex *index,
                           bool cascades);
 bool removal_drop_key(Change *change, DdlRelation *table, const DdlForeignKey *key);
+/* The policy of another table whose subquery reads the table, or that column of it; else NULL. */
+const char *removal_policy_on(const Change *change, const DdlRelation *table, const char *column);
+/* Drops all such policies, or fails if there is one and it may not. */
+bool removal_drop_policies_on(Change *change, const DdlRelation *table, const char *column,
+                              bool cascades);
+/* Its default and its NOT NULL, where those are objects of their own. */
+int32_t removal_column_objects(const Change *change, const DdlRelation *table,
+                               const DdlColumn *column);
 /* Fails unless it cascades. */
 bool removal_allows(Change *change, bool cascades, const char *name, const char *dependent);
 /* The name of something that the statement has removed so far, or NULL. */

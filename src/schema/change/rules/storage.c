@@ -180,6 +180,9 @@ void storage_truncate(Change *change, const DdlRelation *leaf)
 
 void storage_plan_read(Change *change, const DdlRelation *table)
 {
+    if (is_partitioned(table)) {
+        hold_ancestors(change, table);
+    }
     for (const DdlRelation *at = table; at != NULL; at = partition_walk(table, at)) {
         hold(change, at, LOCK_ACCESS_SHARE);
         if (!is_partitioned(at) || change->rules->locks_parent_indexes) {
