@@ -183,6 +183,7 @@ check_PROGRAMS = \
 	tests/unit/ddl_tables_test \
 	tests/unit/ddl_test \
 	tests/unit/engine_test \
+	tests/unit/epochs_test \
 	tests/unit/error_band_test \
 	tests/unit/experiments_test \
 	tests/unit/field_cases_test \
@@ -213,6 +214,7 @@ check_PROGRAMS = \
 	tests/unit/requirement_test \
 	tests/unit/result_files_test \
 	tests/unit/retirement_test \
+	tests/unit/rollout_test \
 	tests/unit/row_locks_test \
 	tests/unit/scan_paths_test \
 	tests/unit/scenario_errors_test \
@@ -497,6 +499,7 @@ libpartsim_a_SOURCES = \
 	src/postgres/catalog/leaf_class.c src/postgres/catalog/leaf_class.h \
 	src/postgres/catalog/leaf_set.c src/postgres/catalog/leaf_set.h \
 	src/postgres/catalog/model.c src/postgres/catalog/model.h \
+	src/postgres/catalog/numbering.c src/postgres/catalog/numbering.h \
 	src/postgres/cost/command_costs.def \
 	src/postgres/cost/command_rules.c src/postgres/cost/command_rules.h \
 	src/postgres/cost/contention_costs.def \
@@ -513,13 +516,15 @@ libpartsim_a_SOURCES = \
 	src/postgres/execute/backend.c src/postgres/execute/backend.h \
 	src/postgres/execute/call.c src/postgres/execute/call.h \
 	src/postgres/execute/command.c src/postgres/execute/command.h \
+	src/postgres/execute/command_text.c src/postgres/execute/command_text.h \
 	src/postgres/execute/executor.c src/postgres/execute/executor.h \
 	src/postgres/execute/expressions.c src/postgres/execute/expressions.h \
 	src/postgres/execute/firing.c src/postgres/execute/firing.h \
 	src/postgres/execute/heap.c src/postgres/execute/heap.h \
+	src/postgres/execute/history.c src/postgres/execute/history.h \
 	src/postgres/execute/index_build_work.c src/postgres/execute/index_build_work.h \
 	src/postgres/execute/jit.c src/postgres/execute/jit.h \
-	src/postgres/execute/key_partners.c src/postgres/execute/key_partners.h \
+	src/postgres/execute/late_query.c src/postgres/execute/late_query.h \
 	src/postgres/execute/locks.c src/postgres/execute/locks.h \
 	src/postgres/execute/maintenance.c src/postgres/execute/maintenance.h \
 	src/postgres/execute/modify.c src/postgres/execute/modify.h \
@@ -602,6 +607,7 @@ libpartsim_a_SOURCES = \
 	src/postgres/session/cluster.c src/postgres/session/cluster.h \
 	src/postgres/session/cluster_state.c src/postgres/session/cluster_state.h \
 	src/postgres/session/demand.c src/postgres/session/demand.h \
+	src/postgres/session/epoch.c src/postgres/session/epoch.h \
 	src/postgres/session/footprint.c src/postgres/session/footprint.h \
 	src/postgres/session/inspection.c src/postgres/session/inspection.h \
 	src/postgres/session/lock_history.c src/postgres/session/lock_history.h \
@@ -837,6 +843,7 @@ libpartsim_a_SOURCES = \
 	src/schema/ddl/write_bounds.c src/schema/ddl/write_bounds.h \
 	src/schema/ddl/write_table.c src/schema/ddl/write_table.h \
 	src/schema/lock_mode.h \
+	src/schema/partition_link.c src/schema/partition_link.h \
 	src/schema/partition_names.c \
 	src/schema/partition_rows.c src/schema/partition_rows.h \
 	src/schema/partitions.c src/schema/partitions.h \
@@ -851,8 +858,8 @@ libpartsim_a_SOURCES = \
 	src/simulate/analytic.c src/simulate/analytic.h \
 	src/simulate/clients.c src/simulate/clients.h \
 	src/simulate/contention.c src/simulate/contention.h \
-	src/simulate/departures.c src/simulate/departures.h \
 	src/simulate/disk.c src/simulate/disk.h \
+	src/simulate/epochs.c src/simulate/epochs.h \
 	src/simulate/events.c src/simulate/events.h \
 	src/simulate/lock_space.c src/simulate/lock_space.h \
 	src/simulate/lock_station.c src/simulate/lock_station.h \
@@ -862,7 +869,13 @@ libpartsim_a_SOURCES = \
 	src/simulate/pool.c src/simulate/pool.h \
 	src/simulate/relation_locks.c src/simulate/relation_locks.h \
 	src/simulate/replication.c src/simulate/replication.h \
-	src/simulate/rollout.h \
+	src/simulate/rollout.c src/simulate/rollout.h \
+	src/simulate/rollout/batch.c src/simulate/rollout/batch.h \
+	src/simulate/rollout/blocker.c src/simulate/rollout/blocker.h \
+	src/simulate/rollout/encounter.c src/simulate/rollout/encounter.h \
+	src/simulate/rollout/holdings.c src/simulate/rollout/holdings.h \
+	src/simulate/rollout/pauses.c src/simulate/rollout/pauses.h \
+	src/simulate/rollout/script_locks.c src/simulate/rollout/script_locks.h \
 	src/simulate/row_waits.c src/simulate/row_waits.h \
 	src/simulate/script_deck.c src/simulate/script_deck.h \
 	src/simulate/simulate.c src/simulate/simulate.h \

@@ -87,7 +87,7 @@ static ReportedExecution report_execution(Arena *arena, const InspectedRun *run)
                                    .locks = ARENA_NEW(arena, ReportedLock, run->locks.held)};
     for (int32_t i = 0; i < run->locks.lock_count; i++) {
         const LockRequest *lock = &run->locks.locks[i];
-        if (!lock->transient) {
+        if (lock_lasts(lock)) {
             execution.locks[execution.lock_count++] = (ReportedLock){
                 arena_string(arena, catalog_relation_name(arena, catalog, lock->relation)),
                 lock_mode_pg_locks_name(lock->mode), lock->fast_path};

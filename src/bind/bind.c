@@ -10,6 +10,7 @@
 #include "bind/nested.h"
 #include "bind/value/value.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { STEPS_PER_BYTE = 8, STEPS_PER_STATEMENT = 500, MOST_PASSES = 4 };
@@ -74,7 +75,7 @@ static Binder binder_for_text(BindContext *context, const BindHooks *hooks, cons
     context->steps_taken -= STEPS_PER_STATEMENT + STEPS_PER_BYTE * (int64_t)strlen(sql);
     Statement *statement = ARENA_NEW(context->arena, Statement, 1);
     statement->origin = hooks->origin;
-    statement->target.table = NO_TABLE;
+    statement->lock_timeout_ns = statement->statement_timeout_ns = NAN;
     return (Binder){.context = context,
                     .hooks = hooks,
                     .schema = schema_in_force(context),
@@ -136,8 +137,10 @@ static Statement *bind_once(BindContext *context, const BindHooks *hooks, const 
     binder.statement->sql = arena_string(context->arena, sql);
     json_t *tree = parse_statement(&binder, sql);
     const json_t *statements = node_get(tree, "stmts");
+    const json_t *node = node_get(list_item(statements, 0), "stmt");
+    const bool is_query = binder_for(node) != NULL;
     if (list_length(statements) == 1) {
-        bind_node(&binder, node_get(list_item(statements, 0), "stmt"));
+        bind_node(&binder, node);
     } else {
         binder_fail(&binder, NULL, "there must be one statement here, not %d",
                     list_length(statements));
@@ -145,21 +148,23 @@ static Statement *bind_once(BindContext *context, const BindHooks *hooks, const 
     json_decref(tree);
     binder_free(&binder);
     *must_repeat = binder.must_repeat;
+    if (binder.has_failed && is_query && context->follows_change && hooks->depth == 0) {
+        *must_repeat = false;
+        return unbound_statement(context, hooks, STATEMENT_LATE_QUERY, sql);
+    }
     return binder.has_failed ? NULL : binder.statement;
 }
 
 Statement *bind_statement(BindContext *context, const BindHooks *hooks, const char *sql,
                           Error *error)
 {
-    Statement *statement = NULL;
-    bool must_repeat = true;
+    Statement *statement = bind_dump(context, hooks, sql);
+    bool must_repeat = statement == NULL;
     for (int32_t pass = 0; must_repeat && pass < MOST_PASSES; pass++) {
         statement = bind_once(context, hooks, sql, &must_repeat, error);
     }
-    for (Statement *part = statement; part != NULL; part = (Statement *)part->next) {
-        part->id = context->statement_count++;
-    }
     if (statement != NULL) {
+        statement->id = context->statement_count++;
         bind_nested(context, hooks, bind_statement, statement);
     }
     return statement;

@@ -21,6 +21,7 @@ typedef struct {
     const SettingChange *settings;
     int32_t setting_count;
     int64_t steps_taken;   /* beyond what the length of the SQL so far allows */
+    bool follows_change;   /* a command came before, so a query that fails may bind later */
     NestingState *nesting; /* NULL at first */
 } BindContext;
 

@@ -29,8 +29,7 @@ struct Binder {
     Arena *arena;
     Arena scratch;
     Statement *statement;
-    Statement *last_command; /* of those that maintenance of several tables becomes */
-    const char *text;        /* as it was parsed: partition macros are names */
+    const char *text; /* as it was parsed: partition macros are names */
     SqlPiece *macros;
     int32_t macro_count;
     json_t *trees; /* of passages, by their text */

@@ -15,25 +15,23 @@ typedef enum {
     STATEMENT_COMMIT,
     STATEMENT_ROLLBACK,
     STATEMENT_TRIVIAL, /* SET, SHOW and the like: a round trip, and no table */
-    /* Maintenance, from here on: */
-    STATEMENT_CREATE_PARTITION,
-    STATEMENT_ATTACH,
-    STATEMENT_DETACH,
-    STATEMENT_DETACH_CONCURRENTLY,
-    STATEMENT_DROP,
-    STATEMENT_TRUNCATE,
-    STATEMENT_ANALYZE,
+    /* Maintenance, from here on. It stays text until it runs, on the schema as that is by then: */
+    STATEMENT_COMMAND,
     STATEMENT_LOCK,
+    STATEMENT_DUMP,
+    STATEMENT_LATE_QUERY, /* it needs what an earlier command makes */
 } StatementKind;
 
-/* A child of node 0 that is about to be added. */
-enum { NEXT_PARTITION = -2 };
+/* The statement that stands for all that pg_dump does inside its transaction. */
+#define DUMP_SQL "pg_dump"
+#define SCHEMA_DUMP_SQL "pg_dump schema_only"
 
-typedef struct {
-    int32_t table;
-    int32_t partition; /* a node, or NEXT_PARTITION */
-    bool is_only;
-} MaintenanceTarget;
+typedef enum {
+    SAVEPOINT_NONE,
+    SAVEPOINT_DEFINE,
+    SAVEPOINT_RELEASE,
+    SAVEPOINT_ROLLBACK,
+} SavepointAction;
 
 typedef struct {
     const char *name;
@@ -123,9 +121,16 @@ struct Statement {
     bool returns_rows;
     bool same_message; /* joined to the statement before it by \; or a pipeline */
     double sleep_ns;   /* pg_sleep */
-    MaintenanceTarget target;
-    LockMode lock_mode;    /* of STATEMENT_LOCK */
-    const Statement *next; /* maintenance of several tables is one statement for each */
+    /* As SET has left them; NAN if it has not: */
+    double lock_timeout_ns;
+    double statement_timeout_ns;
+    bool keeps_snapshot; /* until its transaction ends, as REPEATABLE READ does */
+    SavepointAction savepoint_action;
+    const char *savepoint;
+    /* Of maintenance: */
+    bool needs_own_transaction;
+    const int32_t *named_tables; /* those that exist from the start */
+    int32_t named_table_count;
 };
 
 static inline bool statement_is_query(const Statement *statement)
@@ -135,7 +140,7 @@ static inline bool statement_is_query(const Statement *statement)
 
 static inline bool statement_is_maintenance(const Statement *statement)
 {
-    return statement->kind >= STATEMENT_CREATE_PARTITION;
+    return statement->kind >= STATEMENT_COMMAND;
 }
 
 #endif

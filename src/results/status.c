@@ -20,6 +20,7 @@ const char *failure_words(Failure failure)
         [FAILURE_STATEMENT_TIMEOUT] = "statement timeout",
         [FAILURE_DEADLOCK] = "deadlock",
         [FAILURE_ROW_LOCKED] = "could not obtain lock on row",
+        [FAILURE_REFUSED] = "the changed schema refuses",
         [FAILURE_CONNECTIONS] = "too many clients",
         [FAILURE_OVERLOAD] = "tps and gets",
     };

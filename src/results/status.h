@@ -11,6 +11,7 @@ typedef enum {
     FAILURE_STATEMENT_TIMEOUT,
     FAILURE_DEADLOCK,
     FAILURE_ROW_LOCKED,  /* NOWAIT */
+    FAILURE_REFUSED,     /* a change of the schema has broken a statement */
     FAILURE_CONNECTIONS, /* more than max_connections */
     FAILURE_OVERLOAD,
     FAILURE_COUNT,

@@ -46,15 +46,13 @@ static TableFacts facts_of(const Scenario *scenario, const Table *table)
 
 static void note_used_tables(Scenario *scenario, const Statement *statement)
 {
-    for (; statement != NULL; statement = statement->next) {
-        for (int32_t i = 0; i < statement->entry_count; i++) {
-            if (statement->entries[i]->kind == ENTRY_TABLE) {
-                scenario->table_facts[statement->entries[i]->table_number].is_used = true;
-            }
+    for (int32_t i = 0; i < statement->entry_count; i++) {
+        if (statement->entries[i]->kind == ENTRY_TABLE) {
+            scenario->table_facts[statement->entries[i]->table_number].is_used = true;
         }
-        for (int32_t i = 0; i < statement->nested_count; i++) {
-            note_used_tables(scenario, statement->nested[i].statement);
-        }
+    }
+    for (int32_t i = 0; i < statement->nested_count; i++) {
+        note_used_tables(scenario, statement->nested[i].statement);
     }
 }
 
@@ -66,9 +64,6 @@ Scenario *scenario_rebind(const Scenario *scenario, const Schema *schema, const 
     Arena *arena = &changed->arena;
     changed->schema = *schema;
     changed->schema_source = NULL;
-    changed->events = NULL;
-    changed->event_count = 0;
-    changed->script_count = scenario->client_script_count;
     changed->scripts =
         arena_copy(arena, scenario->scripts, (size_t)changed->script_count, sizeof(Script));
     changed->table_facts = ARENA_NEW(arena, TableFacts, schema->table_count);
@@ -84,6 +79,7 @@ Scenario *scenario_rebind(const Scenario *scenario, const Schema *schema, const 
     *failures = ARENA_NEW(arena, const char *, changed->script_count);
     for (int32_t i = 0; i < changed->script_count; i++) {
         Script *script = &changed->scripts[i];
+        context.follows_change = false;
         const BindContext before = context;
         Error error;
         if (!bind_script(&context, script, &error)) {
@@ -98,6 +94,8 @@ Scenario *scenario_rebind(const Scenario *scenario, const Schema *schema, const 
             note_used_tables(changed, &script->statements[j]);
         }
     }
+    changed->warnings = warnings.items;
+    changed->warning_count = warnings.count;
     changed->statement_count = context.statement_count;
     return changed;
 }

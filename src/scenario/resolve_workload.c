@@ -13,19 +13,18 @@ static bool take_source(Resolver *resolver, KeyId sql, KeyId file, Script *scrip
 {
     Arena *arena = &resolver->scenario->arena;
     const DraftEntry *const *given = resolver->given;
+    const DraftEntry *builtin = given[sql == KEY_SCRIPT_SQL ? KEY_BUILTIN : KEY_EVENT_BUILTIN];
     if (given[file] != NULL) {
         script->source = arena_string(arena, given[file]->source);
         script->origin = (Origin){arena_string(arena, given[file]->path), 1};
     } else if (given[sql] != NULL) {
         script->source = arena_string(arena, given[sql]->value.text);
         script->origin = resolver_origin(resolver, sql);
-    } else if (given[KEY_BUILTIN] != NULL) {
-        script->source = script_builtin(given[KEY_BUILTIN]->value.text);
-        script->origin =
-            (Origin){arena_printf(arena, "builtin %s", given[KEY_BUILTIN]->value.text), 1};
+    } else if (builtin != NULL) {
+        script->source = script_builtin(builtin->value.text);
+        script->origin = (Origin){arena_printf(arena, "builtin %s", builtin->value.text), 1};
     } else {
-        return resolver_refuse(resolver, sql, "there is nothing to run; add %s",
-                               sql == KEY_SCRIPT_SQL ? "sql, file or builtin" : "sql or file");
+        return resolver_refuse(resolver, sql, "there is nothing to run; add sql, file or builtin");
     }
     return true;
 }
@@ -71,13 +70,14 @@ bool resolve_script(Resolver *resolver)
 bool resolve_event(Resolver *resolver)
 {
     Scenario *scenario = resolver->scenario;
+    const bool is_dump = resolver->given[KEY_EVENT_BUILTIN] != NULL;
     Event *event = ARENA_PUSH(&scenario->arena, scenario->events, scenario->event_count);
     *event = (Event){
         .name = arena_string(&scenario->arena, resolver->section->name),
         .at_ns = resolver_number(resolver, KEY_AT),
         .every_ns = resolver_number(resolver, KEY_EVERY),
-        .lock_timeout_ns =
-            resolver_derive(resolver, KEY_EVENT_LOCK_TIMEOUT, scenario->server.lock_timeout_ns),
+        .lock_timeout_ns = resolver_derive(resolver, KEY_EVENT_LOCK_TIMEOUT,
+                                           is_dump ? 0 : scenario->server.lock_timeout_ns),
         .retries = resolver_whole(resolver, KEY_RETRIES),
         .retry_delay_ns = resolver_number(resolver, KEY_RETRY_DELAY),
         .script = scenario->script_count,

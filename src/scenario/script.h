@@ -90,8 +90,19 @@ bool script_finish(BindContext *context, Script *script, Error *error);
 /* What if every scan named its partition? Gives each scan of a whole partitioned table that nothing
  * prunes the predicate `key = :drawn`, and returns how many there were. */
 int32_t script_add_key_predicates(Arena *arena, const Schema *schema, Script *script);
-/* The text of "tpcb-like", "simple-update" or "select-only"; NULL for any other name. */
+/* The text of "tpcb-like", "simple-update", "select-only", "pg_dump" or "pg_dump-schema-only";
+ * NULL for any other name. */
 const char *script_builtin(const char *name);
+
+static inline bool script_has_commands(const Script *script)
+{
+    for (int32_t i = 0; i < script->statement_count; i++) {
+        if (statement_is_maintenance(&script->statements[i])) {
+            return true;
+        }
+    }
+    return false;
+}
 
 typedef enum { STEP_STATEMENT, STEP_SLEEP, STEP_END, STEP_FAILED } StepKind;
 

@@ -11,6 +11,10 @@ static void count(Tally *tally, const Client *client)
 {
     const double latency_ns = client->ended_ns - client->started_ns;
     client->group->counted_ns += latency_ns;
+    if (client->outcome == FAILURE_REFUSED || client->trace->has_commands) {
+        tally_note_commands(tally, client->script, client->trace->assumed,
+                            client->outcome == FAILURE_REFUSED ? client->refusal : NULL);
+    }
     tally_transaction(tally, client->group->index, client->script, client->outcome, latency_ns,
                       client->has_waited ? client->wait_ns : NULL);
 }

@@ -10,6 +10,7 @@
 
 /* Skipped arrivals beyond this many are counted by their mean instead of being drawn. */
 static const double MOST_SKIPS_DRAWN = 100;
+static const double DRAINED_LAG_NS = 10e6;
 
 static void renew_connection(const Client *client)
 {
@@ -130,7 +131,31 @@ static void end(Client *client, Failure outcome)
         free_ns +=
             gsl_ran_exponential(group->streams[STREAM_ARRIVALS], group->settings->think_time_ns);
     }
-    begin_when_due(client, free_ns);
+    client->is_paused = group->is_paused;
+    if (!client->is_paused) {
+        begin_when_due(client, free_ns);
+    }
+}
+
+void clients_resume(Simulation *simulation, Group *group, double served_ns)
+{
+    const double now_ns = simulation->clock.now_ns;
+    const double cycle_ns =
+        group->arrival_gap_ns > 0 ? 0 : simulation->setup->cycle_ns[group->index];
+    group->is_paused = false;
+    for (int32_t i = 0; i < group->thread_count; i++) {
+        ClientThread *thread = &group->threads[i];
+        thread->scheduled_ns =
+            fmax(thread->scheduled_ns, fmin(now_ns, thread->scheduled_ns + served_ns));
+    }
+    int32_t position = 0;
+    for (int32_t i = 0; i < simulation->client_count; i++) {
+        Client *client = &simulation->clients[i];
+        if (client->group == group && client->is_paused) {
+            client->is_paused = false;
+            begin_when_due(client, now_ns + cycle_ns * position++ / group->settings->clients);
+        }
+    }
 }
 
 /* With no warm-up, connections that have a lifetime all open together. */
@@ -187,4 +212,21 @@ double clients_backlog(const Simulation *simulation)
         backlog += group_backlog(&simulation->groups[i], simulation->clock.now_ns);
     }
     return backlog;
+}
+
+bool group_has_drained(const Group *group, double now_ns)
+{
+    const ClientGroup *settings = group->settings;
+    return group_backlog(group, now_ns) <=
+           settings->clients + settings->rate_per_s * DRAINED_LAG_NS / 1e9;
+}
+
+bool clients_have_drained(const Simulation *simulation)
+{
+    for (int32_t i = 0; i < simulation->scenario->group_count; i++) {
+        if (!group_has_drained(&simulation->groups[i], simulation->clock.now_ns)) {
+            return false;
+        }
+    }
+    return true;
 }

@@ -10,7 +10,7 @@ enum { MOST_TRIALS = 100000 };
 
 static const Storage *storage_of(const Simulation *simulation)
 {
-    return &simulation->setup->cluster->storage;
+    return &simulation->epochs.cluster->storage;
 }
 
 static void set_pace(void *owner, const int32_t *jobs, double *pace_ns)
@@ -47,7 +47,7 @@ static double draw_requests(gsl_rng *random, const StatementReads *reads)
 
 bool disk_read_pages(Client *client)
 {
-    const StatementReads *reads = &storage_of(client->simulation)->statements[client->unread->id];
+    const StatementReads *reads = &client->cluster->storage.statements[client->unread->id];
     client->unread = NULL;
     return reads->requests > 0 &&
            disk_visit(client, RESOURCE_DATA_READ,
@@ -59,5 +59,5 @@ bool disk_write_pages(Client *client)
 {
     client->owes_writes = false;
     return disk_visit(client, RESOURCE_DATA_WRITE,
-                      storage_of(client->simulation)->scripts[client->script].write_wait_ns);
+                      client->cluster->storage.scripts[client->script].write_wait_ns);
 }

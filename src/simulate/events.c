@@ -1,5 +1,6 @@
 #include "simulate/events.h"
 
+#include "simulate/epochs.h"
 #include "simulate/meetings.h"
 #include "simulate/transaction.h"
 
@@ -19,6 +20,8 @@ typedef struct {
     int32_t attempts;
     int32_t runs_to_show;
     double longest_ns;
+    Cluster *began_in;   /* the run in progress */
+    Cluster *last_taken; /* in which a server last took its commands, or NULL */
 } EventRunner;
 
 struct EventSchedule {
@@ -35,11 +38,67 @@ static EventTally *tally_of(const Client *client)
     return &simulation->tally->events[client->id - simulation->client_count];
 }
 
+static EventRunner *runner_of(const Client *client)
+{
+    const Simulation *simulation = client->simulation;
+    return &simulation->events->runners[client->id - simulation->client_count];
+}
+
+static bool changes_schema(const Trace *trace)
+{
+    for (int32_t i = 0; i < trace->step_count; i++) {
+        if (trace->steps[i].stage != NULL) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A job that names its partitions stands for one that names others each time. So where a later run
+ * would be refused, it does what the last one did, and leaves the schema as it is. */
+static bool prepare_afresh(Client *client, Transaction *transaction)
+{
+    Simulation *simulation = client->simulation;
+    EventRunner *runner = runner_of(client);
+    runner->began_in = epochs_cluster(simulation, false);
+    client->stage = runner->began_in->stage;
+    if (!transaction_prepare(client, runner->began_in, transaction)) {
+        return false;
+    }
+    const StagedCommand *refused = transaction->trace->refused;
+    const char *refusal = refused != NULL ? refused->refusal->message : client->refusal;
+    if (refusal != NULL && runner->last_taken != NULL) {
+        EventTally *tally = tally_of(client);
+        tally->unrepeatable = tally->unrepeatable != NULL ? tally->unrepeatable : refusal;
+        runner->began_in = runner->last_taken;
+        client->stage = NULL;
+        return transaction_prepare(client, runner->began_in, transaction);
+    }
+    if (runner->last_taken != NULL && epochs_are_spent(&simulation->epochs)) {
+        tally_of(client)->has_outrun_epochs |= changes_schema(transaction->trace);
+        client->stage = NULL;
+    }
+    if (refusal == NULL && transaction->trace->has_commands) {
+        runner->last_taken = runner->began_in;
+    }
+    return true;
+}
+
 static void attempt(void *owner)
 {
     Client *client = owner;
-    if (!client->simulation->closing) {
-        transaction_begin(client);
+    if (client->simulation->closing) {
+        return;
+    }
+    const EventRunner *runner = runner_of(client);
+    const bool has_committed =
+        runner->attempts > 0 && client->stage != NULL && client->stage != runner->began_in->stage;
+    Transaction transaction;
+    if (has_committed ? transaction_prepare(client, runner->began_in, &transaction)
+                      : prepare_afresh(client, &transaction)) {
+        tally_note_commands(client->simulation->tally, client->script, transaction.trace->assumed,
+                            NULL);
+        transaction_play(client, &transaction);
     }
 }
 
@@ -77,8 +136,11 @@ static void end_attempt(Client *client, Failure outcome)
     if (simulation->closing) {
         return;
     }
-    EventRunner *runner = &simulation->events->runners[client->id - simulation->client_count];
+    EventRunner *runner = runner_of(client);
     const Event *settings = runner->settings;
+    if (outcome == FAILURE_REFUSED) {
+        tally_note_commands(simulation->tally, client->script, NULL, client->refusal);
+    }
     tally_of(client)->outcomes[outcome]++;
     if (outcome != FAILURE_NONE && runner->attempts++ < settings->retries) {
         client->resume.fire = attempt;
@@ -108,7 +170,7 @@ EventSchedule *event_schedule_new(Simulation *simulation)
         Client *client = &simulation->clients[simulation->client_count + i];
         client->script = settings->script;
         client->ended = end_attempt;
-        client->lock_timeout_ns = settings->lock_timeout_ns;
+        client->usual_lock_timeout_ns = settings->lock_timeout_ns;
         schedule->runners[i] = (EventRunner){
             .settings = settings,
             .client = client,

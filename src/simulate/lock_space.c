@@ -69,12 +69,17 @@ void lock_space_give_back(LockSpace *space, LockHolding *holding, int64_t relati
     }
 }
 
+void lock_space_give_back_objects(LockSpace *space, LockHolding *holding, int64_t objects)
+{
+    holding->objects -= objects;
+    space->objects -= objects;
+    space->proclocks -= objects;
+}
+
 void lock_space_release(LockSpace *space, LockHolding *holding)
 {
     lock_space_give_back(space, holding, holding->relations);
-    space->objects -= holding->objects;
-    space->proclocks -= holding->objects;
-    holding->objects = 0;
+    lock_space_give_back_objects(space, holding, holding->objects);
     if (holding->has_xid) {
         holding->has_xid = false;
         space->xids--;

@@ -34,6 +34,7 @@ bool lock_space_take(LockSpace *space, LockHolding *holding, int64_t relations, 
 /* Locks on objects other than relations, which no other transaction shares. */
 bool lock_space_take_objects(LockSpace *space, LockHolding *holding, int64_t objects);
 void lock_space_give_back(LockSpace *space, LockHolding *holding, int64_t relations);
+void lock_space_give_back_objects(LockSpace *space, LockHolding *holding, int64_t objects);
 void lock_space_release(LockSpace *space, LockHolding *holding);
 
 #endif

@@ -7,16 +7,6 @@ static const double LEAST_LENGTH_NS = 20e6;
 /* At the worst, the second comes when the first has taken its locks: after this share of it. */
 static const double HEAD_START = 0.02;
 
-static bool has_command(const Script *script)
-{
-    for (int32_t i = 0; i < script->statement_count; i++) {
-        if (statement_is_maintenance(&script->statements[i])) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static double common_divisor(double one, double other)
 {
     while (other > 0) {
@@ -32,8 +22,8 @@ bool events_meet(const Scenario *scenario, const Event *first, const Event *seco
 {
     if (first == second || first->every_ns == 0 || second->every_ns == 0 ||
         length_ns < LEAST_LENGTH_NS ||
-        !(has_command(&scenario->scripts[first->script]) ||
-          has_command(&scenario->scripts[second->script]))) {
+        !(script_has_commands(&scenario->scripts[first->script]) ||
+          script_has_commands(&scenario->scripts[second->script]))) {
         return false;
     }
     const double head_start_ns = HEAD_START * length_ns;

@@ -1,10 +1,12 @@
 #include "simulate/relation_locks.h"
 
 #include "postgres/locks/row_locks.h"
-#include "simulate/departures.h"
+#include "postgres/session/cluster.h"
+#include "simulate/epochs.h"
 #include "simulate/waiting.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     Client *client;
@@ -12,27 +14,22 @@ typedef struct {
     bool holds_locks;
     Timer lock_timeout;
     Timer deadlock_check;
-    Departure *changes; /* which others learn of at commit */
-    int32_t changed_count;
-    int32_t changed_capacity;
-    int32_t awaited_lockers;
+    int32_t *awaited; /* clients whose transactions must end first */
+    int32_t awaited_count;
+    int32_t awaited_capacity;
 } Locker;
 
-/* One client waits until another's transaction ends. */
-typedef struct {
-    int32_t waiter;
-    int32_t holder;
-} LockerWait;
+typedef enum { UNCONTESTED, NEWLY_CONTESTED, CONTESTED } Contest;
 
 struct RelationLocks {
     LockManager *manager;
-    bool *contested; /* by relation */
-    Departures departures;
+    uint8_t *contests; /* a Contest for each relation number below the capacity */
+    int32_t contest_capacity;
+    int32_t contesting_runs;  /* of events */
+    bool has_client_commands; /* they come too often for a contest to be ended */
+    bool has_contests;
     Locker *lockers;
     int32_t locker_count;
-    LockerWait *waits;
-    int32_t wait_count;
-    int32_t wait_capacity;
 };
 
 static RelationLocks *locks_of(const Locker *locker)
@@ -43,6 +40,23 @@ static RelationLocks *locks_of(const Locker *locker)
 static Locker *locker_of(const Client *client)
 {
     return &client->simulation->relation_locks->lockers[client->id];
+}
+
+static RelationNumber number_of(const Client *client, RelationId relation)
+{
+    return numbering_number(&client->cluster->numbering, relation);
+}
+
+/* As on a server, one waits for a transaction by asking for a lock that it holds on itself. */
+static RelationNumber transaction_lock(int32_t client_id)
+{
+    return INT32_MAX - client_id;
+}
+
+static Contest contest_of(const RelationLocks *locks, RelationNumber relation)
+{
+    return relation >= 0 && relation < locks->contest_capacity ? locks->contests[relation]
+                                                               : UNCONTESTED;
 }
 
 static void stop_timers(Locker *locker)
@@ -56,20 +70,6 @@ static void end_wait(void *context, int32_t client_id)
     Locker *locker = &((RelationLocks *)context)->lockers[client_id];
     stop_timers(locker);
     wake(locker->client);
-}
-
-static void begin_wait(Locker *locker, Resource resource)
-{
-    Client *client = locker->client;
-    Simulation *simulation = client->simulation;
-    wait_begin(client, resource, 0);
-    if (client->lock_timeout_ns > 0) {
-        clock_after(&simulation->clock, &locker->lock_timeout, client->lock_timeout_ns);
-    }
-    if (resource == RESOURCE_RELATION) {
-        clock_after(&simulation->clock, &locker->deadlock_check,
-                    simulation->scenario->server.deadlock_timeout_ns);
-    }
 }
 
 static void fail(Client *client, Failure outcome)
@@ -101,79 +101,38 @@ static void check_deadlock(void *owner)
     }
 }
 
-static AcquireResult acquire(Locker *locker, RelationId relation, LockMode mode, bool has_slot)
+/* True if the client must wait. */
+static bool acquire(Locker *locker, RelationNumber relation, LockMode mode, bool has_slot,
+                    Resource resource)
 {
-    const AcquireResult result = lock_manager_acquire(locks_of(locker)->manager, locker->client->id,
-                                                      relation, mode, has_slot);
+    Client *client = locker->client;
+    Simulation *simulation = client->simulation;
+    const AcquireResult result =
+        lock_manager_acquire(locks_of(locker)->manager, client->id, relation, mode, has_slot);
     locker->holds_locks = true;
-    if (result == ACQUIRE_WAITING) {
-        begin_wait(locker, RESOURCE_RELATION);
-    } else if (result == ACQUIRE_DEADLOCK) {
-        fail(locker->client, FAILURE_DEADLOCK);
-    }
-    return result;
-}
-
-static bool holds_any_mode(const Client *client, RelationId relation)
-{
-    const LockManager *manager = client->simulation->relation_locks->manager;
-    for (LockMode mode = 0; mode < LOCK_MODE_COUNT; mode++) {
-        if (lock_manager_holds(manager, client->id, relation, mode)) {
-            return true;
+    if (result == ACQUIRE_DEADLOCK) {
+        fail(client, FAILURE_DEADLOCK);
+    } else if (result == ACQUIRE_WAITING) {
+        wait_begin(client, resource, 0);
+        if (client->lock_timeout_ns > 0) {
+            clock_after(&simulation->clock, &locker->lock_timeout, client->lock_timeout_ns);
         }
+        clock_after(&simulation->clock, &locker->deadlock_check,
+                    simulation->scenario->server.deadlock_timeout_ns);
     }
-    return false;
+    return result == ACQUIRE_WAITING;
 }
 
-/* A transaction sees its own changes before it commits them. */
-static bool meets_condition(const Locker *locker, const Step *step)
-{
-    if (step->condition == STEP_ALWAYS) {
-        return true;
-    }
-    bool is_detached = departures_find(&locks_of(locker)->departures, step->table,
-                                       step->partition) == step->partition;
-    for (int32_t i = 0; i < locker->changed_count; i++) {
-        const Departure *own = &locker->changes[i];
-        if (own->table == step->table && own->partition == step->partition &&
-            own->change != CHANGE_NONE) {
-            is_detached = own->change == CHANGE_DETACH;
-        }
-    }
-    return is_detached == (step->condition == STEP_IF_DETACHED);
-}
-
-/* A partition that has left is no longer reached through its parent, but only by its own name. */
-static bool is_out_of_reach(const Client *client, RelationId relation)
-{
-    const Simulation *simulation = client->simulation;
-    const Departures *departures = &simulation->relation_locks->departures;
-    const Catalog *catalog = cluster_catalog(simulation->setup->cluster);
-    const RelationInfo info = catalog_describe(catalog, relation);
-    const int32_t departed = departures_find(departures, info.table, info.partition);
-    const Step *step = client->step;
-    if (departed == NO_PARTITION) {
-        return false;
-    }
-    if (step->inside_command) {
-        return step->table != info.table ||
-               departures_find(departures, step->table, step->partition) != departed;
-    }
-    const int32_t parent =
-        simulation->scenario->schema.tables[info.table].partitions[departed].parent;
-    return holds_any_mode(client, catalog_partition(catalog, info.table, parent));
-}
-
-/* False if it needs no request: it is held already, or the table is full. */
+/* A command's locks enter the shared table one by one. */
 static bool enter_in_table(Client *client, const LockRequest *lock)
 {
-    const LockManager *manager = client->simulation->relation_locks->manager;
-    if (!holds_any_mode(client, lock->relation) &&
-        !lock_space_take(&client->simulation->lock_space, &client->holding, 1, false)) {
+    LockSpace *space = &client->simulation->lock_space;
+    if (lock->is_first_mode &&
+        !(lock->is_private ? lock_space_take_objects(space, &client->holding, 1)
+                           : lock_space_take(space, &client->holding, 1, false))) {
         fail(client, FAILURE_LOCK_TABLE_FULL);
-        return false;
     }
-    return !lock_manager_holds(manager, client->id, lock->relation, lock->mode);
+    return !lock->is_private && client->outcome == FAILURE_NONE;
 }
 
 bool relation_locks_acquire(Client *client)
@@ -181,19 +140,22 @@ bool relation_locks_acquire(Client *client)
     Locker *locker = locker_of(client);
     const RelationLocks *locks = locks_of(locker);
     const Step *step = client->step;
-    if (locker->next_lock == 0 && !meets_condition(locker, step)) {
+    if (!locks->has_contests && !step->inside_command) {
+        locker->next_lock = 0;
         return false;
     }
     const bool any_strong = lock_manager_counts(locks->manager).strong_locks > 0;
     while (locker->next_lock < step->lock_count && client->outcome == FAILURE_NONE) {
         const LockRequest *lock = &client->trace->locks[step->first_lock + locker->next_lock++];
+        const RelationNumber relation = number_of(client, lock->relation);
         if (any_strong && lock->fast_path &&
-            !lock_manager_allows_fast_path(locks->manager, lock->relation)) {
+            !lock_manager_allows_fast_path(locks->manager, relation)) {
             client->displaced_locks++;
         }
-        if (locks->contested[lock->relation] && !is_out_of_reach(client, lock->relation) &&
-            (!step->inside_command || enter_in_table(client, lock)) &&
-            acquire(locker, lock->relation, lock->mode, lock->fast_path) == ACQUIRE_WAITING) {
+        const bool is_seen = lock->of_command ? enter_in_table(client, lock)
+                                              : contest_of(locks, relation) != UNCONTESTED &&
+                                                    !epochs_is_out_of_reach(client, lock);
+        if (is_seen && acquire(locker, relation, lock->mode, lock->fast_path, RESOURCE_RELATION)) {
             return true;
         }
     }
@@ -206,91 +168,175 @@ bool relation_locks_acquire(Client *client)
     return false;
 }
 
-static void await_holder(void *context, int32_t holder)
+/* Tells the lock manager what the client's queries have locked so far, of the relations that have
+ * just become contested. */
+static void enter_earlier_locks(Locker *locker)
 {
-    Locker *locker = context;
-    RelationLocks *locks = locks_of(locker);
-    if (holder != locker->client->id) {
-        RESERVE(locks->waits, locks->wait_capacity, locks->wait_count + 1);
-        locks->waits[locks->wait_count++] = (LockerWait){locker->client->id, holder};
-        locker->awaited_lockers++;
+    const Client *client = locker->client;
+    const RelationLocks *locks = locks_of(locker);
+    const Trace *trace = client->trace;
+    int32_t first_released = trace->lock_count;
+    bool has_ended = false; /* the step's statement */
+    for (int32_t at = (int32_t)(client->step - trace->steps); at >= 0; at--) {
+        const Step *step = &trace->steps[at];
+        const bool is_past = step != client->step;
+        if (is_past && step->action == TRACE_COMMIT) {
+            break;
+        }
+        has_ended |= is_past && step->action == TRACE_END_STATEMENT;
+        if (is_past && step->action == TRACE_UNLOCK && step->first_lock < first_released) {
+            first_released = step->first_lock;
+        }
+        const int32_t end = step->first_lock + (is_past ? step->lock_count : locker->next_lock);
+        for (int32_t i = step->first_lock; step->action == TRACE_LOCK && i < end; i++) {
+            const LockRequest *lock = &trace->locks[i];
+            const RelationNumber relation = number_of(client, lock->relation);
+            if (contest_of(locks, relation) == NEWLY_CONTESTED && !lock->of_command &&
+                !(lock->transient && has_ended) && !(lock->is_released && i >= first_released) &&
+                !epochs_is_out_of_reach(client, lock)) {
+                lock_manager_note_held(locks->manager, client->id, relation, lock->mode,
+                                       lock->fast_path);
+                locker->holds_locks = true;
+            }
+        }
     }
 }
 
-bool relation_locks_await_lockers(Client *client, RelationId relation)
+/* True if it was not contested yet. */
+static bool contest(RelationLocks *locks, RelationNumber relation)
 {
-    Locker *locker = locker_of(client);
-    lock_manager_visit_holders(locks_of(locker)->manager, relation, LOCK_ACCESS_EXCLUSIVE,
-                               await_holder, locker);
-    if (locker->awaited_lockers > 0) {
-        begin_wait(locker, RESOURCE_LOCKERS);
+    if (contest_of(locks, relation) != UNCONTESTED) {
+        return false;
     }
-    return locker->awaited_lockers > 0;
+    RESERVE(locks->contests, locks->contest_capacity, relation + 1);
+    locks->contests[relation] = NEWLY_CONTESTED;
+    return true;
 }
 
-void relation_locks_note_change(Client *client)
+void relation_locks_begin_script(Client *client)
 {
-    Locker *locker = locker_of(client);
-    const Step *step = client->step;
-    RESERVE(locker->changes, locker->changed_capacity, locker->changed_count + 1);
-    locker->changes[locker->changed_count++] =
-        (Departure){step->table, step->partition, step->change, client->id};
+    RelationLocks *locks = client->simulation->relation_locks;
+    const Trace *trace = client->trace;
+    bool has_more = false;
+    for (const LockRequest *lock = trace->locks; lock != trace->locks + trace->lock_count; lock++) {
+        if (!lock->is_private && lock_mode_is_strong(lock->mode)) {
+            has_more |= contest(locks, number_of(client, lock->relation));
+        }
+    }
+    for (const Step *step = trace->steps; step < trace->steps + trace->step_count; step++) {
+        if (step->action == TRACE_WAIT_FOR_LOCKERS) {
+            has_more |= contest(locks, number_of(client, step->relation));
+        }
+    }
+    locks->contesting_runs += client->group->index == EVENT_GROUP;
+    locks->has_client_commands |= client->group->index != EVENT_GROUP;
+    locks->has_contests |= has_more;
+    for (int32_t i = 0; has_more && i < locks->locker_count; i++) {
+        const Client *other = locks->lockers[i].client;
+        if (other->is_playing && other->part != PART_OVER) {
+            enter_earlier_locks(&locks->lockers[i]);
+        }
+    }
+    for (int32_t i = 0; has_more && i < locks->contest_capacity; i++) {
+        locks->contests[i] = locks->contests[i] == UNCONTESTED ? UNCONTESTED : CONTESTED;
+    }
 }
 
 void relation_locks_end_script(Client *client)
 {
-    Simulation *simulation = client->simulation;
-    const int32_t event = client->id - simulation->client_count;
-    departures_end_script(&simulation->relation_locks->departures, client->id,
-                          event < 0 || simulation->scenario->events[event].every_ns > 0);
+    RelationLocks *locks = client->simulation->relation_locks;
+    if (client->group->index == EVENT_GROUP && --locks->contesting_runs == 0 &&
+        locks->has_contests && !locks->has_client_commands) {
+        memset(locks->contests, UNCONTESTED, (size_t)locks->contest_capacity);
+        locks->has_contests = false;
+    }
 }
 
-void relation_locks_end_statement(Client *client)
+static void await_client(void *context, int32_t other)
 {
-    const RelationLocks *locks = client->simulation->relation_locks;
+    Locker *locker = context;
+    if (other != locker->client->id) {
+        RESERVE(locker->awaited, locker->awaited_capacity, locker->awaited_count + 1);
+        locker->awaited[locker->awaited_count++] = other;
+    }
+}
+
+static void list_awaited(Locker *locker)
+{
+    RelationLocks *locks = locks_of(locker);
+    const Step *step = locker->client->step;
+    locker->awaited_count = 0;
+    if (step->action == TRACE_WAIT_FOR_LOCKERS) {
+        lock_manager_visit_holders(locks->manager, number_of(locker->client, step->relation),
+                                   step->mode, await_client, locker);
+    }
+    for (int32_t i = 0; step->action == TRACE_WAIT_FOR_SNAPSHOTS && i < locks->locker_count; i++) {
+        if (locks->lockers[i].client->has_snapshot) {
+            await_client(locker, i);
+        }
+    }
+    for (int32_t i = 0; i < locker->awaited_count; i++) {
+        const int32_t other = locker->awaited[i];
+        lock_manager_note_held(locks->manager, other, transaction_lock(other), LOCK_ROW_EXCLUSIVE,
+                               false);
+        locks->lockers[other].holds_locks = true;
+    }
+}
+
+bool relation_locks_await_others(Client *client)
+{
+    Locker *locker = locker_of(client);
+    if (locker->next_lock == 0) {
+        list_awaited(locker);
+    }
+    while (client->part != PART_OVER) {
+        if (locker->next_lock > 0) {
+            lock_manager_release(locks_of(locker)->manager, client->id,
+                                 transaction_lock(locker->awaited[locker->next_lock - 1]),
+                                 LOCK_SHARE);
+        }
+        if (locker->next_lock == locker->awaited_count) {
+            break;
+        }
+        if (acquire(locker, transaction_lock(locker->awaited[locker->next_lock++]), LOCK_SHARE,
+                    false, RESOURCE_LOCKERS)) {
+            return true;
+        }
+    }
+    locker->next_lock = 0;
+    return false;
+}
+
+void relation_locks_release(Client *client)
+{
+    LockManager *manager = client->simulation->relation_locks->manager;
     const Step *step = client->step;
+    if (!locker_of(client)->holds_locks) {
+        return;
+    }
     for (int32_t i = 0; i < step->lock_count; i++) {
         const LockRequest *lock = &client->trace->locks[step->first_lock + i];
-        if (lock->transient && locks->contested[lock->relation]) {
-            lock_manager_release(locks->manager, client->id, lock->relation, lock->mode);
+        if (lock->transient || step->action == TRACE_UNLOCK) {
+            lock_manager_release(manager, client->id, number_of(client, lock->relation),
+                                 lock->mode);
         }
     }
-}
-
-static void end_locker_waits(RelationLocks *locks, int32_t client_id)
-{
-    int32_t kept = 0;
-    for (int32_t i = 0; i < locks->wait_count; i++) {
-        const LockerWait wait = locks->waits[i];
-        if (wait.holder != client_id && wait.waiter != client_id) {
-            locks->waits[kept++] = wait;
-        } else if (--locks->lockers[wait.waiter].awaited_lockers == 0 && wait.holder == client_id) {
-            end_wait(locks, wait.waiter);
-        }
+    if (step->action == TRACE_COMMIT) {
+        lock_manager_release(manager, client->id, transaction_lock(client->id), LOCK_ROW_EXCLUSIVE);
     }
-    locks->wait_count = kept;
 }
 
 void relation_locks_end_transaction(Client *client)
 {
     Locker *locker = locker_of(client);
-    RelationLocks *locks = locks_of(locker);
-    if (client->outcome == FAILURE_NONE) {
-        const bool rolls_back = client->part != PART_OVER && client->step->rolls_back;
-        for (int32_t i = 0; !rolls_back && i < locker->changed_count; i++) {
-            cluster_invalidate(client->simulation->setup->cluster, locker->changes[i].table);
-            departures_apply(&locks->departures, locker->changes[i]);
-        }
-    } else {
+    if (client->outcome != FAILURE_NONE) {
         stop_timers(locker);
         locker->next_lock = 0;
     }
-    locker->changed_count = 0;
     if (locker->holds_locks) {
         locker->holds_locks = false;
-        lock_manager_release_all(locks->manager, client->id);
+        lock_manager_release_all(locks_of(locker)->manager, client->id);
     }
-    end_locker_waits(locks, client->id);
 }
 
 LockManager *relation_locks_manager(const RelationLocks *locks)
@@ -300,7 +346,7 @@ LockManager *relation_locks_manager(const RelationLocks *locks)
 
 const char *relation_locks_check(const RelationLocks *locks, bool all_ended)
 {
-    if (all_ended && (lock_manager_counts(locks->manager).holdings > 0 || locks->wait_count > 0)) {
+    if (all_ended && lock_manager_counts(locks->manager).holdings > 0) {
         return "a lock has outlived its transaction";
     }
     return lock_manager_check(locks->manager);
@@ -308,15 +354,12 @@ const char *relation_locks_check(const RelationLocks *locks, bool all_ended)
 
 RelationLocks *relation_locks_new(Simulation *simulation, int32_t client_count)
 {
-    bool *contested = cluster_contested_relations(simulation->setup->cluster);
-    if (contested == NULL) {
+    if (simulation->setup->cluster->history == NULL) {
         return NULL;
     }
     RelationLocks *locks = NEW(RelationLocks, 1);
     *locks = (RelationLocks){
         .manager = lock_manager_new(end_wait, locks),
-        .contested = contested,
-        .departures = departures_make(simulation->scenario),
         .lockers = NEW(Locker, client_count),
         .locker_count = client_count,
     };
@@ -336,12 +379,10 @@ void relation_locks_free(RelationLocks *locks)
         return;
     }
     for (int32_t i = 0; i < locks->locker_count; i++) {
-        free(locks->lockers[i].changes);
+        free(locks->lockers[i].awaited);
     }
-    departures_free(&locks->departures);
     lock_manager_free(locks->manager);
-    free(locks->contested);
+    free(locks->contests);
     free(locks->lockers);
-    free(locks->waits);
     free(locks);
 }

@@ -27,7 +27,6 @@ static const double LIFETIMES_SEEN = 10;
 static const double WINDOW_MARGIN_NS = 1e9;
 static const double WINDOW_SLICE_NS = 0.25e9;
 static const double LEAST_DRAIN_NS = 10e9;
-static const double DRAINED_LAG_NS = 10e6;
 
 typedef struct {
     Simulation *simulation;
@@ -226,19 +225,6 @@ static bool run_to_precision(Replication *replication)
     }
 }
 
-static bool has_drained(const Simulation *simulation)
-{
-    for (int32_t i = 0; i < simulation->scenario->group_count; i++) {
-        const Group *group = &simulation->groups[i];
-        const ClientGroup *settings = group->settings;
-        if (group_backlog(group, simulation->clock.now_ns) >
-            settings->clients + settings->rate_per_s * DRAINED_LAG_NS / 1e9) {
-            return false;
-        }
-    }
-    return true;
-}
-
 /* Goes on until every event has been shown and what it held up has been served, or will not be. */
 static bool run_window(Replication *replication)
 {
@@ -251,7 +237,7 @@ static bool run_window(Replication *replication)
         int32_t unshown = event_schedule_runs_to_show(simulation->events);
         const bool hopeless = now_ns - event_ended_ns > fmax(LEAST_DRAIN_NS, 2 * event_ended_ns);
         if (event_schedule_is_showing(simulation->events) ||
-            (!has_drained(simulation) && !hopeless)) {
+            (!clients_have_drained(simulation) && !hopeless)) {
             calm_since_ns = now_ns;
         }
         if (now_ns - calm_since_ns >= WINDOW_MARGIN_NS) {
@@ -336,7 +322,7 @@ static bool end_measuring(Replication *replication)
         tally->lock_table_peak = simulation->lock_space.peak_proclocks;
     }
     tally->busy_cpu_ns += simulation_busy_cpu_ns(simulation);
-    tally->undrained |= scenario->event_count > 0 && !has_drained(simulation);
+    tally->undrained |= scenario->event_count > 0 && !clients_have_drained(simulation);
     if (replication->siblings > 1) {
         tally_close_batch(tally);
     }

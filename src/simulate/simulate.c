@@ -108,7 +108,11 @@ static bool settle_pages(Setup *setup, Error *error)
         is_moving &= shares_caches || storage->uses_disk ||
                      storage->background_cpus > PACE_TOLERANCE * scenario->server.hardware.cores;
     }
-    free(tps);
+    if (demand != NULL) {
+        setup->cluster->group_tps = tps;
+    } else {
+        free(tps);
+    }
     free(demand);
     return ok;
 }
@@ -194,17 +198,27 @@ static bool confirm_load(const Setup *setup, Tally *tally, Error *error)
     return ok;
 }
 
+bool setup_make(const Scenario *scenario, Setup *setup, Error *error)
+{
+    *setup = (Setup){.scenario = scenario,
+                     .cluster = cluster_new(scenario, error),
+                     .cycle_ns = NEW(double, scenario->group_count)};
+    return setup->cluster != NULL && prepare(setup, error);
+}
+
+void setup_free(Setup *setup)
+{
+    free(setup->cycle_ns);
+    cluster_free(setup->cluster);
+}
+
 bool simulate(const Scenario *scenario, Result *result, Error *error)
 {
     result_init(result);
-    Setup setup = {.scenario = scenario, .cluster = cluster_new(scenario, error)};
-    if (setup.cluster == NULL) {
-        return false;
-    }
-    setup.cycle_ns = NEW(double, scenario->group_count);
+    Setup setup;
     Tally tally;
     tally_init(&tally, scenario);
-    bool ok = prepare(&setup, error) && measure(&setup, &tally, result, error);
+    bool ok = setup_make(scenario, &setup, error) && measure(&setup, &tally, result, error);
     if (ok) {
         summarize_figures(&tally, result);
         ok = describe_result(setup.cluster, setup.saturation, result, error) &&
@@ -212,7 +226,6 @@ bool simulate(const Scenario *scenario, Result *result, Error *error)
         summarize_verdict(&tally, result);
     }
     tally_free(&tally);
-    free(setup.cycle_ns);
-    cluster_free(setup.cluster);
+    setup_free(&setup);
     return ok;
 }

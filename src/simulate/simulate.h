@@ -9,4 +9,9 @@
  * where the version lacks a feature. A simulated server that fails is a result, not an error. */
 bool simulate(const Scenario *scenario, Result *result, Error *error);
 
+/* What all simulations of the point share. The caller frees it whatever is returned. */
+struct Setup;
+bool setup_make(const Scenario *scenario, struct Setup *setup, Error *error);
+void setup_free(struct Setup *setup);
+
 #endif

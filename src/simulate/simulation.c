@@ -1,6 +1,7 @@
 #include "simulate/simulation.h"
 
 #include "simulate/disk.h"
+#include "simulate/epochs.h"
 #include "simulate/events.h"
 #include "simulate/lock_walk.h"
 #include "simulate/relation_locks.h"
@@ -51,6 +52,9 @@ static void set_paces(void *owner, const int32_t *jobs, double *pace_ns)
     (void)simulation_busy_cpu_ns(simulation);
     simulation->busy_cpus = contention_paces(&simulation->setup->contention, counts,
                                              lock_pace(simulation, jobs[LANE_LOCKS]), pace_ns);
+    if (pace_ns[LANE_CPU] < simulation->least_cpu_pace) {
+        pace_ns[LANE_CPU] = simulation->least_cpu_pace;
+    }
 }
 
 static void add_backends(Simulation *simulation, Group *group, int32_t count, int32_t first_id)
@@ -90,7 +94,7 @@ static void add_group(Simulation *simulation, Group *group, int32_t clients, int
             .thread = &group->threads[i % group->thread_count],
             .backend = group->pooled ? NULL : &group->backends[i],
             .id = first_id + i,
-            .lock_timeout_ns = simulation->scenario->server.lock_timeout_ns,
+            .usual_lock_timeout_ns = simulation->scenario->server.lock_timeout_ns,
         };
         transaction_init(client);
     }
@@ -120,6 +124,17 @@ static void add_groups(Simulation *simulation)
     add_group(simulation, events, scenario->event_count, first_id);
 }
 
+static bool has_statement_timeout(const Scenario *scenario)
+{
+    bool has_any = scenario->server.statement_timeout_ns > 0;
+    for (int32_t i = 0; i < scenario->script_count; i++) {
+        for (int32_t j = 0; j < scenario->scripts[i].statement_count; j++) {
+            has_any |= scenario->scripts[i].statements[j].statement_timeout_ns > 0;
+        }
+    }
+    return has_any;
+}
+
 Simulation *simulation_new(const Setup *setup, Error *error)
 {
     const Scenario *scenario = setup->scenario;
@@ -131,6 +146,7 @@ Simulation *simulation_new(const Setup *setup, Error *error)
                        .catalog_relations =
                            catalog_relation_count(cluster_catalog(setup->cluster))},
         .script_relations = NEW(SharedRelations, scenario->script_count),
+        .epochs = epochs_make(setup->cluster),
         .long_run_ns = INFINITY,
         .error = error,
     };
@@ -148,7 +164,7 @@ Simulation *simulation_new(const Setup *setup, Error *error)
     }
     simulation->lone = sessions == 1 && !scenario->run.exact &&
                        simulation->relation_locks == NULL && scenario->run.timeline_step_ns == 0 &&
-                       scenario->server.statement_timeout_ns == 0;
+                       !has_statement_timeout(scenario);
     return simulation;
 }
 
@@ -174,9 +190,10 @@ void simulation_free(Simulation *simulation)
     for (int32_t i = 0; i <= simulation->scenario->group_count; i++) {
         free_group(&simulation->groups[i]);
     }
-    for (int32_t i = 0; i < simulation->client_count; i++) {
+    for (int32_t i = 0; i < simulation->client_count + simulation->scenario->event_count; i++) {
         trace_buffer_free(&simulation->clients[i].own_trace);
     }
+    epochs_free(&simulation->epochs);
     processor_free(&simulation->processor);
     processor_free(&simulation->disk);
     clock_free(&simulation->clock);

@@ -22,7 +22,7 @@ typedef struct RowWaits RowWaits;
 typedef struct Timeline Timeline;
 
 /* What all replications of a point have in common. */
-typedef struct {
+typedef struct Setup {
     const Scenario *scenario;
     Cluster *cluster;
     Contention contention;
@@ -34,6 +34,7 @@ typedef struct {
 typedef struct {
     Session *session;
     double expires_ns;
+    int64_t commits_seen; /* of Epochs.commits */
     Waiter idle;
 } BackendSlot;
 
@@ -60,6 +61,7 @@ typedef struct {
     int32_t thread_count;
     bool shares_threads;
     double arrival_gap_ns; /* mean, on one thread; 0 in a closed loop */
+    bool is_paused;        /* its clients begin nothing after what they have begun */
     int64_t ended;         /* transactions, failed ones too */
     int64_t on_time;       /* arrivals that found their client free */
     double counted_ns;     /* the latencies that were measured, of failures too */
@@ -85,7 +87,14 @@ struct Client {
     double drawn_ns; /* when its script was drawn, which is later if it had a backlog */
     double ended_ns;
     bool is_running;
-    bool is_straggler; /* it was running when the measuring ended */
+    bool is_paused;
+    bool is_straggler;   /* it was running when the measuring ended */
+    bool is_playing;     /* its trace, unlike one that waits for a backend */
+    Cluster *cluster;    /* whose tables and relations the trace names */
+    SchemaStage *stage;  /* that its commits have led to; NULL if they leave the schema as it is */
+    const char *refusal; /* why it fails with FAILURE_REFUSED */
+    bool has_snapshot;
+    bool keeps_snapshot; /* until its transaction ends */
     const Trace *trace;
     TraceBuffer own_trace; /* a copy, since a pooled backend may serve others meanwhile */
     bool in_transaction;
@@ -106,6 +115,7 @@ struct Client {
     double wait_began_ns; /* later than the wait began, by the time that it would take alone */
     bool has_waited;
     double wait_ns[RESOURCE_COUNT];
+    double usual_lock_timeout_ns; /* unless a SET has changed it */
     double lock_timeout_ns;
     Timer statement_timeout;
 };
@@ -124,6 +134,25 @@ typedef struct {
     LockPace pace;
     double entries; /* in the shared table, when it was worked out */
 } KnownPace;
+
+typedef struct {
+    RelationNumber table;
+    int64_t plans_at; /* both are values of Epochs.commits */
+    int64_t descriptor_at;
+} Invalidation;
+
+typedef struct {
+    SchemaStage *stage; /* as committed */
+    Cluster *cluster;
+    SchemaStage *cluster_stage; /* that it stands for: an earlier one, until the next is built */
+    const Client *changer;      /* that led to the stage */
+    int32_t built;
+    int64_t built_relations;
+    int64_t commits; /* counts invalidations */
+    Invalidation *invalidations;
+    int32_t invalidation_count;
+    int32_t invalidation_capacity;
+} Epochs;
 
 struct Simulation {
     const Scenario *scenario;
@@ -148,6 +177,9 @@ struct Simulation {
     RowWaits *row_waits;           /* both are NULL unless transactions can meet on a row */
     RowLocks *row_locks;
     EventSchedule *events;
+    Epochs epochs;
+    struct Encounter *encounter; /* NULL unless a rollout drives it */
+    double least_cpu_pace;       /* stands for the load of groups that are paused; else 0 */
 
     Tally *tally;       /* NULL during the warm-up */
     Timeline *timeline; /* NULL unless one is being recorded */

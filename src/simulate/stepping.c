@@ -62,25 +62,40 @@ static bool is_within_limits(Simulation *simulation, double must_reach_ns)
     return interrupt_check(simulation->error);
 }
 
+static bool diagnose_endless_wait(const Simulation *simulation)
+{
+    return diagnose_standstill(simulation, "every client waits for another; set "
+                                           "server.lock_timeout or server.statement_timeout");
+}
+
+static bool count_step(Simulation *simulation, double must_reach_ns)
+{
+    return (++simulation->steps % STEPS_BETWEEN_CHECKS != 0 &&
+            simulation->steps < simulation->scenario->run.max_events) ||
+           is_within_limits(simulation, must_reach_ns);
+}
+
+bool simulation_step(Simulation *simulation)
+{
+    return clock_step(&simulation->clock) ? count_step(simulation, 0) && !simulation->failed
+                                          : diagnose_endless_wait(simulation);
+}
+
 static bool step_until(Simulation *simulation, double until_ns, int64_t until_ended,
                        double must_reach_ns)
 {
     Clock *clock = &simulation->clock;
-    const int64_t limit = simulation->scenario->run.max_events;
     while (simulation->ended < until_ended && !simulation->failed) {
         const TimerEntry *next = timer_heap_first(&clock->pending);
         if (next == NULL && isinf(until_ns)) {
-            return diagnose_standstill(simulation,
-                                       "every client waits for another; set "
-                                       "server.lock_timeout or server.statement_timeout");
+            return diagnose_endless_wait(simulation);
         }
         if (next == NULL || next->time > until_ns) {
             clock->now_ns = until_ns;
             break;
         }
         (void)clock_step(clock);
-        if ((++simulation->steps % STEPS_BETWEEN_CHECKS == 0 || simulation->steps >= limit) &&
-            !is_within_limits(simulation, must_reach_ns)) {
+        if (!count_step(simulation, must_reach_ns)) {
             return false;
         }
     }

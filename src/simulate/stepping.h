@@ -10,6 +10,9 @@
 bool simulation_advance(Simulation *simulation, double until_ns, int64_t until_ended,
                         double must_reach_ns);
 
+/* Fires the next timer. False sets the error, also if there is none. */
+bool simulation_step(Simulation *simulation);
+
 /* Sets the error for transactions that take no time at all, and is false. */
 bool simulation_diagnose_instant_transactions(const Simulation *simulation);
 

@@ -11,6 +11,7 @@ void tally_init(Tally *tally, const Scenario *scenario)
         .scripts = NEW(FlowTally, scenario->client_script_count),
         .groups = scenario->group_count > 1 ? NEW(FlowTally, scenario->group_count) : NULL,
         .events = NEW(EventTally, scenario->event_count),
+        .notes = NEW(CommandNotes, scenario->script_count),
         .done = NEW(int64_t, (int64_t)scenario->group_count * scenario->client_script_count),
         .skipped = NEW(double, scenario->group_count),
         .overloaded = NEW(bool, scenario->group_count),
@@ -22,6 +23,7 @@ void tally_free(Tally *tally)
     free(tally->scripts);
     free(tally->groups);
     free(tally->events);
+    free(tally->notes);
     free(tally->done);
     free(tally->skipped);
     free(tally->overloaded);
@@ -99,4 +101,12 @@ void tally_extend_batch(Tally *tally)
     if (tally->groups != NULL) {
         extend_flows(tally->groups, tally->scenario->group_count);
     }
+}
+
+void tally_note_commands(Tally *tally, int32_t script, const struct StagedCommand *assumed,
+                         const char *refusal)
+{
+    CommandNotes *notes = &tally->notes[script];
+    notes->assumed = notes->assumed != NULL ? notes->assumed : assumed;
+    notes->refusal = notes->refusal != NULL ? notes->refusal : refusal;
 }

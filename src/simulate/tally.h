@@ -23,13 +23,22 @@ typedef struct {
     bool cut_short;  /* the run ended before the event did */
     double first_ns; /* the length of its first run */
     double longest_ns;
+    const char *unrepeatable; /* why a later run would be refused, or NULL */
+    bool has_outrun_epochs;   /* so its later runs changed nothing */
 } EventTally;
+
+/* The first of each kind, or NULL. They live as long as the cluster. */
+typedef struct {
+    const struct StagedCommand *assumed;
+    const char *refusal;
+} CommandNotes;
 
 typedef struct {
     const Scenario *scenario;
     FlowTally *scripts;
     FlowTally *groups; /* NULL if there is only one: the scripts then add up to it */
     EventTally *events;
+    CommandNotes *notes; /* by script */
     BatchSeries rate;
     int64_t outcomes[FAILURE_COUNT];
     int64_t done_at_last_batch;
@@ -56,6 +65,8 @@ void tally_free(Tally *tally);
 /* `wait_ns` has a figure for each resource, or is NULL. */
 void tally_transaction(Tally *tally, int32_t group, int32_t script, Failure outcome,
                        double latency_ns, const double *wait_ns);
+void tally_note_commands(Tally *tally, int32_t script, const struct StagedCommand *assumed,
+                         const char *refusal);
 /* What was counted since the last call becomes one observation of each rate. */
 void tally_close_batch(Tally *tally);
 /* Adds it to the last observation instead. */

@@ -1,6 +1,7 @@
 #include "simulate/transaction.h"
 
 #include "simulate/disk.h"
+#include "simulate/epochs.h"
 #include "simulate/lock_walk.h"
 #include "simulate/pool.h"
 #include "simulate/relation_locks.h"
@@ -8,6 +9,7 @@
 #include "simulate/stations.h"
 #include "simulate/waiting.h"
 
+#include <math.h>
 #include <strings.h>
 
 /* Each part of a step returns whether the client must wait before the next one. */
@@ -88,16 +90,27 @@ static bool send(Client *client)
 static bool begin_statement(Client *client)
 {
     Simulation *simulation = client->simulation;
-    const double timeout_ns = simulation->scenario->server.statement_timeout_ns;
-    if (simulation->setup->cluster->storage.uses_disk && client->step->statement != NULL &&
-        statement_is_query(client->step->statement)) {
-        client->unread = client->step->statement;
+    const Statement *statement = client->step->statement;
+    if (client->cluster->storage.uses_disk && statement != NULL && statement_is_query(statement)) {
+        client->unread = statement;
     }
     if (simulation->row_waits != NULL) {
         row_waits_next_statement(client);
     }
-    if (timeout_ns > 0 && client->step->statement != NULL &&
-        client->statement_timeout.heap == NULL) {
+    if (statement == NULL) {
+        return false;
+    }
+    const double timeout_ns = isnan(statement->statement_timeout_ns)
+                                  ? simulation->scenario->server.statement_timeout_ns
+                                  : statement->statement_timeout_ns;
+    client->lock_timeout_ns = isnan(statement->lock_timeout_ns) ? client->usual_lock_timeout_ns
+                                                                : statement->lock_timeout_ns;
+    client->keeps_snapshot |= statement->keeps_snapshot;
+    /* An index build passes over a VACUUM and over other concurrent builds. */
+    client->has_snapshot |=
+        (statement_is_query(statement) || statement_is_maintenance(statement)) &&
+        statement->kind != STATEMENT_LOCK && !statement->needs_own_transaction;
+    if (timeout_ns > 0 && client->statement_timeout.heap == NULL) {
         clock_after(&simulation->clock, &client->statement_timeout, timeout_ns);
     }
     return false;
@@ -176,6 +189,7 @@ static void stop_statement_timeout(Client *client)
 static void release_all(Client *client)
 {
     Simulation *simulation = client->simulation;
+    client->has_snapshot = client->keeps_snapshot = false;
     if (client->holding.relations > 0 || client->holding.objects > 0 || client->holding.has_xid) {
         lock_space_release(&simulation->lock_space, &client->holding);
     }
@@ -187,12 +201,16 @@ static void release_all(Client *client)
     }
 }
 
-static void release_transient(Client *client)
+static void release_some(Client *client)
 {
     Simulation *simulation = client->simulation;
     lock_space_give_back(&simulation->lock_space, &client->holding, client->step->shared_locks);
+    if (client->step->object_locks > 0) {
+        lock_space_give_back_objects(&simulation->lock_space, &client->holding,
+                                     client->step->object_locks);
+    }
     if (simulation->relation_locks != NULL) {
-        relation_locks_end_statement(client);
+        relation_locks_release(client);
     }
 }
 
@@ -200,7 +218,8 @@ static void end(Client *client)
 {
     stop_statement_timeout(client);
     release_all(client);
-    if (client->simulation->relation_locks != NULL) {
+    client->is_playing = false;
+    if (client->trace->has_commands) {
         relation_locks_end_script(client);
     }
     if (client->simulation->walks != NULL) {
@@ -221,19 +240,28 @@ static bool passes(Client *client, int32_t part)
 
 static bool release_locks(Client *client)
 {
-    if (!client->step->inside_command) {
+    const Step *step = client->step;
+    if (!step->inside_command) {
         stop_statement_timeout(client);
     }
-    if (use_resources(client) ||
-        (passes(client, 0) && client->simulation->walks != NULL && lock_walk_release(client))) {
+    if (use_resources(client) || (passes(client, 0) && client->simulation->walks != NULL &&
+                                  !step->inside_command && lock_walk_release(client))) {
         return true;
     }
-    if (client->part != PART_OVER && client->step->action == TRACE_COMMIT) {
+    if (client->part != PART_OVER && client->trace->has_commands && step->action == TRACE_COMMIT &&
+        !step->rolls_back) {
+        epochs_commit(client);
+    }
+    if (client->part == PART_OVER) {
+        return false;
+    }
+    if (step->action == TRACE_COMMIT && !step->inside_command) {
         release_all(client);
         client->in_transaction = false;
         pool_release(client);
-    } else if (client->part != PART_OVER) {
-        release_transient(client);
+    } else {
+        client->has_snapshot &= client->keeps_snapshot;
+        release_some(client);
     }
     return false;
 }
@@ -259,10 +287,19 @@ static bool take_step(Client *client)
     case TRACE_WAIT:
         return use_resources(client);
     case TRACE_INVALIDATE:
-        relation_locks_note_change(client);
-        return false;
+    case TRACE_INVALIDATE_PLANS:
+        return false; /* the commit looks back for these */
     case TRACE_WAIT_FOR_LOCKERS:
-        return passes(client, 0) && relation_locks_await_lockers(client, client->step->relation);
+    case TRACE_WAIT_FOR_SNAPSHOTS:
+        return relation_locks_await_others(client);
+    case TRACE_REFUSAL:
+        client->refusal = client->trace->refused->refusal->message;
+        client->outcome = FAILURE_REFUSED;
+        client->part = PART_OVER;
+        return false;
+    case TRACE_UNLOCK:
+        release_some(client);
+        return false;
     case TRACE_END_STATEMENT:
     case TRACE_COMMIT:
         return release_locks(client);
@@ -339,38 +376,63 @@ static bool has_pause_between_transactions(const Trace *trace)
     return false;
 }
 
-void transaction_begin(Client *client)
+bool transaction_prepare(Client *client, Cluster *cluster, Transaction *transaction)
 {
     Simulation *simulation = client->simulation;
-    gsl_rng *const *streams = client->group->streams;
-    Transaction transaction;
-    if (!session_run(client->backend->session, client->script, streams[STREAM_KEYS],
-                     simulation->clock.now_ns, &transaction, simulation->error)) {
-        simulation->failed = true;
-        return;
+    client->cluster = cluster;
+    client->refusal = cluster->failures != NULL ? cluster->failures[client->script] : NULL;
+    if (cluster->history != NULL) {
+        epochs_update_session(client, cluster);
     }
+    simulation->failed |=
+        !session_run(client->backend->session, client->script, client->group->streams[STREAM_KEYS],
+                     simulation->clock.now_ns, transaction, simulation->error);
+    return !simulation->failed;
+}
+
+void transaction_play(Client *client, const Transaction *transaction)
+{
+    Simulation *simulation = client->simulation;
     if (simulation->row_waits != NULL) {
-        row_waits_begin(client, transaction.rows);
+        row_waits_begin(client, transaction->rows);
     }
     client->resume.fire = resume;
-    client->trace = transaction.trace;
+    client->trace = transaction->trace;
     client->in_transaction = false;
-    if (client->group->pooled && has_pause_between_transactions(transaction.trace)) {
-        trace_buffer_copy(&client->own_trace, transaction.trace);
+    if (client->group->pooled && has_pause_between_transactions(transaction->trace)) {
+        trace_buffer_copy(&client->own_trace, transaction->trace);
         client->trace = &client->own_trace.trace;
     }
-    client->own_ns = transaction.own_ns;
+    client->own_ns = transaction->own_ns;
     client->unread = NULL;
-    client->owes_writes = simulation->setup->cluster->storage.uses_disk;
+    client->owes_writes = client->cluster->storage.uses_disk;
     client->owed_ns = client->client_ns = 0;
     client->displaced_locks = 0;
-    client->jitter = jitter_draw(&simulation->setup->jitter, streams[STREAM_JITTER]);
-    client->outcome = FAILURE_NONE;
-    client->holding.shared =
-        transaction.trace->same_relations ? &simulation->script_relations[client->script] : NULL;
+    client->jitter = jitter_draw(&simulation->setup->jitter, client->group->streams[STREAM_JITTER]);
+    client->outcome = client->refusal != NULL ? FAILURE_REFUSED : FAILURE_NONE;
+    client->holding.shared = transaction->trace->same_relations && !transaction->trace->has_commands
+                                 ? &simulation->script_relations[client->script]
+                                 : NULL;
+    if (client->trace->has_commands) {
+        relation_locks_begin_script(client);
+    }
+    client->is_playing = true;
     enter_step(client, client->trace->steps);
     /* It ends through the clock even if it took no time, or such transactions would nest. */
     if (!play(client)) {
         clock_after(&simulation->clock, &client->resume, client->owed_ns);
+    }
+}
+
+void transaction_begin(Client *client)
+{
+    Simulation *simulation = client->simulation;
+    Cluster *cluster = simulation->epochs.cluster;
+    Transaction transaction;
+    if (simulation->epochs.cluster_stage != simulation->epochs.stage) {
+        cluster = epochs_cluster(simulation, true);
+    }
+    if (transaction_prepare(client, cluster, &transaction)) {
+        transaction_play(client, &transaction);
     }
 }

@@ -7,5 +7,9 @@
 void transaction_init(Client *client);
 /* Runs client->script on client->backend, and in the end calls client->ended. */
 void transaction_begin(Client *client);
+/* Its two halves, for a caller that chooses the cluster or looks at the trace first. The first is
+ * false if it has failed the simulation. */
+bool transaction_prepare(Client *client, Cluster *cluster, Transaction *transaction);
+void transaction_play(Client *client, const Transaction *transaction);
 
 #endif

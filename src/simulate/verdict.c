@@ -69,6 +69,24 @@ static void judge_client_errors(const Tally *tally, Result *result)
     }
 }
 
+static void judge_commands(const Tally *tally, int32_t script, Result *result)
+{
+    const Scenario *scenario = tally->scenario;
+    const CommandNotes *notes = &tally->notes[script];
+    const char *kind = script < scenario->client_script_count ? "script" : "event";
+    const char *name = scenario->scripts[script].name;
+    if (notes->refusal != NULL) {
+        set_status(result, FAILURE_REFUSED,
+                   arena_printf(&result->arena, "%s %s fails, as %s it: %s", kind, name,
+                                failure_words(FAILURE_REFUSED), notes->refusal));
+    }
+    if (notes->assumed != NULL) {
+        const StagedCommand *command = notes->assumed;
+        result_warn(result, "%s %s: %s", kind, name,
+                    command->note != NULL ? command->note : command->effect.unmodelled);
+    }
+}
+
 static void judge_event(const EventTally *event, const char *name, Result *result)
 {
     if (event->outcomes[FAILURE_LOCK_TABLE_FULL] > 0) {
@@ -80,9 +98,21 @@ static void judge_event(const EventTally *event, const char *name, Result *resul
     } else if (event->outcomes[FAILURE_DEADLOCK] > 0) {
         set_status(result, FAILURE_DEADLOCK,
                    arena_printf(&result->arena, "event %s fails: deadlock", name));
-    } else if (event->given_up > 0) {
+    } else if (event->given_up > event->outcomes[FAILURE_REFUSED]) {
         result_warn(result, "event %s gave up: %s", name,
                     failure_words(commonest_error(event->outcomes)));
+    }
+    if (event->unrepeatable != NULL) {
+        result_warn(result,
+                    "event %s cannot repeat as written, so its later runs take the locks and the "
+                    "time of the last that could, and change nothing (%s)",
+                    name, event->unrepeatable);
+    }
+    if (event->has_outrun_epochs) {
+        result_warn(result,
+                    "event %s changes the schema more often than is followed, so its later runs "
+                    "take their locks and their time, and change nothing",
+                    name);
     }
     if (event->runs == 0) {
         result_warn(result, "event %s never ran: it comes after the end of run.duration", name);
@@ -191,6 +221,9 @@ void summarize_verdict(const Tally *tally, Result *result)
 {
     const Scenario *scenario = tally->scenario;
     judge_connections(scenario, result);
+    for (int32_t i = 0; i < scenario->script_count; i++) {
+        judge_commands(tally, i, result);
+    }
     judge_client_errors(tally, result);
     for (int32_t i = 0; i < scenario->event_count; i++) {
         judge_event(&tally->events[i], scenario->events[i].name, result);

@@ -76,16 +76,6 @@ static void propose_unprepared(Proposals *proposals)
     }
 }
 
-static bool is_maintenance(const Script *script)
-{
-    for (int32_t i = 0; i < script->statement_count; i++) {
-        if (statement_is_maintenance(&script->statements[i])) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void propose_lock_timeouts(Proposals *proposals)
 {
     const Scenario *scenario = proposals->scenario;
@@ -93,7 +83,7 @@ static void propose_lock_timeouts(Proposals *proposals)
     Remedy *remedy = NULL;
     for (int32_t i = 0; i < scenario->event_count; i++) {
         const Event *event = &scenario->events[i];
-        if (!is_maintenance(&scenario->scripts[event->script]) ||
+        if (!script_has_commands(&scenario->scripts[event->script]) ||
             (event->lock_timeout_ns > 0 && event->lock_timeout_ns <= timeout_ns)) {
             continue;
         }

@@ -47,10 +47,9 @@ static void check_statement(const Workload *workload, const Statement *statement
     Check check = {workload, statement};
     REQUIRE(isfinite(statement->sleep_ns) && statement->sleep_ns >= 0);
     REQUIRE(statement_is_query(statement) == (statement->query != NULL));
-    if (statement_is_maintenance(statement)) {
-        REQUIRE(statement->target.table >= 0 && statement->target.table < schema->table_count);
-        REQUIRE(statement->target.partition <
-                schema->tables[statement->target.table].partition_count);
+    for (int32_t i = 0; i < statement->named_table_count; i++) {
+        REQUIRE(statement->named_tables[i] >= 0 &&
+                statement->named_tables[i] < schema->table_count);
     }
     for (int32_t i = 0; i < statement->entry_count; i++) {
         const RangeEntry *entry = statement->entries[i];

@@ -288,9 +288,8 @@ static void describe_order(const Description *description, const Query *query)
 static void describe_relation(Text *text, const Table *table, int32_t partition, bool is_only)
 {
     text_append(text, table->section);
-    if (partition == NEXT_PARTITION ||
-        (partition > 0 && table->partitions[partition].bound.kind == BOUND_DEFAULT)) {
-        text_append(text, partition == NEXT_PARTITION ? ":next" : ":default");
+    if (partition > 0 && table->partitions[partition].bound.kind == BOUND_DEFAULT) {
+        text_append(text, ":default");
     } else if (partition > 0) {
         text_printf(text, ":%d", partition - table->partitions[0].first_child);
     }
@@ -321,23 +320,9 @@ static void describe_entry(Workload *workload, const Statement *statement, const
 
 static void describe_statement(Workload *workload, const Statement *statement)
 {
-    static const char *const kinds[] = {"select",
-                                        "insert",
-                                        "update",
-                                        "delete",
-                                        "merge",
-                                        "begin",
-                                        "commit",
-                                        "rollback",
-                                        "trivial",
-                                        "create",
-                                        "attach",
-                                        "detach",
-                                        "detach concurrently",
-                                        "drop",
-                                        "truncate",
-                                        "analyze",
-                                        "lock"};
+    static const char *const kinds[] = {"select", "insert", "update",   "delete",  "merge",
+                                        "begin",  "commit", "rollback", "trivial", "command",
+                                        "lock",   "dump",   "late"};
     Text *text = &workload->text;
     text_append(text, statement->same_message ? "+" : "");
     const size_t start = text->length;
@@ -349,12 +334,9 @@ static void describe_statement(Workload *workload, const Statement *statement)
         }
     }
     text_append(text, text->length == start ? kinds[statement->kind] : "");
-    if (statement_is_maintenance(statement)) {
-        const MaintenanceTarget *target = &statement->target;
-        text_append(text, " ");
-        describe_relation(text, &workload->scenario->schema.tables[target->table],
-                          target->partition, target->is_only);
-        text_append(text, "]");
+    for (int32_t i = 0; i < statement->named_table_count; i++) {
+        text_printf(text, " %s",
+                    workload->scenario->schema.tables[statement->named_tables[i]].section);
     }
 }
 

@@ -38,7 +38,7 @@ static void every_relation_has_one_number_and_one_oid(void **state)
     for (RelationId relation = 0; relation < catalog_relation_count(catalog); relation++) {
         const RelationInfo info = catalog_describe(catalog, relation);
         assert_int_equal(relation_described(catalog, info), relation);
-        counts[info.kind] += info.partition != NEXT_PARTITION;
+        counts[info.kind]++;
         for (RelationId other = 0; other < relation; other++) {
             assert_int_not_equal(catalog_oid(catalog, other), catalog_oid(catalog, relation));
         }

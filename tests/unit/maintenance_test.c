@@ -2,8 +2,9 @@
 #include "base/csv.h"
 #include "base/path.h"
 #include "postgres/cost/mechanisms.h"
-#include "postgres/execute/maintenance.h"
 #include "postgres/locks/lock_modes.h"
+#include "postgres/session/cluster.h"
+#include "postgres/session/session.h"
 #include "scenario/scenario_file.h"
 #include "support/check.h"
 
@@ -12,11 +13,11 @@
 
 typedef struct {
     Scenario *scenario;
-    Model *model;
-    TraceBuffer out;
+    Cluster *cluster;
+    Session *session;
+    const Trace *trace;
 } Planned;
 
-/* The command's only price is 1 ns for each partition and 1,000 for each scanned row. */
 static Planned plan(const char *version, const char *table, const char *sql)
 {
     Error error = {0};
@@ -31,24 +32,17 @@ static Planned plan(const char *version, const char *table, const char *sql)
     ScenarioFile *file =
         scenario_file_parse(text_string(&text), "test.ini", postgres_vocabulary(), &error);
     Planned planned = {.scenario = file != NULL ? scenario_resolve(file, NULL, 0, &error) : NULL};
-    if (planned.scenario == NULL) {
+    planned.cluster = planned.scenario != NULL ? cluster_new(planned.scenario, &error) : NULL;
+    if (planned.cluster == NULL) {
         fail_msg("%s", error.message);
         abort();
     }
-    const Script *script = &planned.scenario->scripts[planned.scenario->events[0].script];
-    Work work = {0};
-    planned.model = NEW(Model, 1);
-    model_init(planned.model, planned.scenario);
-    planned.model->prices =
-        (Prices){.hardware = planned.model->prices.hardware,
-                 .of = {[COST_MAINTENANCE_PARTITION] = 1, [COST_SCAN_ROW] = 1000}};
-    Backend *backend = backend_new(planned.model);
-    backend->out = &planned.out;
-    trace_buffer_reset(&planned.out, &work);
-    for (int32_t i = 0; i < script->statement_count; i++) {
-        maintenance_run(backend, &script->statements[i], false);
-    }
-    backend_free(backend);
+    planned.session = session_new(planned.cluster, EVENT_GROUP, 0, true);
+    gsl_rng *random = preparation_random();
+    Transaction run;
+    assert_true(session_run(planned.session, 1, random, 0, &run, &error));
+    planned.trace = run.trace;
+    gsl_rng_free(random);
     scenario_file_free(file);
     text_free(&text);
     return planned;
@@ -56,17 +50,16 @@ static Planned plan(const char *version, const char *table, const char *sql)
 
 static void planned_free(Planned *planned)
 {
-    trace_buffer_free(&planned->out);
-    model_free(planned->model);
-    free(planned->model);
+    session_free(planned->session);
+    cluster_free(planned->cluster);
     scenario_free(planned->scenario);
 }
 
 static void assert_modes(const Planned *planned, RelationId relation, const char *measured)
 {
     LockMask taken = 0;
-    for (int32_t i = 0; i < planned->out.trace.lock_count; i++) {
-        const LockRequest *lock = &planned->out.trace.locks[i];
+    for (int32_t i = 0; i < planned->trace->lock_count; i++) {
+        const LockRequest *lock = &planned->trace->locks[i];
         if (lock->relation == relation) {
             taken |= lock_mode_bit(lock->mode);
         }
@@ -123,10 +116,15 @@ static void lock_modes_equal_those_measured_on_real_servers(void **state)
             arena_printf(&arena, "partition_by = range\nindexes = none\ndefault_partition = %s",
                          has_default ? "on" : "off"),
             sql);
-        const Catalog *catalog = planned.model->catalog;
-        const int32_t changed = strstr(sql, ":next") != NULL ? NEXT_PARTITION : 1;
+        const Catalog *catalog = cluster_catalog(planned.cluster);
+        /* A new table is the first relation after those that there were. */
+        const Numbering *numbering = &planned.cluster->numbering;
+        const RelationId changed =
+            strstr(sql, ":next") != NULL
+                ? numbering_id(numbering, planned.cluster->stage->relation_count)
+                : catalog_partition(catalog, 0, 1);
         assert_modes(&planned, catalog_partition(catalog, 0, 0), cells[PARENT]);
-        assert_modes(&planned, catalog_partition(catalog, 0, changed), cells[PARTITION]);
+        assert_modes(&planned, changed, cells[PARTITION]);
         if (has_default) {
             assert_modes(&planned, catalog_partition(catalog, 0, 4), cells[DEFAULT]);
         }
@@ -135,31 +133,24 @@ static void lock_modes_equal_those_measured_on_real_servers(void **state)
     arena_free(&arena);
 }
 
-/* A lock is written as its mode and its relation's number; work as its nanoseconds. */
+/* A lock is written as its mode and its relation's id, or + for a new relation. */
 static void assert_steps(const char *table, const char *sql, const char *expected)
 {
     static const char *const modes[] = {"AS", "RS", "RX", "SUX", "S", "SRX", "X", "AX"};
-    static const char *const actions[] = {[TRACE_INVALIDATE] = "invalidate",
-                                          [TRACE_COMMIT] = "commit",
-                                          [TRACE_WAIT_FOR_LOCKERS] = "wait"};
     Planned planned = plan("18", table, sql);
     Text text = {0};
-    const Trace *trace = &planned.out.trace;
-    for (int32_t i = 0; i < trace->step_count; i++) {
-        const Step *step = &trace->steps[i];
-        text_append(&text, i > 0 ? " " : "");
-        if (step->action == TRACE_LOCK) {
-            for (int32_t j = 0; j < step->lock_count; j++) {
-                const LockRequest *lock = &trace->locks[step->first_lock + j];
-                text_printf(&text, "%s%s%d", j > 0 ? " " : "", modes[lock->mode], lock->relation);
-            }
-        } else if (step->action == TRACE_WORK) {
-            text_printf(&text, "%.0f", step->cpu_ns);
-        } else {
-            text_append(&text, actions[step->action]);
+    const Trace *trace = planned.trace;
+    for (const Step *step = trace->steps; step < trace->steps + trace->step_count; step++) {
+        for (int32_t i = 0; step->action == TRACE_LOCK && i < step->lock_count; i++) {
+            const LockRequest *lock = &trace->locks[step->first_lock + i];
+            const bool is_new =
+                lock->relation >= catalog_relation_count(cluster_catalog(planned.cluster));
+            text_printf(&text, is_new ? " %s+" : " %s%d", modes[lock->mode], lock->relation);
         }
+        text_append(&text, step->action == TRACE_COMMIT && step->inside_command ? " commit" : "");
+        text_append(&text, step->action == TRACE_WAIT_FOR_LOCKERS ? " wait" : "");
     }
-    assert_string_equal(text_string(&text), expected);
+    assert_string_equal(text_string(&text) + 1, expected);
     text_free(&text);
     planned_free(&planned);
 }
@@ -170,24 +161,24 @@ static void the_parent_is_locked_first_and_the_default_partition_in_its_turn(voi
 {
     (void)state;
     const char *table = RANGE "default_partition = on";
-    assert_steps(table, sql_of("drop"), "AX0 AX1 AX4 3 invalidate");
-    assert_steps(table, sql_of("attach"), "SUX0 AX4 AX5 3 invalidate");
-    assert_steps(table, sql_of("detach"), "AX0 AX4 AX1 3 invalidate");
+    assert_steps(table, sql_of("drop"), "AX0 AX1 AX4");
+    assert_steps(table, sql_of("attach"), "SUX0 AX4 AX+");
+    assert_steps(table, sql_of("detach"), "AX0 AX4 AX1");
 }
 
 static void a_concurrent_detach_waits_between_two_transactions(void **state)
 {
     (void)state;
     assert_steps(RANGE, "alter table t detach partition :oldest(t) concurrently",
-                 "SUX0 SUX1 3 invalidate commit wait SUX0 AX1 3 invalidate");
+                 "SUX0 SUX1 commit wait SUX0 AX1");
 }
 
 static void analyze_samples_the_tree_and_then_each_partition(void **state)
 {
     (void)state;
     assert_steps(RANGE, "analyze t",
-                 "SUX0 AS1 AS2 AS3 30003 invalidate "
-                 "commit SUX1 10000 commit SUX2 10000 commit SUX3 10000");
+                 "SUX0 AS1 AS2 AS3 "
+                 "commit SUX1 commit SUX2 commit SUX3");
 }
 
 static void lock_table_reaches_descendants_unless_it_says_only(void **state)
@@ -202,8 +193,7 @@ static void lock_table_reaches_descendants_unless_it_says_only(void **state)
 static void dropping_an_inheritance_child_locks_its_index_and_spares_the_parent(void **state)
 {
     (void)state;
-    assert_steps("partition_by = inheritance\nindexes = id", sql_of("drop"),
-                 "AX1 AX2 0 invalidate");
+    assert_steps("partition_by = inheritance\nindexes = id", sql_of("drop"), "AX1 AX2");
 }
 
 static const char DEEP_SCHEMA[] =
@@ -220,11 +210,11 @@ static const char DEEP_SCHEMA[] =
 static void assert_locked(const char *sql, LockMode mode, const char *expected)
 {
     Planned planned = plan("18", DEEP_SCHEMA, sql);
-    const Catalog *catalog = planned.model->catalog;
+    const Catalog *catalog = cluster_catalog(planned.cluster);
     Arena arena = {0};
     Text text = {0};
-    for (int32_t i = 0; i < planned.out.trace.lock_count; i++) {
-        const LockRequest *lock = &planned.out.trace.locks[i];
+    for (int32_t i = 0; i < planned.trace->lock_count; i++) {
+        const LockRequest *lock = &planned.trace->locks[i];
         const RelationKind kind = catalog_describe(catalog, lock->relation).kind;
         const bool is_toast = kind == RELATION_TOAST_TABLE || kind == RELATION_TOAST_INDEX;
         if (lock->mode == mode) {
@@ -243,8 +233,7 @@ static void commands_reach_any_depth_and_toast_tables(void **state)
 {
     (void)state;
     assert_locked("lock table t", LOCK_ACCESS_EXCLUSIVE, "t t1 t2 t11 t1d t111");
-    /* It locks `owners` only if it has been detached. */
-    assert_locked("drop table t11", LOCK_ACCESS_EXCLUSIVE, "t1 t11 t111 toast toast owners t1d");
+    assert_locked("drop table t11", LOCK_ACCESS_EXCLUSIVE, "t1 t11 t111 toast toast t1d");
     assert_locked("truncate t11", LOCK_SHARE, "t111 toast");
     assert_locked("lock table t2, owners in share mode", LOCK_SHARE, "t2 owners");
 }
@@ -268,17 +257,18 @@ static void assert_table_modes(const char *version, const char *sql, const char 
 {
     Planned planned = plan(version, KEYS_SCHEMA, sql);
     static const char *const modes[] = {"AS", "RS", "RX", "SUX", "S", "SRX", "X", "AX"};
-    const Trace *trace = &planned.out.trace;
-    const int32_t own = planned.scenario->scripts[1].statements[0].target.table;
+    const Trace *trace = planned.trace;
+    const int32_t own = planned.scenario->scripts[1].statements[0].named_tables[0];
     Arena arena = {0};
     Text text = {0};
     for (const Step *step = trace->steps; step < trace->steps + trace->step_count; step++) {
-        for (int32_t i = 0; step->condition != STEP_IF_DETACHED && i < step->lock_count; i++) {
+        for (int32_t i = 0; step->action == TRACE_LOCK && i < step->lock_count; i++) {
             const LockRequest *lock = &trace->locks[step->first_lock + i];
-            if (catalog_describe(planned.model->catalog, lock->relation).table != own) {
-                text_printf(&text, "%s%s:%s", text.length > 0 ? " " : "",
-                            catalog_relation_name(&arena, planned.model->catalog, lock->relation),
-                            modes[lock->mode]);
+            if (catalog_describe(cluster_catalog(planned.cluster), lock->relation).table != own) {
+                text_printf(
+                    &text, "%s%s:%s", text.length > 0 ? " " : "",
+                    catalog_relation_name(&arena, cluster_catalog(planned.cluster), lock->relation),
+                    modes[lock->mode]);
             }
         }
     }

@@ -81,7 +81,7 @@ static void tables_and_workload_get_their_keys(void **state)
     assert_int_equal(scenario->client_script_count, 2);
     assert_int_equal(scenario->events[0].script, 2);
     assert_near(scenario->events[0].lock_timeout_ns, 5e8, 0);
-    assert_int_equal(scenario->scripts[2].statements[0].kind, STATEMENT_DROP);
+    assert_int_equal(scenario->scripts[2].statements[0].kind, STATEMENT_COMMAND);
     scenario_free(scenario);
 }
 

@@ -5,45 +5,26 @@ static void maintenance_names_its_table_and_partition(void **state)
 {
     (void)state;
     const Case cases[] = {
-        {"create table t_new partition of t for values from (1000) to (1100)", "create t:next[]"},
-        {"create table :next(t) (check (id > 5)) inherits (t)", "create t:next[]"},
-        {"create table :next(t) partition of t", "create t:next[]"},
-        {"alter table t attach partition :next(t);", "attach t:next[]"},
-        {"alter table t attach partition staged for values from (1) to (2)", "attach t:next[]"},
-        {"alter table t detach partition :oldest(t)", "detach t:0[]"},
-        {"alter table t detach partition :partition(t, 3) concurrently",
-         "detach concurrently t:3[]"},
-        {"alter table :oldest(t) no inherit t", "detach t:0[]"},
-        {"drop table if exists :oldest(t), :oldest(u)", "drop t:0[]; +drop u:0[]"},
-        {"truncate t, :newest(u)", "truncate t[]; +truncate u:3[]"},
-        {"analyze t (id)", "analyze t[]"},
-        {"begin; lock only t; rollback", "begin; lock t:only[]; rollback"},
-        {"drop table t", "!only a partition can be dropped"},
-        {"alter table t detach partition t_old", "!name the partition as :oldest(t)"},
-        {"alter table t detach partition :oldest(u)", "!belongs to another table"},
-        {"create table x partition of plain default", "!plain is not partitioned"},
+        {"create table t_new partition of t for values from (1000) to (1100)", "command t"},
+        {"create table :next(t) (check (id > 5)) inherits (t)", "command t"},
+        {"create table :next(t) partition of t", "command t"},
+        {"alter table t attach partition :next(t);", "command t"},
+        {"alter table t detach partition :partition(t, 3) concurrently", "command t"},
+        {"drop table if exists :oldest(t), :oldest(u)", "command t u"},
+        {"create index on t (id); vacuum u", "command t; command u"},
+        {"begin; lock only t; rollback", "begin; lock t; rollback"},
+        {"create table staged (like t); insert into staged select 1", "command t; late"},
+        {"insert into staged select 1; create table staged (like t)", "!staged"},
+        {"drop table :oldest(plain)", "!has no partitions"},
+        {"drop database shop", "!outside the model"},
+        {"alter role app rename to other", "!outside the model"},
+        {"grant all on database shop to app", "!outside the model"},
+        {"reindex database shop", "!outside the model"},
+        {"begin; vacuum t; commit", "!inside a transaction block"},
         {"begin; alter table t detach partition :oldest(t) concurrently; commit",
          "!inside a transaction block"},
     };
     check_cases(FROM_SECTIONS, cases, LENGTH_OF(cases));
-}
-
-static void lock_table_knows_all_eight_modes(void **state)
-{
-    (void)state;
-    static const char *const modes[LOCK_MODE_COUNT] = {
-        "access share", "row share",           "row exclusive", "share update exclusive",
-        "share",        "share row exclusive", "exclusive",     "access exclusive"};
-    Text source = {0};
-    for (int32_t mode = 0; mode < LOCK_MODE_COUNT; mode++) {
-        text_printf(&source, "lock table t in %s mode;", modes[mode]);
-    }
-    Workload *workload = compiled(FROM_SECTIONS, text_string(&source), NULL);
-    for (int32_t mode = 0; mode < LOCK_MODE_COUNT; mode++) {
-        assert_int_equal(workload->script->statements[mode].lock_mode, mode);
-    }
-    workload_free(workload);
-    text_free(&source);
 }
 
 static void every_assumption_is_stated(void **state)
@@ -97,8 +78,7 @@ static void every_assumption_is_stated(void **state)
         {"delete from t where ctid = '(0,1)'", "*", "ctid"},
         {"select * from u where id = 1 \\gset\n\\sleep :i2", "read u[id=1]; sleep 1s",
          ":i2 comes from a query"},
-        {"lock table t", "lock t[]", "needs BEGIN"},
-        {"create table staged (like t)", "trivial", "without PARTITION OF"},
+        {"lock table t", "lock t", "needs BEGIN"},
     };
     check_warned_cases(FROM_SECTIONS, cases, LENGTH_OF(cases));
 }
@@ -221,7 +201,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(maintenance_names_its_table_and_partition),
-        cmocka_unit_test(lock_table_knows_all_eight_modes),
         cmocka_unit_test(every_assumption_is_stated),
         cmocka_unit_test(equal_text_is_one_key),
         cmocka_unit_test(what_cannot_be_modelled_is_refused_with_its_line),

@@ -138,7 +138,7 @@ static void writes_fill_in_what_they_leave_out(void **state)
          "delete users[id=16 name?]"},
         {"copy visits_2026 (day) to stdout", "read visits:1[]"},
         {"alter table orders detach partition orders_2025_12; drop table :oldest(visits)",
-         "detach orders:0[]; drop visits:0[]"},
+         "command orders; command visits"},
     };
     check_cases(FROM_DDL, cases, LENGTH_OF(cases));
 }

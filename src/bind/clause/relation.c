@@ -1,12 +1,11 @@
 #include "bind/clause/relation.h"
 
+#include "schema/partition_link.h"
 #include "schema/partitions.h"
+#include "sql/fragments.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* The parser cuts names to this length. */
-enum { MAX_NAME_BYTES = 63 };
 
 static const NamedRelation NO_RELATION = {NO_TABLE, NO_PARTITION, NO_VIEW, NO_SEQUENCE};
 
@@ -69,29 +68,19 @@ static NamedRelation find_named(Binder *binder, const char *schema, const char *
     return NO_RELATION;
 }
 
-/* A macro names a section, or else a relation. */
-static NamedRelation find_macro_parent(Binder *binder, const SqlPiece *macro, const json_t *place)
+NamedRelation macro_parent(Binder *binder, const SqlPiece *macro, const json_t *place)
 {
-    Arena *scratch = &binder->scratch;
-    for (int32_t i = 0; i < binder->schema->table_count; i++) {
-        const char *section = binder->schema->tables[i].section;
-        if (section != NULL && sql_piece_is(macro, section)) {
-            return (NamedRelation){i, 0, NO_VIEW, NO_SEQUENCE};
-        }
+    NamedRelation found;
+    if (schema_find_macro_parent(binder->schema, macro, &found)) {
+        return found;
     }
-    const Words parts =
-        words_split(scratch, arena_substring(scratch, macro->name, macro->name_length), '.');
-    for (int32_t i = 0; i < parts.count; i++) {
-        const char *part = parts.items[i];
-        parts.items[i] = *part == '"' ? arena_unquoted(scratch, part) : arena_lower(scratch, part);
-    }
-    return find_named(binder, parts.count > 1 ? parts.items[0] : "",
-                      parts.count > 0 ? parts.items[parts.count - 1] : "", place);
+    const QualifiedName name = name_at_piece(&binder->scratch, token_at(macro->name));
+    return find_named(binder, name.schema != NULL ? name.schema : "", name.name, place);
 }
 
 static NamedRelation find_by_macro(Binder *binder, const SqlPiece *macro, const json_t *place)
 {
-    NamedRelation found = find_macro_parent(binder, macro, place);
+    NamedRelation found = macro_parent(binder, macro, place);
     const Table *table = found.table != NO_TABLE ? &binder->schema->tables[found.table] : NULL;
     const int32_t count = table != NULL ? partition_bounded_children(table, found.partition) : 0;
     int32_t number = macro->macro == MACRO_NUMBERED ? macro->number : 0;
@@ -104,7 +93,10 @@ static NamedRelation find_by_macro(Binder *binder, const SqlPiece *macro, const 
                        ? "has no default partition; set default_partition = on"
                        : NULL;
         } else if (macro->macro == MACRO_NEXT) {
-            found.partition = NEXT_PARTITION;
+            found.partition = count > 0 ? table->partitions[found.partition].first_child + count - 1
+                                        : found.partition;
+            binder_warn(binder, "a query of :next(%s) is priced as one of :newest(%s)",
+                        table->section, table->section);
             lack = NULL;
         } else if (number >= 0 && number < count) {
             found.partition = table->partitions[found.partition].first_child + number;
@@ -201,12 +193,6 @@ RangeEntry *table_entry(Binder *binder, NamedRelation relation, const json_t *ra
     const Table *table = &binder->schema->tables[relation.table];
     if (++binder->table_count > MAX_STATEMENT_TABLES) {
         binder_fail(binder, NULL, "a statement may name at most %d tables", MAX_STATEMENT_TABLES);
-    }
-    if (relation.partition == NEXT_PARTITION) {
-        const int32_t count = partition_bounded_children(table, 0);
-        relation.partition = count > 0 ? table->partitions[0].first_child + count - 1 : 0;
-        binder_warn(binder, "a query of :next(%s) is priced as one of :newest(%s)", table->section,
-                    table->section);
     }
     const char *alias = range_alias(binder, range);
     RangeEntry *entry = binder_add_entry(

@@ -9,8 +9,9 @@
 
 /* NULL unless the name stands for a partition macro. */
 const SqlPiece *macro_named(const Binder *binder, const char *name);
-/* `schema` may be empty. An unknown name is a failure, and gives -1 throughout. The partition may
- * be NEXT_PARTITION. */
+/* What its parentheses name. */
+NamedRelation macro_parent(Binder *binder, const SqlPiece *macro, const json_t *place);
+/* `schema` may be empty. An unknown name is a failure, and gives -1 throughout. */
 NamedRelation binder_find_relation(Binder *binder, const char *schema, const char *name,
                                    const json_t *place);
 /* `range` is the body of a RangeVar, here and below. */

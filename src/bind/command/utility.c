@@ -7,6 +7,7 @@
 #include "bind/value/coerce.h"
 #include "bind/value/predicate.h"
 #include "bind/value/routine.h"
+#include "sql/fragments.h"
 
 #include <string.h>
 
@@ -32,18 +33,20 @@ static void refuse(Binder *binder, const char *type)
          "define the procedure in a [schema], or put the statements that it runs in the script"},
         {"PrepareStmt ExecuteStmt", "write the statement itself, and set protocol = prepared"},
         {"ExplainStmt", "write the query itself"},
-        {"VacuumStmt IndexStmt ReindexStmt ClusterStmt RefreshMatViewStmt",
+        {"RefreshMatViewStmt",
          "for its locks alone, write BEGIN; LOCK TABLE ...; SELECT pg_sleep(...); COMMIT"},
     };
-    const char *advice = "it knows queries, COPY, CALL, DO and the maintenance of partitions";
+    const char *advice =
+        "it knows queries, COPY, CALL, DO and commands on tables, indexes and views";
     for (int32_t i = 0; i < LENGTH_OF(refusals); i++) {
         advice = name_is_among(type, refusals[i][0]) ? refusals[i][1] : advice;
     }
     binder_fail(binder, NULL, "%.40s is outside the model; %s", command_of(binder), advice);
 }
 
-static void warn_of_isolation(Binder *binder)
+static void note_isolation(Binder *binder)
 {
+    binder->statement->keeps_snapshot = sql_has(binder->text, "repeatable serializable");
     if (strcasestr(binder->text, "serializable") != NULL) {
         binder_warn(binder, "SERIALIZABLE is priced as READ COMMITTED");
     } else if (strcasestr(binder->text, "repeatable") != NULL &&
@@ -60,21 +63,26 @@ static void bind_transaction(Binder *binder, const json_t *body)
         binder_fail(binder, NULL, "two-phase commit and AND CHAIN are outside the model");
     } else if (name_is_among(kind, "TRANS_STMT_BEGIN TRANS_STMT_START")) {
         binder->statement->kind = STATEMENT_BEGIN;
-        warn_of_isolation(binder);
+        note_isolation(binder);
     } else if (strcmp(kind, "TRANS_STMT_COMMIT") == 0) {
         binder->statement->kind = STATEMENT_COMMIT;
     } else if (strcmp(kind, "TRANS_STMT_ROLLBACK") == 0) {
         binder->statement->kind = STATEMENT_ROLLBACK;
     } else {
-        binder_warn_once(binder,
-                         "a savepoint is assumed to cost a round trip, and to release no locks");
+        const SavepointAction ending =
+            strcmp(kind, "TRANS_STMT_RELEASE") == 0 ? SAVEPOINT_RELEASE : SAVEPOINT_ROLLBACK;
+        binder->statement->savepoint_action =
+            strcmp(kind, "TRANS_STMT_SAVEPOINT") == 0 ? SAVEPOINT_DEFINE : ending;
+        binder->statement->savepoint =
+            arena_string(binder->arena, node_text(body, "savepoint_name"));
+        binder_warn_once(binder, "a savepoint is assumed to cost a round trip, and no more");
     }
 }
 
 static void bind_set(Binder *binder, const json_t *body)
 {
     if (node_says(body, "kind", "VAR_SET_MULTI") || node_says(body, "kind", "VAR_SET_CURRENT")) {
-        warn_of_isolation(binder);
+        note_isolation(binder);
         return;
     }
     SettingChange change = {.name = node_text(body, "name"),

@@ -67,7 +67,7 @@ static bool end_transaction(Counter *counter, bool commits, Error *error)
 
 static bool takes_locks(const Statement *statement)
 {
-    return statement_is_maintenance(statement) ? statement->kind != STATEMENT_DETACH_CONCURRENTLY
+    return statement_is_maintenance(statement) ? !statement->needs_own_transaction
                                                : statement_is_query(statement);
 }
 

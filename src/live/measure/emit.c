@@ -129,7 +129,7 @@ static bool emit_event(const SqlTarget *target, int32_t position, const char *fo
                                     plain_file_name(target->arena, event->name, "event", position));
     Text sql = {0};
     for (int32_t i = 0; i < script->statement_count; i++) {
-        text_append(&sql, maintenance_preparation_sql(target, &script->statements[i], 0));
+        text_append(&sql, maintenance_preparation_sql(target, script, i, 0));
     }
     if (event->lock_timeout_ns > 0) {
         text_printf(&sql, "set lock_timeout = %.0f;\n", ceil(event->lock_timeout_ns / NS_PER_MS));

@@ -109,9 +109,9 @@ static bool prepare(EventRun *run, const Script *script, int32_t repeat)
     target.arena = &arena;
     bool prepared = true;
     for (int32_t i = 0; prepared && i < script->statement_count; i++) {
-        prepared = connection_run(
-            run->client.connection,
-            maintenance_preparation_sql(&target, &script->statements[i], repeat), &run->error);
+        prepared =
+            connection_run(run->client.connection,
+                           maintenance_preparation_sql(&target, script, i, repeat), &run->error);
     }
     arena_free(&arena);
     return prepared;

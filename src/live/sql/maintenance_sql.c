@@ -1,204 +1,202 @@
 #include "live/sql/maintenance_sql.h"
 
-#include "base/date.h"
-#include "base/number.h"
-#include "schema/ddl.h"
+#include "schema/partition_link.h"
 #include "schema/partitions.h"
+#include "sql/fragments.h"
 
 #include <string.h>
 
-const char *sql_numbered_partition(const SqlTarget *target, const Table *table, int32_t number)
+/* A partition that exists or is yet to come. */
+typedef struct {
+    const Table *table; /* NULL if there is none */
+    int32_t parent;
+    int32_t number; /* among the parent's children; -1 for the default partition */
+} Child;
+
+static bool retires_partitions(const Script *script)
 {
-    return number < partition_bounded_children(table, 0)
-               ? sql_partition_name(target, table, table->partitions[0].first_child + number)
-               : sql_relation_name(target, numbered_partition_name(target->arena, table, number));
+    for (int32_t i = 0; i < script->statement_count; i++) {
+        const char *sql = script->statements[i].sql;
+        if (sql_after(sql, "drop table") != NULL || partition_link_read(sql).kind == LINK_DETACH) {
+            return true;
+        }
+    }
+    return false;
 }
 
-/* The top-level partition that the statement means by now, or -1 for any other node. */
-static int32_t number_on_repeat(const Table *table, const Statement *statement, int32_t repeat)
+static Child child_by_macro(const Schema *schema, const SqlPiece *macro, int32_t repeat)
 {
-    const int32_t partition = statement->target.partition;
-    const int32_t count = partition_bounded_children(table, 0);
-    if (partition == NEXT_PARTITION) {
-        return count + repeat;
+    NamedRelation parent;
+    if (!schema_find_macro_parent(schema, macro, &parent)) {
+        return (Child){0};
     }
-    const int32_t number = partition - table->partitions[0].first_child;
-    if (partition == 0 || number < 0 || number >= count) {
-        return -1;
-    }
-    return number == 0 && statement->kind < STATEMENT_TRUNCATE ? repeat : number;
+    const Table *table = &schema->tables[parent.table];
+    const int32_t count = partition_bounded_children(table, parent.partition);
+    const int32_t numbers[] = {[MACRO_OLDEST] = 0,
+                               [MACRO_NEWEST] = count - 1,
+                               [MACRO_NEXT] = count + repeat,
+                               [MACRO_DEFAULT] = -1,
+                               [MACRO_NUMBERED] = macro->number};
+    return (Child){table, parent.partition, numbers[macro->macro]};
 }
 
-static const char *target_name(const SqlTarget *target, const Statement *statement, int32_t repeat)
+static Child child_by_name(const SqlTarget *target, SqlPiece piece)
 {
-    const Table *table = &target->scenario->schema.tables[statement->target.table];
-    const int32_t number = number_on_repeat(table, statement, repeat);
-    return number >= 0 ? sql_numbered_partition(target, table, number)
-                       : sql_partition_name(target, table, statement->target.partition);
+    const Schema *schema = &target->scenario->schema;
+    NamedRelation found;
+    if (!token_is_name(piece) ||
+        !schema_find_relation(schema, name_at_piece(target->arena, piece), &found) ||
+        found.partition <= 0) {
+        return (Child){0};
+    }
+    const Table *table = &schema->tables[found.table];
+    const Partition *node = &table->partitions[found.partition];
+    return (Child){table, node->parent,
+                   node->bound.kind == BOUND_DEFAULT
+                       ? -1
+                       : found.partition - table->partitions[node->parent].first_child};
 }
 
-/* So many widths of the newest partition after `last`. Text gets a letter for each instead. */
-static Datum moved_on(Arena *arena, const Table *table, Datum last, double width, int32_t steps)
+static Child child_on_repeat(const SqlTarget *target, const Script *script, SqlPiece piece,
+                             int32_t repeat)
 {
-    if (last.kind == DATUM_TEXT && steps > 0) {
-        return datum_text(arena_printf(arena, "%s~%06d", last.text, steps));
-    }
-    if (last.kind != DATUM_NUMBER) {
-        return last;
-    }
-    const int32_t months = table->calendar.is_set ? table->calendar.interval_months : 0;
-    return datum_number(months > 0 ? date_add_months(last.number, (int64_t)months * steps)
-                                   : last.number + width * steps);
+    Child child = piece.kind == PIECE_PARTITION
+                      ? child_by_macro(&target->scenario->schema, &piece, repeat)
+                      : child_by_name(target, piece);
+    child.number = child.number == 0 && retires_partitions(script) ? repeat : child.number;
+    return child;
 }
 
-static PartitionBound bound_after_newest(Arena *arena, const Table *table, int32_t steps)
+static int32_t child_node(Child child)
 {
-    const Partition *root = &table->partitions[0];
-    const int32_t count = partition_bounded_children(table, 0);
-    PartitionBound bound = {.kind = BOUND_DEFAULT};
-    bound = count > 0 ? table->partitions[root->first_child + count - 1].bound : bound;
-    if (bound.kind == BOUND_LIST) {
-        Datum *value = ARENA_NEW(arena, Datum, 1);
-        const double width = table->calendar.is_set ? table->calendar.interval_s : 1;
-        *value = moved_on(arena, table, bound.values[bound.value_count - 1], width, steps + 1);
-        return (PartitionBound){.kind = BOUND_LIST, .value_count = 1, .values = value};
-    }
-    if (bound.kind == BOUND_RANGE) {
-        const size_t parts = (size_t)table->keys[root->key].part_count;
-        Datum *lower = arena_copy(arena, bound.upper, parts, sizeof *lower);
-        Datum *upper = arena_copy(arena, bound.upper, parts, sizeof *upper);
-        const bool has_width =
-            bound.values[0].kind == DATUM_NUMBER && upper[0].kind == DATUM_NUMBER;
-        const double width = has_width ? upper[0].number - bound.values[0].number : SECONDS_PER_DAY;
-        lower[0] = moved_on(arena, table, bound.upper[0], width, steps);
-        upper[0] = moved_on(arena, table, bound.upper[0], width, steps + 1);
-        bound.values = lower;
-        bound.upper = upper;
-    }
-    return bound;
+    return child.number < 0 ? partition_default_child(child.table, child.parent)
+                            : child.table->partitions[child.parent].first_child + child.number;
 }
 
-static PartitionBound bound_on_repeat(Arena *arena, const Table *table, const Statement *statement,
-                                      int32_t repeat)
+static const char *child_sql(const SqlTarget *target, Child child)
 {
-    const int32_t number = number_on_repeat(table, statement, repeat);
-    const int32_t count = partition_bounded_children(table, 0);
-    if (number >= count) {
-        return bound_after_newest(arena, table, number - count);
-    }
-    const int32_t node =
-        number >= 0 ? table->partitions[0].first_child + number : statement->target.partition;
-    return table->partitions[node].bound;
+    return child.number < 0
+               ? sql_partition_name(target, child.table, child_node(child))
+               : sql_relation_name(target, partition_child_name(target->arena, child.table,
+                                                                child.parent, child.number));
 }
 
-/* It is divided as the model node is. `name` is quoted. */
-static void write_partition(const SqlTarget *target, const Table *table, const char *name,
-                            const char *parent, const Partition *model, Text *sql)
+const char *partition_sql(const SqlTarget *target, const Script *script, SqlPiece piece,
+                          int32_t repeat)
 {
-    text_printf(sql, "create table %s partition of %s ", name, parent);
-    ddl_write_bound(sql, table, &table->keys[table->partitions[model->parent].key], &model->bound);
-    if (model->child_count > 0) {
-        ddl_write_key(sql, table, table->partitions[model->first_child].parent);
-    }
-    for (int32_t i = 0; i < model->child_count; i++) {
-        const char *child =
-            arena_printf(target->arena, "%.*s_%d\"", (int)strlen(name) - 1, name, i);
-        text_append(sql, ";\n");
-        write_partition(target, table, child, name, &table->partitions[model->first_child + i],
-                        sql);
-    }
+    const Child child = child_on_repeat(target, script, piece, repeat);
+    return child.table != NULL ? child_sql(target, child) : NULL;
 }
 
-static void write_creation(const SqlTarget *target, const Statement *statement, int32_t repeat,
-                           Text *sql)
+/* A new partition with a name of its own keeps it the first time, and is :next after that. */
+static bool find_target(const SqlTarget *target, const Script *script, const PartitionLink *link,
+                        int32_t repeat, LinkTarget *found)
 {
-    const Table *table = &target->scenario->schema.tables[statement->target.table];
-    const int32_t count = partition_bounded_children(table, 0);
-    const char *name = target_name(target, statement, repeat);
-    Partition model = {.key = NO_KEY};
-    if (count > 0) {
-        model = table->partitions[table->partitions[0].first_child + count - 1];
+    const Schema *schema = &target->scenario->schema;
+    NamedRelation parent;
+    if (link->kind == LINK_NONE || !token_is_name(link->parent) ||
+        !schema_find_relation(schema, name_at_piece(target->arena, link->parent), &parent) ||
+        parent.table == NO_TABLE ||
+        partition_strategy(&schema->tables[parent.table], parent.partition) == PARTITION_NONE) {
+        return false;
     }
-    model.bound = bound_on_repeat(target->arena, table, statement, repeat);
-    if (partition_strategy(table, 0) == PARTITION_INHERITANCE) {
-        text_printf(sql, "create table %s (", name);
-        ddl_write_bound(sql, table, &table->keys[table->partitions[0].key], &model.bound);
-        text_printf(sql, ") inherits (%s)", sql_partition_name(target, table, 0));
+    const Table *table = &schema->tables[parent.table];
+    const int32_t count = partition_bounded_children(table, parent.partition);
+    Child child = child_on_repeat(target, script, link->child, repeat);
+    const bool is_named = child.table == NULL && (repeat == 0 || link->kind == LINK_DETACH);
+    child = child.table != NULL ? child : (Child){table, parent.partition, count + repeat};
+    *found = (LinkTarget){table,
+                          parent.partition,
+                          sql_partition_name(target, table, parent.partition),
+                          child_sql(target, child),
+                          {0}};
+    if (is_named) {
+        QualifiedName name = name_at_piece(target->arena, link->child);
+        name.schema = name.schema != NULL ? name.schema : table->name.schema;
+        found->child_sql = sql_relation_name(target, name);
+    }
+    if (child.number < partition_bounded_children(child.table, child.parent)) {
+        found->bound = child.table->partitions[child_node(child)].bound;
     } else {
-        write_partition(target, table, name, sql_partition_name(target, table, 0), &model, sql);
+        (void)partition_bound_after_newest(target->arena, table, parent.partition,
+                                           child.number - count, &found->bound);
+    }
+    return true;
+}
+
+static void write_tables(const SqlTarget *target, const Statement *statement, Text *sql)
+{
+    for (int32_t i = 0; i < statement->named_table_count; i++) {
+        const Table *table = &target->scenario->schema.tables[statement->named_tables[i]];
+        text_printf(sql, "%s %s", i > 0 ? "," : "", sql_partition_name(target, table, 0));
     }
 }
 
-static void write_attachment(const SqlTarget *target, const Statement *statement, int32_t repeat,
-                             Text *sql)
+/* pg_dump's locks, and a scan that makes text of every row. */
+static const char *dump_sql(const SqlTarget *target, const Statement *statement)
 {
-    const Table *table = &target->scenario->schema.tables[statement->target.table];
-    const int32_t node = statement->target.partition;
-    const int32_t above = node > 0 ? table->partitions[node].parent : 0;
-    const char *parent = sql_partition_name(target, table, above);
-    const char *name = target_name(target, statement, repeat);
-    if (!partition_is_partitioned(table, above)) {
-        text_printf(sql, "alter table %s %sinherit %s", name,
-                    statement->kind == STATEMENT_ATTACH ? "" : "no ", parent);
-    } else if (statement->kind == STATEMENT_ATTACH) {
-        const PartitionBound bound = bound_on_repeat(target->arena, table, statement, repeat);
-        text_printf(sql, "alter table %s attach partition %s ", parent, name);
-        ddl_write_bound(sql, table, &table->keys[table->partitions[above].key], &bound);
-    } else {
-        text_printf(sql, "alter table %s detach partition %s%s", parent, name,
-                    statement->kind == STATEMENT_DETACH ? "" : " concurrently");
-    }
-}
-
-static void write_command(const SqlTarget *target, const char *command, const Statement *first,
-                          int32_t repeat, Text *sql)
-{
-    for (const Statement *statement = first; statement != NULL; statement = statement->next) {
-        text_printf(sql, "%s %s%s", statement == first ? command : ",",
-                    statement->target.is_only ? "only " : "",
-                    target_name(target, statement, repeat));
-    }
-}
-
-const char *maintenance_sql(const SqlTarget *target, const Statement *statement, int32_t repeat)
-{
-    static const char *const MODES[LOCK_MODE_COUNT] = {
-        "access share", "row share",           "row exclusive", "share update exclusive",
-        "share",        "share row exclusive", "exclusive",     "access exclusive"};
+    const Schema *schema = &target->scenario->schema;
     Text sql = {0};
-    switch (statement->kind) {
-    case STATEMENT_CREATE_PARTITION:
-        write_creation(target, statement, repeat, &sql);
-        break;
-    case STATEMENT_DROP:
-        write_command(target, "drop table", statement, repeat, &sql);
-        break;
-    case STATEMENT_TRUNCATE:
-        write_command(target, "truncate", statement, repeat, &sql);
-        break;
-    case STATEMENT_ANALYZE:
-        write_command(target, "analyze", statement, repeat, &sql);
-        break;
-    case STATEMENT_LOCK:
-        write_command(target, "lock table", statement, repeat, &sql);
-        text_printf(&sql, " in %s mode", MODES[statement->lock_mode]);
-        break;
-    default:
-        write_attachment(target, statement, repeat, &sql);
-        break;
+    text_append(&sql, "select 1");
+    for (const Table *table = schema->tables; table < schema->tables + schema->table_count;
+         table++) {
+        if (!table->is_materialized_view) {
+            text_printf(&sql, ";\nlock table %s in access share mode",
+                        sql_partition_name(target, table, 0));
+        }
+    }
+    for (int32_t i = 0; strcmp(statement->sql, DUMP_SQL) == 0 && i < schema->table_count; i++) {
+        text_printf(&sql, ";\nselect count(dumped::text) from %s dumped",
+                    sql_partition_name(target, &schema->tables[i], 0));
     }
     return sql_finished(target->arena, &sql);
 }
 
-const char *maintenance_preparation_sql(const SqlTarget *target, const Statement *statement,
-                                        int32_t repeat)
+/* Such a VACUUM or ANALYZE would reach every table of the database. */
+static bool names_no_table(const char *sql)
 {
-    if (statement->kind != STATEMENT_ATTACH || statement->target.partition != NEXT_PARTITION) {
-        return "";
+    SqlPiece token = token_at(sql);
+    const bool may_name_none = token_is(token, "vacuum analyze analyse");
+    while (token_is(token, "vacuum analyze analyse full freeze verbose (")) {
+        token = token_at(token_is(token, "(") ? sql_find(token.end, ")").end : token.end);
     }
-    const Table *table = &target->scenario->schema.tables[statement->target.table];
-    return arena_printf(
-        target->arena, "create table if not exists %s (like %s including indexes%s);\n",
-        target_name(target, statement, repeat), sql_partition_name(target, table, 0),
-        table->is_from_ddl ? " including constraints" : "");
+    return may_name_none && token.kind == PIECE_END;
+}
+
+const char *maintenance_sql(const SqlTarget *target, const Script *script, int32_t position,
+                            int32_t repeat)
+{
+    const Statement *statement = &script->statements[position];
+    const PartitionLink link = partition_link_read(statement->sql);
+    const bool is_as_meant = link.child.kind != PIECE_PARTITION && repeat == 0 && link.has_bound &&
+                             target->scenario->schema.is_from_ddl;
+    LinkTarget found;
+    Text sql = {0};
+    if (statement->kind == STATEMENT_DUMP) {
+        return dump_sql(target, statement);
+    }
+    if (names_no_table(statement->sql)) {
+        text_printf(&sql, "%s\n", statement->sql);
+        write_tables(target, statement, &sql);
+    } else if (!is_as_meant && find_target(target, script, &link, repeat, &found)) {
+        words_join(partition_link_write(target->arena, &link, &found), ";\n", &sql);
+    } else {
+        return NULL;
+    }
+    return sql_finished(target->arena, &sql);
+}
+
+const char *maintenance_preparation_sql(const SqlTarget *target, const Script *script,
+                                        int32_t position, int32_t repeat)
+{
+    const PartitionLink link = partition_link_read(script->statements[position].sql);
+    bool is_needed = link.kind == LINK_ATTACH;
+    for (int32_t i = 0; i < position; i++) {
+        is_needed = is_needed && sql_after(script->statements[i].sql, "create table") == NULL;
+    }
+    LinkTarget found;
+    return is_needed && find_target(target, script, &link, repeat, &found)
+               ? arena_printf(target->arena, "%s;\n",
+                              partition_link_write_table(target->arena, &found))
+               : "";
 }

@@ -2,7 +2,7 @@
 
 #include "live/sql/clock.h"
 #include "live/sql/maintenance_sql.h"
-#include "schema/partitions.h"
+#include "sql/fragments.h"
 
 #include <math.h>
 #include <string.h>
@@ -12,6 +12,7 @@ typedef struct {
     const Script *script;
     SentVariables variables;
     int32_t position;
+    int32_t repeat;
     SqlClock clock;
     Text sql;
 } StatementWriter;
@@ -63,26 +64,12 @@ static const char *drop_type_before_parameter(const SqlPiece *piece)
 
 static const char *rewrite_partition(StatementWriter *writer, const SqlPiece *piece)
 {
-    const SqlTarget *target = writer->target;
-    const Schema *schema = &target->scenario->schema;
-    for (const Table *table = schema->tables;
-         table != NULL && table < schema->tables + schema->table_count; table++) {
-        if (!sql_piece_is(piece, table->section) && !sql_piece_is(piece, table->name.name)) {
-            continue;
-        }
-        const int32_t count = partition_bounded_children(table, 0);
-        const int32_t numbers[] = {[MACRO_OLDEST] = 0,
-                                   [MACRO_NEWEST] = count - 1,
-                                   [MACRO_NEXT] = count,
-                                   [MACRO_DEFAULT] = 0,
-                                   [MACRO_NUMBERED] = piece->number};
-        text_append(&writer->sql,
-                    piece->macro == MACRO_DEFAULT
-                        ? sql_partition_name(target, table, partition_default_child(table, 0))
-                        : sql_numbered_partition(target, table, numbers[piece->macro]));
-        return piece->end;
+    const char *name = partition_sql(writer->target, writer->script, *piece, writer->repeat);
+    if (name == NULL) {
+        return NULL;
     }
-    return NULL;
+    text_append(&writer->sql, name);
+    return piece->kind == PIECE_PARTITION ? piece->end : sql_name_end(piece->start);
 }
 
 static const char *rewrite_qualified_table(StatementWriter *writer, const SqlPiece *piece)
@@ -108,7 +95,11 @@ static const char *rewrite_qualified_table(StatementWriter *writer, const SqlPie
 
 static const char *rewrite_piece(StatementWriter *writer, const SqlPiece *piece)
 {
-    const char *end = NULL;
+    const char *end =
+        writer->repeat > 0 && token_is_name(*piece) ? rewrite_partition(writer, piece) : NULL;
+    if (end != NULL) {
+        return end;
+    }
     switch (piece->kind) {
     case PIECE_WORD:
         end = clock_rewrite_piece(writer->clock, *piece, &writer->sql);
@@ -131,12 +122,18 @@ const char *statement_sql(const SqlTarget *target, const Script *script, SentVar
                           int32_t position, int32_t repeat)
 {
     const Statement *statement = &script->statements[position];
-    if (statement_is_maintenance(statement)) {
-        return maintenance_sql(target, statement, repeat);
+    const bool is_command = statement_is_maintenance(statement);
+    const char *rewritten = is_command ? maintenance_sql(target, script, position, repeat) : NULL;
+    if (rewritten != NULL) {
+        return rewritten;
     }
-    StatementWriter writer = {
-        target, script, variables, position, statement_clock(&target->scenario->schema, statement),
-        {0}};
+    StatementWriter writer = {target,
+                              script,
+                              variables,
+                              position,
+                              is_command ? repeat : 0,
+                              statement_clock(&target->scenario->schema, statement),
+                              {0}};
     for (SqlPiece piece = sql_scan(statement->sql); piece.kind != PIECE_END;) {
         const char *end = rewrite_piece(&writer, &piece);
         if (end == NULL) {

@@ -32,7 +32,6 @@ typedef struct {
 
 typedef struct {
     int32_t *stretch_of_node;
-    int32_t next_partition; /* its stretch */
     LeafClasses classes;
 } CatalogTable;
 
@@ -72,16 +71,7 @@ static int32_t add_node(Catalog *catalog, NodeStretch like, bool toasts)
     return catalog->stretch_count - 1;
 }
 
-/* A new partition gets the parent's indexes, or where that has none, those of the others. */
-static const IndexSet *next_partition_indexes(const Table *table)
-{
-    const IndexSet *inherited = table->partitions[0].indexes;
-    return inherited->count > 0 || table->leaf_count == 0
-               ? inherited
-               : table_leaf(table, table->leaf_count - 1)->indexes;
-}
-
-/* Parents come first, then the other leaves, then the partition that is yet to be made. */
+/* Parents come first, then the other leaves. */
 static void number_relations(Catalog *catalog, int32_t number)
 {
     const Table *table = &catalog->schema->tables[number];
@@ -101,11 +91,6 @@ static void number_relations(Catalog *catalog, int32_t number)
             entry->stretch_of_node[node] = add_node(catalog, like, toasts && !is_divided);
         }
     }
-    const NodeStretch next = {.kind = RELATION_TABLE,
-                              .table = number,
-                              .first_node = NEXT_PARTITION,
-                              .indexes = next_partition_indexes(table)};
-    entry->next_partition = add_node(catalog, next, toasts);
 }
 
 /* Defaults, constraints and triggers take OIDs too, again in each partition. */
@@ -134,11 +119,6 @@ static int32_t own_oids(const Scenario *scenario, const Table *table)
         partition_strategy(table, 0) == PARTITION_INHERITANCE || table->check_terms > 0;
     return OIDS_OF_A_TABLE + (has_check ? 1 : 0) + (table_has_toast(table) ? TOAST_RELATIONS : 0) +
            (table->is_from_ddl ? definition_oids(table, not_null != 0) : not_null);
-}
-
-int32_t catalog_owned_objects(const Scenario *scenario, const Table *table)
-{
-    return own_oids(scenario, table) - 1 - (table_has_toast(table) ? TOAST_RELATIONS : 0);
 }
 
 /* A partitioned index gives each new partition its indexes at once, so their OIDs lie between the
@@ -240,9 +220,7 @@ int32_t catalog_relation_count(const Catalog *catalog)
 
 static const NodeStretch *stretch_of_node(const Catalog *catalog, int32_t table, int32_t partition)
 {
-    const CatalogTable *entry = &catalog->tables[table];
-    return &catalog->stretches[partition == NEXT_PARTITION ? entry->next_partition
-                                                           : entry->stretch_of_node[partition]];
+    return &catalog->stretches[catalog->tables[table].stretch_of_node[partition]];
 }
 
 static RelationId node_relation(const NodeStretch *stretch, int32_t partition)
@@ -306,6 +284,9 @@ static const NodeStretch *stretch_of_relation(const Catalog *catalog, RelationId
 
 uint32_t catalog_oid(const Catalog *catalog, RelationId relation)
 {
+    if (relation >= catalog->relation_count) {
+        return UINT32_MAX - (uint32_t)relation;
+    }
     const NodeStretch *stretch = stretch_of_relation(catalog, relation);
     const uint32_t position = (uint32_t)((relation - stretch->first) / stretch->width);
     const uint32_t slot = (uint32_t)((relation - stretch->first) % stretch->width);
@@ -318,12 +299,17 @@ uint32_t catalog_oid(const Catalog *catalog, RelationId relation)
 
 RelationInfo catalog_describe(const Catalog *catalog, RelationId relation)
 {
+    if (relation >= catalog->relation_count) {
+        return (RelationInfo){RELATION_TABLE, NO_TABLE, NO_PARTITION, NO_INDEX};
+    }
     const NodeStretch *stretch = stretch_of_relation(catalog, relation);
     const int32_t slot = (relation - stretch->first) % stretch->width;
     const int32_t node = stretch->first_node + (relation - stretch->first) / stretch->width;
     RelationInfo info = {stretch->kind, stretch->table,
                          stretch->table == NO_TABLE ? NO_PARTITION : node, NO_INDEX};
-    if (slot > stretch->indexes->count) {
+    if (stretch->table == NO_TABLE) {
+        info.index = node;
+    } else if (slot > stretch->indexes->count) {
         info.kind = slot == stretch->width - 1 ? RELATION_TOAST_INDEX : RELATION_TOAST_TABLE;
     } else if (slot > 0) {
         info.kind = stretch->kind == RELATION_TABLE ? RELATION_INDEX : RELATION_PARTITIONED_INDEX;
@@ -336,21 +322,18 @@ const char *catalog_relation_name(Arena *arena, const Catalog *catalog, Relation
 {
     const Schema *schema = catalog->schema;
     const RelationInfo info = catalog_describe(catalog, relation);
+    if (relation >= catalog->relation_count) {
+        return "a new relation";
+    }
     if (info.table == NO_TABLE) {
-        return info.kind == RELATION_VIEW
-                   ? schema->views[relation - catalog->first_view].name.name
-                   : schema->sequences[relation - catalog->first_sequence].name.name;
+        return info.kind == RELATION_VIEW ? schema->views[info.index].name.name
+                                          : schema->sequences[info.index].name.name;
     }
     const Table *table = &schema->tables[info.table];
     if (info.kind == RELATION_TOAST_TABLE || info.kind == RELATION_TOAST_INDEX) {
         const RelationId owner = catalog_partition(catalog, info.table, info.partition);
         return arena_printf(arena, "pg_toast_%u%s", catalog_oid(catalog, owner),
                             info.kind == RELATION_TOAST_INDEX ? "_index" : "");
-    }
-    if (info.partition == NEXT_PARTITION) {
-        return arena_printf(arena, "%s_next",
-                            info.index == NO_INDEX ? table->name.name
-                                                   : table->indexes[info.index].name);
     }
     return info.index == NO_INDEX ? partition_name(arena, table, info.partition).name
                                   : partition_index_name(arena, table, info.partition, info.index);

@@ -15,7 +15,7 @@ Catalog *catalog_new(const Scenario *scenario);
 void catalog_free(Catalog *catalog);
 int32_t catalog_relation_count(const Catalog *catalog);
 
-/* Each takes constant time. `partition` is a node of the table's tree, or NEXT_PARTITION. */
+/* Each takes constant time. `partition` is a node of the table's tree. */
 RelationId catalog_partition(const Catalog *catalog, int32_t table, int32_t partition);
 const IndexSet *catalog_indexes(const Catalog *catalog, int32_t table, int32_t partition);
 /* `index` is a position in Table.indexes; NO_RELATION if the node lacks it. */
@@ -27,9 +27,7 @@ RelationId catalog_view(const Catalog *catalog, int32_t view);
 RelationId catalog_sequence(const Catalog *catalog, int32_t sequence);
 uint32_t catalog_oid(const Catalog *catalog, RelationId relation);
 
-/* The types, defaults, constraints and triggers that each of the table's nodes owns. */
-int32_t catalog_owned_objects(const Scenario *scenario, const Table *table);
-
+/* These and catalog_oid also take the ids that numbering.h gives to new relations. */
 RelationInfo catalog_describe(const Catalog *catalog, RelationId relation);
 const char *catalog_relation_name(Arena *arena, const Catalog *catalog, RelationId relation);
 

@@ -58,6 +58,17 @@ void lock_release(Backend *backend, RelationId relation, LockMode mode)
     }
 }
 
+void lock_release_wholly(Backend *backend, RelationId relation, LockMode mode)
+{
+    LocalLock lock;
+    while (!local_locks_release(backend->local_locks, relation, (int32_t)mode, &lock,
+                                note_request(backend, TAPE_RELEASE, relation, (int32_t)mode))) {
+    }
+    if (backend->out->trace.locks[lock.payload].fast_path) {
+        free_slot(backend, &lock);
+    }
+}
+
 static void release_one(void *context, const LocalLock *lock)
 {
     Backend *backend = context;

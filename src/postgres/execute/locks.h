@@ -8,6 +8,7 @@
 void lock_acquire(Backend *backend, RelationId relation, LockMode mode);
 /* Gives up one hold before the transaction ends. */
 void lock_release(Backend *backend, RelationId relation, LockMode mode);
+void lock_release_wholly(Backend *backend, RelationId relation, LockMode mode);
 /* Ends the transaction. */
 void lock_release_all(Backend *backend);
 

@@ -1,303 +1,298 @@
 #include "postgres/execute/maintenance.h"
 
-#include "postgres/cost/mechanisms.h"
-#include "postgres/execute/key_partners.h"
-#include "schema/partitions.h"
+#include "postgres/execute/locks.h"
 
-#include <assert.h>
-#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-/* 300 rows for each point of default_statistics_target. */
-enum { ANALYZE_SAMPLE_ROWS = 30000 };
+/* What commands hold of one relation. A mode is released when nothing holds it any longer. */
+typedef struct {
+    int32_t holds[LOCK_MODE_COUNT];
+    int32_t session_holds[LOCK_MODE_COUNT];
+    int32_t request[LOCK_MODE_COUNT]; /* in Trace.locks */
+    int32_t modes;
+} Holding;
 
-static void act(Command *command, TraceAction action)
+static Holding *holding_of(Maintenance *run, RelationId relation)
 {
-    if (action != TRACE_COMMIT || !command->in_block) {
-        Step step = command_step(command, action);
-        step.relation = catalog_partition(command->catalog, command->table_number,
-                                          command->parent == NO_PARTITION ? 0 : command->parent);
-        trace_add(command->backend->out, &step);
+    enum { FIRST_BUCKETS = 16 };
+    Counters uncounted = {0};
+    bool is_new = false;
+    run->held = run->held != NULL ? run->held : dynahash_new(FIRST_BUCKETS, sizeof(Holding), false);
+    return dynahash_enter(run->held, (uint32_t)relation, &is_new, &uncounted);
+}
+
+/* The latest step, if it is a command's with that action; else a new one. */
+static Step *continued_step(Maintenance *run, TraceAction action)
+{
+    TraceBuffer *out = run->backend->out;
+    const Trace *trace = &out->trace;
+    const Step *last = &trace->steps[trace->step_count - 1];
+    if (last->action != action || !last->inside_command) {
+        trace_add(
+            out,
+            &(Step){.action = action, .inside_command = true, .first_lock = trace->lock_count});
+    }
+    return &trace->steps[trace->step_count - 1];
+}
+
+static void add_time(Maintenance *run, ActionTime time)
+{
+    TraceBuffer *out = run->backend->out;
+    if (time.cpu_ns > 0) {
+        continued_step(run, TRACE_WORK)->cpu_ns += time.cpu_ns;
+        out->trace.server_ns += time.cpu_ns;
+        out->work->phases[PHASE_EXECUTE].extra_ns += time.cpu_ns;
+    }
+    if (time.wait_ns > 0) {
+        Step step = {.action = TRACE_WAIT, .inside_command = true};
+        step.units[RESOURCE_DATA_READ] = time.wait_ns;
+        trace_add(out, &step);
     }
 }
 
-static void work(Command *command, double commands, double partitions, double rows)
+static void lock(Maintenance *run, const CommandAction *action)
 {
-    const Model *model = command->backend->model;
-    Work done = {0};
-    double ns[PHASE_COUNT];
-    done.phases[PHASE_EXECUTE].count[COST_MAINTENANCE_COMMAND] = commands;
-    done.phases[PHASE_EXECUTE].count[COST_MAINTENANCE_PARTITION] = partitions;
-    done.phases[PHASE_EXECUTE].count[COST_SCAN_ROW] = rows;
-    work_price(&done, &model->prices, model->backends, ns);
-    trace_add_work(command->backend->out, (Step){.inside_command = true}, &done, ns);
-}
-
-static void lock(Command *command, int32_t partition, LockMode mode)
-{
-    if (partition != NO_PARTITION) {
-        command_lock(command, catalog_partition(command->catalog, command->table_number, partition),
-                     mode);
-    }
-}
-
-static void lock_descendants(Command *command, LockMode mode)
-{
-    for (int32_t i = 1; i < command->tree_size; i++) {
-        lock(command, command->tree[i], mode);
-    }
-}
-
-static void lock_tree(Command *command, LockMode mode)
-{
-    lock(command, command->target, mode);
-    lock_descendants(command, mode);
-}
-
-static void lock_indexes(Command *command, int32_t partition)
-{
-    command_lock_indexes(command, command->table_number, partition, LOCK_ACCESS_EXCLUSIVE);
-}
-
-/* Building the TOAST table's index takes a ShareLock on that table. */
-static void lock_toast(Command *command, int32_t partition, bool builds_index)
-{
-    const RelationId toast =
-        catalog_toast_table(command->catalog, command->table_number, partition);
-    command_lock(command, toast, LOCK_ACCESS_EXCLUSIVE);
-    command_lock(command, builds_index ? toast : NO_RELATION, LOCK_SHARE);
-    command_lock(command, catalog_toast_index(command->catalog, command->table_number, partition),
-                 LOCK_ACCESS_EXCLUSIVE);
-}
-
-/* What the default partition admits changes with every other partition. */
-static void lock_default_partition(Command *command)
-{
-    const int32_t sibling = command->is_partition
-                                ? partition_default_child(command->table, command->parent)
-                                : NO_PARTITION;
-    if (sibling != command->target) {
-        lock(command, sibling, LOCK_ACCESS_EXCLUSIVE);
-    }
-}
-
-/* The parent's partition descriptor is rebuilt, here and then in every other backend. */
-static void change_partitions(Command *command, double scanned_rows)
-{
-    work(command, 1,
-         command->is_partition ? partition_bounded_children(command->table, command->parent) : 0,
-         scanned_rows);
-    act(command, TRACE_INVALIDATE);
-}
-
-static void run_create(Command *command)
-{
-    lock(command, command->parent,
-         command->inherits ? LOCK_SHARE_UPDATE_EXCLUSIVE : LOCK_ACCESS_EXCLUSIVE);
-    lock(command, command->target, LOCK_ACCESS_EXCLUSIVE);
-    lock_default_partition(command);
-    lock_toast(command, command->target, true);
-    lock_indexes(command, command->target);
-    lock_key_partners(command);
-    change_partitions(command, 0);
-}
-
-/* ALTER TABLE ... INHERIT and NO INHERIT name the child, so they lock it before the parent. */
-static void run_inherit(Command *command, LockMode parent_mode)
-{
-    lock(command, command->target, LOCK_ACCESS_EXCLUSIVE);
-    lock(command, command->parent, parent_mode);
-    change_partitions(command, 0);
-}
-
-static void run_attach(Command *command)
-{
-    if (command->inherits) {
-        run_inherit(command, LOCK_SHARE_UPDATE_EXCLUSIVE);
+    const Model *model = run->backend->model;
+    const RelationId relation = numbering_id(run->setting.numbering, action->relation);
+    Holding *holding = holding_of(run, relation);
+    const bool is_held = holding->holds[action->mode] + holding->session_holds[action->mode] > 0;
+    (action->kind == ACT_LOCK ? holding->holds : holding->session_holds)[action->mode]++;
+    if (is_held) {
         return;
     }
-    const bool mild = command->mechanisms[MECHANISM_ATTACH_LOCK] == ATTACH_SHARE_UPDATE_EXCLUSIVE;
-    lock(command, command->parent, mild ? LOCK_SHARE_UPDATE_EXCLUSIVE : LOCK_ACCESS_EXCLUSIVE);
-    lock_default_partition(command);
-    lock_tree(command, LOCK_ACCESS_EXCLUSIVE);
-    lock_key_partners(command);
-    change_partitions(command, command->rows);
-}
-
-static void finish_detach(Command *command, LockMode mode)
-{
-    lock(command, command->target, mode);
-    lock_key_partners(command);
-    if (command->is_partition && command->mechanisms[MECHANISM_PARTITIONING] == PARTITIONING_FULL &&
-        command->table->partitions[command->parent].indexes->count > 0) {
-        lock_indexes(command, command->target);
-    }
-    if (mode == LOCK_ACCESS_EXCLUSIVE) {
-        lock_descendants(command, mode);
-    }
-    change_partitions(command, 0);
-}
-
-static void run_detach(Command *command)
-{
-    static const LockMode partition_modes[] = {
-        [DETACH_ACCESS_SHARE] = LOCK_ACCESS_SHARE,
-        [DETACH_SHARE_UPDATE_EXCLUSIVE] = LOCK_SHARE_UPDATE_EXCLUSIVE,
-        [DETACH_ACCESS_EXCLUSIVE] = LOCK_ACCESS_EXCLUSIVE,
+    TraceBuffer *out = run->backend->out;
+    Trace *trace = &out->trace;
+    continued_step(run, TRACE_LOCK)->lock_count++;
+    RESERVE(trace->locks, out->lock_capacity, trace->lock_count + 1);
+    holding->request[action->mode] = trace->lock_count;
+    trace->locks[trace->lock_count++] = (LockRequest){
+        .relation = relation,
+        .lock_partition = model_lock_partition(model, catalog_oid(model->catalog, relation)),
+        .mode = (uint8_t)action->mode,
+        .of_command = true,
+        .is_first_mode = holding->modes++ == 0,
+        .is_private = action->relation >= run->setting.stage->relation_count,
     };
-    if (command->inherits) {
-        run_inherit(command, LOCK_ACCESS_SHARE);
+}
+
+static void release(Maintenance *run, int32_t request)
+{
+    TraceBuffer *out = run->backend->out;
+    LockRequest *lock = &out->trace.locks[request];
+    const Step *last = &out->trace.steps[out->trace.step_count - 1];
+    if (last->action != TRACE_UNLOCK || last->first_lock + last->lock_count != request) {
+        trace_add(out,
+                  &(Step){.action = TRACE_UNLOCK, .inside_command = true, .first_lock = request});
+    }
+    Step *step = &out->trace.steps[out->trace.step_count - 1];
+    step->lock_count++;
+    lock->is_released = true;
+    if (!lock->of_command) {
+        step->shared_locks += !lock->fast_path;
+        lock_release_wholly(run->backend, lock->relation, (LockMode)lock->mode);
         return;
     }
-    lock(command, command->parent, LOCK_ACCESS_EXCLUSIVE);
-    lock_default_partition(command);
-    finish_detach(command, partition_modes[command->mechanisms[MECHANISM_DETACH_LOCK]]);
+    Holding *holding = holding_of(run, lock->relation);
+    holding->holds[lock->mode] = 0;
+    *(lock->is_private ? &step->object_locks : &step->shared_locks) += --holding->modes == 0;
 }
 
-static void run_detach_concurrently(Command *command)
+static void unlock(Maintenance *run, const CommandAction *action)
 {
-    lock(command, command->parent, LOCK_SHARE_UPDATE_EXCLUSIVE);
-    lock(command, command->target, LOCK_SHARE_UPDATE_EXCLUSIVE);
-    change_partitions(command, 0);
-    act(command, TRACE_COMMIT);
-    act(command, TRACE_WAIT_FOR_LOCKERS);
-    lock(command, command->parent, LOCK_SHARE_UPDATE_EXCLUSIVE);
-    finish_detach(command, LOCK_ACCESS_EXCLUSIVE);
+    Holding *holding = holding_of(run, numbering_id(run->setting.numbering, action->relation));
+    int32_t *holds = holding->holds[action->mode] > 0 ? holding->holds : holding->session_holds;
+    if (holds[action->mode] > 0 &&
+        --holds[action->mode] + holding->session_holds[action->mode] == 0) {
+        release(run, holding->request[action->mode]);
+    }
 }
 
-static void run_drop(Command *command)
+/* All that were taken from that request on, but for those of the session. Returns the first that
+ * is still held. */
+static int32_t release_since(Maintenance *run, int32_t first)
 {
-    if (command->is_partition) {
-        command->condition = STEP_IF_ATTACHED;
-        lock(command, command->parent, LOCK_ACCESS_EXCLUSIVE);
-        command->condition = STEP_ALWAYS;
-    }
-    lock_tree(command, LOCK_ACCESS_EXCLUSIVE);
-    for (int32_t i = 0; i < command->tree_size; i++) {
-        lock_indexes(command, command->tree[i]);
-        lock_toast(command, command->tree[i], false);
-    }
-    Trace *trace = &command->backend->out->trace;
-    trace->steps[trace->step_count - 1].object_locks =
-        command->tree_size *
-        catalog_owned_objects(command->backend->model->scenario, command->table);
-    lock_key_partners(command);
-    command->condition = STEP_IF_ATTACHED;
-    lock_default_partition(command);
-    command->condition = STEP_ALWAYS;
-    if (command->tree_size > 1) {
-        work(command, command->tree_size - 1, 0, 0);
-    }
-    change_partitions(command, 0);
-}
-
-static void run_truncate(Command *command)
-{
-    lock_tree(command, LOCK_ACCESS_EXCLUSIVE);
-    if (command->is_partition && command->mechanisms[MECHANISM_TRUNCATE_LOCKS_PARENT] != 0) {
-        lock(command, command->parent, LOCK_ACCESS_SHARE);
-    }
-    for (int32_t i = 0; i < command->tree_size; i++) {
-        const int32_t node = command->tree[i];
-        /* Each leaf's indexes are rebuilt, under the ShareLock of REINDEX. */
-        if (node == NEXT_PARTITION || !partition_is_partitioned(command->table, node)) {
-            lock(command, node, LOCK_SHARE);
-            lock_indexes(command, node);
-            lock_toast(command, node, true);
-            work(command, 1, 0, 0);
+    const Trace *trace = &run->backend->out->trace;
+    int32_t first_held = trace->lock_count;
+    for (int32_t i = first; i < trace->lock_count; i++) {
+        const LockRequest *lock = &trace->locks[i];
+        if (!lock_lasts(lock)) {
+            continue;
+        }
+        Holding *holding = lock->of_command ? holding_of(run, lock->relation) : NULL;
+        if (holding != NULL && holding->session_holds[lock->mode] > 0) {
+            holding->holds[lock->mode] = 0;
+            first_held = i < first_held ? i : first_held;
+        } else {
+            release(run, i);
         }
     }
-    act(command, TRACE_INVALIDATE);
+    return first_held;
 }
 
-/* A sample of the whole tree, and then each partition in a transaction of its own. */
-static void run_analyze(Command *command, bool only)
+/* Sessions keep their caches by table, so that is what they forget. */
+static void invalidate(Maintenance *run, RelationNumber number)
 {
-    lock(command, command->target, LOCK_SHARE_UPDATE_EXCLUSIVE);
-    lock_descendants(command, LOCK_ACCESS_SHARE);
-    work(command, 1, command->tree_size - 1, fmin(command->rows, ANALYZE_SAMPLE_ROWS));
-    act(command, TRACE_INVALIDATE);
-    for (int32_t i = 1; i < command->tree_size && !only && !command->inherits; i++) {
-        const int32_t node = command->tree[i];
-        act(command, TRACE_COMMIT);
-        lock(command, node, LOCK_SHARE_UPDATE_EXCLUSIVE);
-        work(command, 1, 0, fmin(command->table->partitions[node].rows, ANALYZE_SAMPLE_ROWS));
+    const Catalog *catalog = run->backend->model->catalog;
+    const RelationInfo info =
+        catalog_describe(catalog, numbering_id(run->setting.numbering, number));
+    if (info.table == NO_TABLE) {
+        return;
+    }
+    const RelationId table = catalog_partition(catalog, info.table, 0);
+    const bool is_parent = info.kind == RELATION_PARTITIONED_TABLE;
+    if (run->invalidated != table + 1) {
+        trace_add(run->backend->out,
+                  &(Step){.action = is_parent ? TRACE_INVALIDATE : TRACE_INVALIDATE_PLANS,
+                          .inside_command = true,
+                          .relation = table});
+        run->invalidated = is_parent ? table + 1 : run->invalidated;
     }
 }
 
-static void find_tree(Command *command, bool descends)
+static void commit_inside(Maintenance *run, const StagedCommand *command)
 {
-    const Table *table = command->table;
-    const bool is_new = command->target == NEXT_PARTITION;
-    command->parent = is_new ? 0 : table->partitions[command->target].parent;
-    command->rows = is_new ? 0 : table->partitions[command->target].rows;
-    command->inherits = partition_strategy(table, 0) == PARTITION_INHERITANCE;
-    command->is_partition =
-        command->parent != NO_PARTITION && partition_is_partitioned(table, command->parent);
-    command->tree = partition_tree(table, command->target, &command->tree_size);
-    command->tree_size = descends ? command->tree_size : 1;
+    const Model *model = run->backend->model;
+    const Server *server = &model->scenario->server;
+    add_time(run, (ActionTime){.cpu_ns = model->prices.of[COST_TRANSACTION] +
+                                         model->prices.of[COST_WRITE_COMMIT]});
+    Step step = {.action = TRACE_COMMIT,
+                 .inside_command = true,
+                 .object_locks = run->objects,
+                 .stage = command->shows_at_first_commit ? command->after : NULL};
+    step.units[RESOURCE_WAL_FLUSH] = server->fsync && server->synchronous_commit;
+    trace_add(run->backend->out, &step);
+    run->first_lock = release_since(run, run->first_lock);
+    run->objects = run->invalidated = 0;
 }
 
-static PartitionChange change_of(StatementKind kind)
+static void take_action(Maintenance *run, const StagedCommand *command, const CommandAction *action)
 {
-    switch (kind) {
-    case STATEMENT_CREATE_PARTITION:
-    case STATEMENT_ATTACH:
-        return CHANGE_ATTACH;
-    case STATEMENT_DETACH:
-    case STATEMENT_DETACH_CONCURRENTLY:
-        return CHANGE_DETACH;
-    case STATEMENT_DROP:
-        return CHANGE_DROP;
-    default:
-        return CHANGE_NONE;
-    }
-}
-
-static void run_command(Command *command, const Statement *statement)
-{
-    switch (statement->kind) {
-    case STATEMENT_CREATE_PARTITION:
-        run_create(command);
+    TraceBuffer *out = run->backend->out;
+    switch (action->kind) {
+    case ACT_LOCK:
+    case ACT_LOCK_FOR_SESSION:
+        lock(run, action);
         break;
-    case STATEMENT_ATTACH:
-        run_attach(command);
+    case ACT_UNLOCK:
+        unlock(run, action);
         break;
-    case STATEMENT_DETACH:
-        run_detach(command);
+    case ACT_LOCK_OBJECTS:
+        continued_step(run, TRACE_LOCK)->object_locks += action->count;
+        run->objects += action->count;
         break;
-    case STATEMENT_DETACH_CONCURRENTLY:
-        run_detach_concurrently(command);
+    case ACT_WAIT_FOR_LOCKERS:
+        trace_add(out, &(Step){.action = TRACE_WAIT_FOR_LOCKERS,
+                               .inside_command = true,
+                               .relation = numbering_id(run->setting.numbering, action->relation),
+                               .mode = action->mode});
         break;
-    case STATEMENT_DROP:
-        run_drop(command);
+    case ACT_WAIT_FOR_SNAPSHOTS:
+        trace_add(out, &(Step){.action = TRACE_WAIT_FOR_SNAPSHOTS, .inside_command = true});
         break;
-    case STATEMENT_TRUNCATE:
-        run_truncate(command);
+    case ACT_INVALIDATE:
+        invalidate(run, action->relation);
         break;
-    case STATEMENT_ANALYZE:
-        run_analyze(command, statement->target.is_only);
+    case ACT_COMMIT:
+        commit_inside(run, command);
         break;
     default:
-        lock_tree(command, statement->lock_mode);
         break;
     }
 }
 
-void maintenance_run(Backend *backend, const Statement *statement, bool in_block)
+static void take_actions(Maintenance *run, const StagedCommand *command)
 {
-    const Model *model = backend->model;
-    assert(statement_is_maintenance(statement));
-    const MaintenanceTarget target = statement->target;
-    Command command = {.backend = backend,
-                       .in_block = in_block,
-                       .mechanisms = model->mechanisms,
-                       .catalog = model->catalog,
-                       .table = &model->scenario->schema.tables[target.table],
-                       .table_number = target.table,
-                       .target = target.partition,
-                       .change = change_of(statement->kind)};
-    find_tree(&command, !target.is_only || statement->kind == STATEMENT_ANALYZE);
-    run_command(&command, statement);
-    free(command.tree);
+    const Prices *prices = &run->backend->model->prices;
+    const Trace *trace = &run->backend->out->trace;
+    const double lock_ns = prices->of[COST_LOCAL_LOCK] + prices->of[COST_SHARED_LOCK];
+    int32_t priced_locks = trace->lock_count;
+    add_time(run, (ActionTime){.cpu_ns = command->first_ns});
+    for (int32_t i = 0; i < command->effect.action_count; i++) {
+        ActionTime time = command->times != NULL ? command->times[i] : (ActionTime){0};
+        /* A run of locks is one step, and is paid for with the work that follows it. */
+        if (time.cpu_ns > 0 && command->query == NULL) {
+            time.cpu_ns += (trace->lock_count - priced_locks) * lock_ns;
+            priced_locks = trace->lock_count;
+        }
+        take_action(run, command, &command->effect.actions[i]);
+        add_time(run, time);
+    }
+    if (command->query == NULL) {
+        add_time(run, (ActionTime){.cpu_ns = (trace->lock_count - priced_locks) * lock_ns});
+    }
+}
+
+StagedCommand *maintenance_run(Maintenance *run, const Statement *statement, bool in_block)
+{
+    const CommandSetting *setting = &run->setting;
+    Trace *trace = &run->backend->out->trace;
+    StagedCommand *command =
+        command_at(setting->history, run->stage != NULL ? run->stage : setting->stage, statement,
+                   in_block, setting->is_exact);
+    if (command->refusal != NULL && !setting->is_exact) {
+        trace->refused = trace->refused != NULL ? trace->refused : command;
+        trace_add(run->backend->out, &(Step){.action = TRACE_REFUSAL, .inside_command = true});
+    }
+    if (!setting->is_unpriced) {
+        command_price(setting->history, command, NULL,
+                      trace->has_commands || (setting->is_exact && setting->stage->depth > 0));
+    }
+    take_actions(run, command);
+    run->stage = command->after;
+    trace->has_commands = true;
+    trace->assumed =
+        trace->assumed == NULL && (command->note != NULL || command->effect.unmodelled != NULL)
+            ? command
+            : trace->assumed;
+    return command;
+}
+
+void maintenance_savepoint(Maintenance *run, const Statement *statement)
+{
+    TraceBuffer *out = run->backend->out;
+    int32_t position = run->savepoint_count - 1;
+    if (statement->savepoint_action == SAVEPOINT_DEFINE) {
+        RESERVE(run->savepoints, run->savepoint_capacity, run->savepoint_count + 1);
+        run->savepoints[run->savepoint_count++] =
+            (Savepoint){statement->savepoint, out->trace.lock_count, run->objects, run->stage};
+        return;
+    }
+    while (position >= 0 && strcmp(run->savepoints[position].name, statement->savepoint) != 0) {
+        position--;
+    }
+    if (position < 0) {
+        return;
+    }
+    const Savepoint *savepoint = &run->savepoints[position];
+    run->savepoint_count = position + (statement->savepoint_action == SAVEPOINT_ROLLBACK);
+    if (statement->savepoint_action == SAVEPOINT_ROLLBACK) {
+        (void)release_since(run, savepoint->lock_count);
+        if (run->objects > savepoint->objects) {
+            continued_step(run, TRACE_UNLOCK)->object_locks += run->objects - savepoint->objects;
+        }
+        run->objects = savepoint->objects;
+        run->stage = savepoint->stage;
+    }
+}
+
+void maintenance_end_transaction(Maintenance *run, Step *end)
+{
+    if (!end->rolls_back && run->stage != NULL && run->stage != run->setting.stage) {
+        end->stage = run->setting.stage = run->stage;
+    }
+    if (run->held != NULL) {
+        dynahash_reset(run->held);
+    }
+    run->stage = NULL;
+    run->first_lock = run->backend->out->trace.lock_count;
+    run->objects = run->invalidated = run->savepoint_count = 0;
+}
+
+void maintenance_free(Maintenance *run)
+{
+    if (run->held != NULL) {
+        dynahash_free(run->held);
+    }
+    free(run->savepoints);
 }

@@ -12,34 +12,43 @@ enum { MAX_LOCK_PARTITIONS = 1024 };
 typedef struct {
     RelationId relation;
     uint16_t lock_partition;
-    uint8_t mode;   /* a LockMode */
-    bool fast_path; /* it finds a slot, unless a strong lock forbids that */
-    bool transient; /* released when the statement ends, as an INSERT's indexes are */
+    uint8_t mode;         /* a LockMode */
+    bool fast_path;       /* it finds a slot, unless a strong lock forbids that */
+    bool transient;       /* released when the statement ends, as an INSERT's indexes are */
+    bool is_released : 1; /* by an UNLOCK step */
+    bool of_command : 1;
+    /* Of a command's: */
+    bool is_first_mode : 1; /* so it takes an entry in the shared table */
+    bool is_private : 1;    /* its transaction has made the relation, so nobody else sees it */
 } LockRequest;
 
+/* Whether it is held until its transaction ends. */
+static inline bool lock_lasts(const LockRequest *lock)
+{
+    return !lock->transient && !lock->is_released;
+}
+
 typedef enum {
-    TRACE_SEND,             /* the client's part of a statement or a \sleep, and the network */
-    TRACE_LOCK,             /* asks for its locks in order, and waits where they conflict */
-    TRACE_WORK,             /* CPU time, which includes entering its locks in the shared table */
-    TRACE_WAIT,             /* off the CPU with the locks held: \sleep, pg_sleep, extra_wait */
-    TRACE_INVALIDATE,       /* other backends learn at the next commit that `table` changed */
-    TRACE_WAIT_FOR_LOCKERS, /* until each transaction that now holds `relation` has ended */
-    TRACE_END_STATEMENT,    /* releases the transient ones of its locks */
-    TRACE_COMMIT,           /* or a rollback; releases every lock */
+    TRACE_SEND,       /* the client's part of a statement or a \sleep, and the network */
+    TRACE_LOCK,       /* asks for its locks in order, and waits where they conflict */
+    TRACE_WORK,       /* CPU time, which includes entering its locks in the shared table */
+    TRACE_WAIT,       /* off the CPU with the locks held: \sleep, pg_sleep, extra_wait */
+    TRACE_INVALIDATE, /* at the next commit, others forget the descriptor of the table `relation` */
+    TRACE_INVALIDATE_PLANS,   /* or only their plans on it */
+    TRACE_WAIT_FOR_LOCKERS,   /* until those who now hold `relation` in conflict with `mode` end */
+    TRACE_WAIT_FOR_SNAPSHOTS, /* until the transactions that now have a snapshot end */
+    TRACE_REFUSAL,            /* the server refuses the command, and the run ends */
+    TRACE_UNLOCK,             /* releases its locks, which are those of earlier steps */
+    TRACE_END_STATEMENT,      /* releases the transient ones of its locks */
+    TRACE_COMMIT, /* or a rollback; releases every lock, unless it is inside a command */
 } TraceAction;
-
-/* What a command makes of the partition that it names, when it commits. */
-typedef enum { CHANGE_NONE, CHANGE_ATTACH, CHANGE_DETACH, CHANGE_DROP } PartitionChange;
-
-/* Some steps of a command depend on whether an earlier one has detached that partition. */
-typedef enum { STEP_ALWAYS, STEP_IF_ATTACHED, STEP_IF_DETACHED } StepCondition;
 
 /* CPU times are those of a backend that meets no other; they include the uncontended price of the
  * resources that are used on a CPU. */
 typedef struct {
     TraceAction action;
-    /* It comes before the end of a maintenance command. The command's measured price includes its
-     * locks, which enter the shared table one by one, and does not vary from run to run. */
+    /* It comes before the end of a maintenance command, whose locks enter the shared table one by
+     * one, and whose time does not vary from run to run. */
     bool inside_command;
     bool takes_xid;             /* the first write: one more entry in the shared lock table */
     bool rolls_back;            /* of a COMMIT */
@@ -53,12 +62,10 @@ typedef struct {
     int32_t lock_count;
     int32_t shared_locks; /* of those, the ones off the fast path that it enters or releases */
     int32_t object_locks; /* on types, constraints and the like, for which nobody waits */
-    int32_t table;
-    int32_t partition; /* the node that the command names */
-    PartitionChange change;
-    StepCondition condition;
     RelationId relation;
-    uint32_t resources; /* a bit for each resource that has units */
+    LockMode mode;
+    struct SchemaStage *stage; /* that a COMMIT leads to; NULL if it changes no schema */
+    uint32_t resources;        /* a bit for each resource that has units */
     double units[RESOURCE_COUNT];
 } Step;
 
@@ -67,8 +74,11 @@ typedef struct {
     int32_t step_count;
     LockRequest *locks; /* in the order taken */
     int32_t lock_count;
-    bool same_relations; /* every run of the script locks just these relations */
-    double client_ns;    /* sums over the steps */
+    bool has_commands;
+    const struct StagedCommand *refused; /* the first that the server refuses, or NULL */
+    const struct StagedCommand *assumed; /* the first that the model has something to say about */
+    bool same_relations;                 /* every run of the script locks just these relations */
+    double client_ns;                    /* sums over the steps */
     double server_ns;
     double wait_ns;
     int32_t round_trips;

@@ -2,7 +2,6 @@
 
 #include "postgres/cost/footprints.h"
 #include "postgres/execute/locks.h"
-#include "postgres/execute/maintenance.h"
 #include "postgres/execute/query.h"
 
 #include <math.h>
@@ -116,9 +115,11 @@ static int32_t count_queries(const ScriptCalls *run)
     return queries;
 }
 
-static void run_statement(Backend *backend, const ScriptCalls *run, const Call *call,
+static void run_statement(Maintenance *maintenance, const ScriptCalls *run, int32_t position,
                           double extra_share, bool commits)
 {
+    Backend *backend = maintenance->backend;
+    const Call *call = run->calls[position];
     const Statement *statement = call->statement;
     TraceBuffer *out = backend->out;
     const bool had_xid = backend->wrote;
@@ -127,8 +128,17 @@ static void run_statement(Backend *backend, const ScriptCalls *run, const Call *
     backend->heap = (HeapUse){0};
     send_statement(backend, call, run->protocol);
     if (statement_is_maintenance(statement)) {
-        maintenance_run(backend, statement, !commits);
-        backend->wrote |= statement->kind != STATEMENT_LOCK;
+        const bool in_block = !commits || statement->same_message;
+        StagedCommand *command = maintenance_run(maintenance, statement, in_block);
+        wait_ns += command->sleep_ns;
+        backend->wrote |= statement->kind == STATEMENT_COMMAND ||
+                          (command->query != NULL &&
+                           command->query->scripts->statements->kind != STATEMENT_SELECT);
+        if (run->done != NULL) {
+            run->done[position] = command;
+        }
+    } else if (statement->savepoint_action != SAVEPOINT_NONE) {
+        maintenance_savepoint(maintenance, statement);
     }
     Step work = {.first_lock = out->trace.lock_count};
     Step end = {.action = TRACE_END_STATEMENT};
@@ -143,13 +153,17 @@ static void run_statement(Backend *backend, const ScriptCalls *run, const Call *
     work.takes_xid = backend->wrote && !had_xid;
     if (commits) {
         commit(backend, statement, &end);
+        maintenance_end_transaction(maintenance, &end);
     }
     count_locks(&out->trace, &work, &end);
     trace_add(out, &(Step){.action = TRACE_LOCK,
                            .first_lock = work.first_lock,
                            .lock_count = work.lock_count});
     add_work(backend, run->script, work, commits);
-    add_wait(out, statement->sleep_ns > 0 ? RESOURCE_PG_SLEEP : RESOURCE_EXTRA, wait_ns);
+    add_wait(out,
+             statement->sleep_ns > 0 || statement_is_maintenance(statement) ? RESOURCE_PG_SLEEP
+                                                                            : RESOURCE_EXTRA,
+             wait_ns);
     trace_add(out, &end);
 }
 
@@ -174,6 +188,7 @@ double transaction_execute(Backend *backend, const ScriptCalls *run, TraceBuffer
     const double extra_share = 1 / fmax(1, count_queries(run));
     double peak_heap_bytes = 0;
     bool in_block = false;
+    Maintenance maintenance = {.backend = backend, .setting = run->commands};
     trace_buffer_reset(out, work);
     backend->out = out;
     backend->lock_tape.count = 0;
@@ -188,10 +203,11 @@ double transaction_execute(Backend *backend, const ScriptCalls *run, TraceBuffer
         const StatementKind kind = call->statement->kind;
         const bool ends_block = kind == STATEMENT_COMMIT || kind == STATEMENT_ROLLBACK;
         in_block = kind == STATEMENT_BEGIN || (in_block && !ends_block);
-        run_statement(backend, run, call, extra_share,
+        run_statement(&maintenance, run, i, extra_share,
                       ends_block || (!in_block && message_ends(run, i)));
         peak_heap_bytes =
             fmax(peak_heap_bytes, backend->heap.planner_bytes + backend->heap.executor_bytes);
     }
+    maintenance_free(&maintenance);
     return peak_heap_bytes;
 }

@@ -3,13 +3,15 @@
 #ifndef PARTSIM_POSTGRES_EXECUTE_TRANSACTION_H
 #define PARTSIM_POSTGRES_EXECUTE_TRANSACTION_H
 
-#include "postgres/execute/backend.h"
+#include "postgres/execute/maintenance.h"
 
 typedef struct {
     const Script *script;
     Protocol protocol;
     const Call **calls;
     int32_t call_count;
+    CommandSetting commands;
+    StagedCommand **done; /* unless NULL, gets the command of each call that is one */
 } ScriptCalls;
 
 /* Replaces the trace and adds to the work. Returns the most memory that a statement allocated. */

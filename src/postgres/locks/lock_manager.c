@@ -265,6 +265,17 @@ AcquireResult lock_manager_acquire(LockManager *manager, int32_t backend, Relati
     return ACQUIRE_SHARED;
 }
 
+void lock_manager_note_held(LockManager *manager, int32_t backend, RelationId relation,
+                            LockMode mode, bool has_slot)
+{
+    ProcLock *proclock = enter_proclock(manager, enter_proc(manager, backend), relation);
+    if ((proclock->held & lock_mode_bit(mode)) == 0) {
+        proclock->fast_path |=
+            has_slot && lock_manager_allows_fast_path(manager, relation) ? lock_mode_bit(mode) : 0;
+        grant(manager, proclock, mode);
+    }
+}
+
 void lock_manager_release(LockManager *manager, int32_t backend, RelationId relation, LockMode mode)
 {
     assert(!lock_manager_is_waiting(manager, backend));

@@ -28,6 +28,9 @@ typedef enum {
  * fast-path locks to the shared table. */
 AcquireResult lock_manager_acquire(LockManager *manager, int32_t backend, RelationId relation,
                                    LockMode mode, bool has_slot);
+/* Enters a lock that was granted unseen, and so conflicts with none. The backend may be waiting. */
+void lock_manager_note_held(LockManager *manager, int32_t backend, RelationId relation,
+                            LockMode mode, bool has_slot);
 /* These three grant what then can be granted. Each does nothing if there is nothing to do. */
 void lock_manager_release(LockManager *manager, int32_t backend, RelationId relation,
                           LockMode mode);

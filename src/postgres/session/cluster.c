@@ -1,9 +1,11 @@
 #include "postgres/session/cluster.h"
 
-#include "postgres/execute/maintenance.h"
+#include "postgres/execute/late_query.h"
+#include "postgres/session/epoch.h"
 #include "postgres/session/page_sample.h"
 #include "postgres/session/reach.h"
 #include "postgres/session/warm_up.h"
+#include "scenario/rebind.h"
 
 #include <stdlib.h>
 
@@ -32,14 +34,44 @@ static void script_state_free(ScriptState *state, const Script *script)
     script_run_free(state->run);
 }
 
-Cluster *cluster_new(const Scenario *scenario, Error *error)
+static void enter_history(Cluster *cluster, Cluster *first, SchemaStage *stage)
 {
-    if (!mechanisms_support(scenario, error)) {
-        return NULL;
+    cluster->first = first;
+    cluster->history = first->history;
+    cluster->stage = stage;
+    cluster->numbering = numbering_make(cluster->model.catalog, stage->version);
+}
+
+bool cluster_open_history(Cluster *cluster, Error *error)
+{
+    if (cluster->history == NULL &&
+        (cluster->history = history_new(&cluster->model, error)) != NULL) {
+        cluster->history->run_query = late_query_run;
+        enter_history(cluster, cluster, &cluster->history->first);
     }
+    return cluster->history != NULL;
+}
+
+static bool check_commands(Cluster *cluster, Error *error)
+{
+    const Scenario *scenario = cluster->model.scenario;
+    for (int32_t i = 0; i < scenario->script_count; i++) {
+        if (script_has_commands(&scenario->scripts[i])) {
+            return cluster_open_history(cluster, error) && cluster_check_commands(cluster, error);
+        }
+    }
+    return true;
+}
+
+/* `first` and `stage` are NULL for the scenario's own schema. */
+static Cluster *build(const Scenario *scenario, Cluster *first, SchemaStage *stage, Error *error)
+{
     Cluster *cluster = NEW(Cluster, 1);
     Model *model = &cluster->model;
     model_init(model, scenario);
+    if (first != NULL) {
+        enter_history(cluster, first, stage);
+    }
     stats_work_init(&cluster->stats_work, model);
     cluster->warm_sessions = NEW(Session *, scenario->group_count);
     cluster->lock_histories = NEW(LockHistory, scenario->group_count);
@@ -47,7 +79,6 @@ Cluster *cluster_new(const Scenario *scenario, Error *error)
         lock_history_init(&cluster->lock_histories[i], scenario->groups[i].script_count);
     }
     cluster->used = used_tables_find(scenario);
-    cluster->invalidated_at = NEW(int64_t, cluster->used.count);
     cluster->row_locking = row_locking_new(model);
     cluster->row_wait_ns = NEW(double, scenario->schema.table_count);
     cluster->scripts = NEW(ScriptState, scenario->script_count);
@@ -60,11 +91,59 @@ Cluster *cluster_new(const Scenario *scenario, Error *error)
     gsl_rng_free(random);
     cluster->backend = backend_new(model);
     trace_memo_init(&cluster->memo, cluster->backend->files != NULL);
-    if (!measured || !cluster_warm_up(cluster, error)) {
+    if (!measured || (first == NULL && !check_commands(cluster, error)) ||
+        !cluster_warm_up(cluster, error)) {
         cluster_free(cluster);
         return NULL;
     }
     return cluster;
+}
+
+Cluster *cluster_new(const Scenario *scenario, Error *error)
+{
+    return mechanisms_support(scenario, error) ? build(scenario, NULL, NULL, error) : NULL;
+}
+
+static Epoch *find_epoch(Cluster *first, SchemaStage *stage, Error *error)
+{
+    for (int32_t i = first->epoch_count - 1; i >= 0; i--) {
+        if (first->epochs[i]->stage == stage) {
+            return first->epochs[i];
+        }
+    }
+    const SchemaVersion *version = history_version(first->history, stage, error);
+    if (version == NULL) {
+        return NULL;
+    }
+    Epoch *epoch = ARENA_NEW(&first->history->arena, Epoch, 1);
+    epoch->stage = stage;
+    epoch->scenario =
+        scenario_rebind(first->model.scenario, schema_version_schema(version), &epoch->failures);
+    *ARENA_PUSH(&first->history->arena, first->epochs, first->epoch_count) = epoch;
+    return epoch;
+}
+
+const Epoch *cluster_epoch_at(Cluster *cluster, SchemaStage *stage, Error *error)
+{
+    return find_epoch(cluster->first, stage, error);
+}
+
+Cluster *cluster_at(Cluster *cluster, SchemaStage *stage, Error *error)
+{
+    Cluster *first = cluster->first;
+    if (stage == first->stage) {
+        return first;
+    }
+    Epoch *epoch = find_epoch(first, stage, error);
+    if (epoch != NULL && epoch->cluster == NULL &&
+        (epoch->cluster = build(epoch->scenario, first, stage, error)) != NULL) {
+        epoch->cluster->failures = epoch->failures;
+        epoch->cluster->storage.has_upkeep = first->storage.has_upkeep;
+        if (first->group_tps != NULL) {
+            pages_set_pace(epoch->cluster, first->group_tps);
+        }
+    }
+    return epoch != NULL ? epoch->cluster : NULL;
 }
 
 void cluster_free(Cluster *cluster)
@@ -73,6 +152,10 @@ void cluster_free(Cluster *cluster)
         return;
     }
     const Scenario *scenario = cluster->model.scenario;
+    for (int32_t i = 0; i < cluster->epoch_count; i++) {
+        cluster_free(cluster->epochs[i]->cluster);
+        scenario_free(cluster->epochs[i]->scenario);
+    }
     for (int32_t i = 0; i < scenario->group_count; i++) {
         session_free(cluster->warm_sessions[i]);
         lock_history_free(&cluster->lock_histories[i]);
@@ -93,7 +176,9 @@ void cluster_free(Cluster *cluster)
     free(cluster->lock_histories);
     free(cluster->call_order);
     free(cluster->sleeps);
-    free(cluster->invalidated_at);
+    free(cluster->group_tps);
+    numbering_free(&cluster->numbering);
+    history_free(cluster->first == cluster ? cluster->history : NULL);
     free(cluster);
 }
 
@@ -110,46 +195,4 @@ const Prices *cluster_prices(const Cluster *cluster)
 void cluster_name_true_relations(Cluster *cluster, bool on)
 {
     cluster->names_true_relations = on;
-}
-
-void cluster_invalidate(Cluster *cluster, int32_t table)
-{
-    const int32_t position = cluster->used.position_of[table];
-    if (position != NO_TABLE) {
-        cluster->invalidated_at[position] = ++cluster->invalidations;
-    }
-}
-
-static void mark_contested(Backend *backend, const Statement *statement, bool *contested)
-{
-    TraceBuffer buffer = {0};
-    Work work = {0};
-    const Trace *trace = &buffer.trace;
-    trace_buffer_reset(&buffer, &work);
-    backend->out = &buffer;
-    maintenance_run(backend, statement, false);
-    backend->out = NULL;
-    for (int32_t i = 0; i < trace->lock_count; i++) {
-        contested[trace->locks[i].relation] = true;
-    }
-    trace_buffer_free(&buffer);
-}
-
-bool *cluster_contested_relations(Cluster *cluster)
-{
-    const Scenario *scenario = cluster->model.scenario;
-    bool *contested = NULL;
-    for (int32_t i = 0; i < scenario->script_count; i++) {
-        const Script *script = &scenario->scripts[i];
-        for (int32_t j = 0; j < script->statement_count; j++) {
-            if (!statement_is_maintenance(&script->statements[j])) {
-                continue;
-            }
-            if (contested == NULL) {
-                contested = NEW(bool, catalog_relation_count(cluster->model.catalog));
-            }
-            mark_contested(cluster->backend, &script->statements[j], contested);
-        }
-    }
-    return contested;
 }

@@ -15,11 +15,11 @@ const Prices *cluster_prices(const Cluster *cluster);
  * traces name the partitions that were really drawn, as conflicts with strong locks need. */
 void cluster_name_true_relations(Cluster *cluster, bool on);
 
-/* Every session rebuilds the table's partition descriptor and replans when it next uses it. */
-void cluster_invalidate(Cluster *cluster, int32_t table);
-
-/* By relation: whether a maintenance command of the scenario locks it. NULL
- * if there is no such command; otherwise the caller frees it. */
-bool *cluster_contested_relations(Cluster *cluster);
+/* For a caller with commands of its own. Without any, a cluster has no history. */
+bool cluster_open_history(Cluster *cluster, Error *error);
+/* The same server at any stage of its history. Both live as long as the first cluster, and are
+ * NULL on failure. */
+Cluster *cluster_at(Cluster *cluster, SchemaStage *stage, Error *error);
+const Epoch *cluster_epoch_at(Cluster *cluster, SchemaStage *stage, Error *error);
 
 #endif

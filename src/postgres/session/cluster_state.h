@@ -20,6 +20,14 @@ typedef struct {
     bool misses_partition;
 } ScriptState;
 
+/* The scenario, bound to the schema of a later stage. */
+typedef struct {
+    const SchemaStage *stage;
+    Scenario *scenario;
+    const char **failures; /* by script: why it no longer binds, or NULL */
+    Cluster *cluster;      /* NULL until it is needed */
+} Epoch;
+
 struct Cluster {
     Model model;
     Backend *backend; /* executes for every session, unless the run is exact */
@@ -34,8 +42,15 @@ struct Cluster {
     int32_t call_capacity;
     Call *sleeps;
     int32_t sleep_capacity;
-    int64_t *invalidated_at; /* by position among the tables in use */
-    int64_t invalidations;
+    /* These are NULL if no command runs. The first cluster owns the history and the epochs. */
+    History *history;
+    SchemaStage *stage;
+    Numbering numbering;
+    Cluster *first;
+    const char *const *failures; /* its epoch's; NULL in the first */
+    double *group_tps; /* at which its storage was settled; NULL if the pace does not matter */
+    Epoch **epochs;
+    int32_t epoch_count;
     RowLocking *row_locking; /* NULL if no two transactions can meet on a row */
     double *row_wait_ns;     /* by table: how long its rows were waited for while measuring */
     bool names_true_relations;

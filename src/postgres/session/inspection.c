@@ -14,7 +14,7 @@ static HeldLocks find_held_locks(const Trace *trace)
         for (int32_t i = 0; step->action == TRACE_LOCK && i < step->lock_count; i++) {
             const LockRequest *lock = &trace->locks[step->first_lock + i];
             open.locks = open.lock_count++ == 0 ? lock : open.locks;
-            open.held += !lock->transient;
+            open.held += lock_lasts(lock);
         }
         if (step->action == TRACE_COMMIT) {
             most = open.held > most.held ? open : most;

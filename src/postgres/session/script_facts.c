@@ -16,7 +16,7 @@ static void count_locks(const Catalog *catalog, HeldLocks held, ScriptResult *fa
     for (int32_t i = 0; i < held.lock_count; i++) {
         const LockRequest *lock = &held.locks[i];
         const RelationKind kind = catalog_describe(catalog, lock->relation).kind;
-        if (!lock->transient) {
+        if (lock_lasts(lock)) {
             facts->fastpath_locks += lock->fast_path;
             facts->index_locks += kind == RELATION_INDEX || kind == RELATION_PARTITIONED_INDEX ||
                                   kind == RELATION_TOAST_INDEX;
@@ -33,8 +33,10 @@ static double locked_partitions(const Catalog *catalog, const Trace *trace)
     for (int32_t i = 0; i < trace->lock_count; i++) {
         const RelationId relation = trace->locks[i].relation;
         const RelationInfo info = catalog_describe(catalog, relation);
-        locked += !seen[relation] && info.kind == RELATION_TABLE && info.partition > 0;
-        seen[relation] = true;
+        if (info.kind == RELATION_TABLE && info.partition > 0) {
+            locked += !seen[relation];
+            seen[relation] = true;
+        }
     }
     free(seen);
     return locked;

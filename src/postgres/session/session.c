@@ -29,7 +29,7 @@ static void start_state(Session *session, bool warm)
                             model_variant_setup(model));
     }
     session->heap_bytes = 0;
-    session->invalidations_seen = session->cluster->invalidations;
+    session->stage = session->cluster->stage;
     memset(session->plans, 0, (size_t)model->scenario->statement_count * sizeof(CachedPlan));
     session_forget_repeats(session);
     relation_cache_init(&session->relations, &model->scenario->schema, &session->cluster->used,
@@ -85,16 +85,16 @@ static void drop_plans_on(Session *session, int32_t table)
     }
 }
 
-static void accept_invalidations(Session *session)
+void session_invalidate(Session *session, int32_t table, bool has_new_descriptor)
 {
-    const Cluster *cluster = session->cluster;
-    for (int32_t i = 0; i < cluster->used.count; i++) {
-        if (cluster->invalidated_at[i] > session->invalidations_seen) {
-            relation_cache_invalidate(&session->relations, i);
-            drop_plans_on(session, cluster->used.tables[i]);
-        }
+    const int32_t position = session->cluster->used.position_of[table];
+    if (position == NO_TABLE) {
+        return;
     }
-    session->invalidations_seen = cluster->invalidations;
+    if (has_new_descriptor) {
+        relation_cache_invalidate(&session->relations, position);
+    }
+    drop_plans_on(session, table);
     session_forget_repeats(session);
 }
 
@@ -270,7 +270,11 @@ static bool run_script(Session *session, int32_t script, gsl_rng *random, Transa
     Cluster *cluster = session->cluster;
     const Scenario *scenario = cluster->model.scenario;
     Ledger ledger = open_ledger(cluster, script);
-    ScriptCalls run = {.script = &scenario->scripts[script], .protocol = session->protocol};
+    ScriptCalls run = {.script = &scenario->scripts[script],
+                       .protocol = session->protocol,
+                       .commands = {.history = cluster->history,
+                                    .stage = session->stage,
+                                    .numbering = &cluster->numbering}};
     if (!session->connected) {
         ledger_charge(&ledger, PHASE_CONNECT, COST_CONNECT, 1);
         ledger_charge(&ledger, PHASE_PARSE, COST_FIRST_STATEMENT, 1);
@@ -307,9 +311,6 @@ bool session_run(Session *session, int32_t script, gsl_rng *random, double now_n
 {
     if (!(now_ns < session->stats.next_flush_ns)) {
         flush_statistics(session, now_ns);
-    }
-    if (session->invalidations_seen != session->cluster->invalidations) {
-        accept_invalidations(session);
     }
     Shape *repeat = session->repeats[script];
     if (repeat == NULL) {

@@ -15,8 +15,8 @@ struct Session {
     LocalLocks *own_locks;  /* NULL unless the backend tapes its locks */
     const LockTape *played; /* on those, by the latest run */
     double heap_bytes;      /* the most that a statement has allocated */
-    int64_t invalidations_seen;
-    CachedPlan *plans; /* by statement */
+    SchemaStage *stage;     /* at which its commands run */
+    CachedPlan *plans;      /* by statement */
     RelationCache relations;
     PendingStats stats;
     Shape **repeats; /* by script: what a constant script does next, while nothing changes */
@@ -39,6 +39,8 @@ void session_free(Session *session);
 bool session_run(Session *session, int32_t script, gsl_rng *random, double now_ns,
                  Transaction *transaction, Error *error);
 
+/* It replans its statements on the table, and may have to rebuild its partition descriptor. */
+void session_invalidate(Session *session, int32_t table, bool has_new_descriptor);
 /* Call it when the session's state has changed other than by a run. */
 void session_forget_repeats(Session *session);
 

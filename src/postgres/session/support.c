@@ -1,5 +1,6 @@
 /* What a scenario asks for that its version lacks. */
 #include "postgres/cost/mechanisms.h"
+#include "schema/partition_link.h"
 #include "schema/partitions.h"
 
 static Origin origin_of(const Scenario *scenario, const char *key)
@@ -58,7 +59,7 @@ static bool table_supported(const Scenario *scenario, const Table *table, Error 
 static const char *missing_for_statement(const Scenario *scenario, const Statement *statement)
 {
     const int32_t *mechanisms = scenario->mechanisms;
-    if (statement->kind == STATEMENT_DETACH_CONCURRENTLY &&
+    if (statement->needs_own_transaction && partition_link_read(statement->sql).is_concurrent &&
         mechanisms[MECHANISM_DETACH_CONCURRENTLY] == 0) {
         return "DETACH PARTITION ... CONCURRENTLY";
     }
@@ -90,63 +91,6 @@ static bool settings_supported(const Scenario *scenario, Error *error)
                  error);
 }
 
-static bool can_detach(const Scenario *scenario, const Script *script, const Statement *statement,
-                       Error *error)
-{
-    if (statement->kind != STATEMENT_DETACH_CONCURRENTLY) {
-        return true;
-    }
-    const Table *table = &scenario->schema.tables[statement->target.table];
-    const int32_t partition = statement->target.partition;
-    const int32_t parent = partition > 0 ? table->partitions[partition].parent : 0;
-    return partition_default_child(table, parent) == NO_PARTITION ||
-           error_at(error, ERROR_UNSUPPORTED, statement->origin,
-                    "script %s: PostgreSQL cannot detach concurrently from a table with a default "
-                    "partition; leave out one or the other",
-                    script->name);
-}
-
-static bool removes_partition(const Script *script, int32_t table)
-{
-    for (int32_t i = 0; i < script->statement_count; i++) {
-        for (const Statement *each = &script->statements[i]; each != NULL; each = each->next) {
-            if (each->kind >= STATEMENT_DETACH && each->kind <= STATEMENT_DROP &&
-                each->target.table == table) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-static bool stays_full_hash(const Scenario *scenario, int32_t number)
-{
-    const Table *table = &scenario->schema.tables[number];
-    const Partition *root = &table->partitions[0];
-    double share = 0;
-    for (int32_t i = 0; partition_strategy(table, 0) == PARTITION_HASH && i < root->child_count;
-         i++) {
-        share += 1.0 / table->partitions[root->first_child + i].bound.modulus;
-    }
-    bool is_full = share > 1 - 1e-9;
-    for (int32_t i = 0; is_full && i < scenario->script_count; i++) {
-        is_full = !removes_partition(&scenario->scripts[i], number);
-    }
-    return is_full;
-}
-
-static bool can_add(const Scenario *scenario, const Script *script, const Statement *statement,
-                    Error *error)
-{
-    const bool adds =
-        statement->kind == STATEMENT_CREATE_PARTITION || statement->kind == STATEMENT_ATTACH;
-    return !adds || !stays_full_hash(scenario, statement->target.table) ||
-           error_at(error, ERROR_UNSUPPORTED, statement->origin,
-                    "script %s: the hash partitions of %s already take every remainder, so "
-                    "PostgreSQL cannot add one; detach or drop one first",
-                    script->name, scenario->schema.tables[statement->target.table].section);
-}
-
 bool mechanisms_support(const Scenario *scenario, Error *error)
 {
     for (int32_t i = 0; i < scenario->schema.table_count; i++) {
@@ -163,10 +107,6 @@ bool mechanisms_support(const Scenario *scenario, Error *error)
                 return error_at(error, ERROR_UNSUPPORTED, statement->origin,
                                 "script %s: PostgreSQL %s has no %s; use a later version",
                                 script->name, scenario->server.version, missing);
-            }
-            if (!can_detach(scenario, script, statement, error) ||
-                !can_add(scenario, script, statement, error)) {
-                return false;
             }
         }
     }

@@ -1,4 +1,4 @@
-/* The workloads that `pgbench --builtin` names, as its manual defines them. */
+/* The workloads that `pgbench --builtin` names, as its manual defines them, and pg_dump. */
 #include "scenario/script.h"
 
 #include <string.h>
@@ -19,9 +19,16 @@
     "insert into pgbench_history (tid, bid, aid, delta, mtime)\n"                                  \
     "    values (:tid, :bid, :aid, :delta, current_timestamp);\n"                                  \
     "end;\n"
+/* pg_dump turns the server's timeouts off, and reads everything under one snapshot. */
+#define DUMP(statement)                                                                            \
+    "set statement_timeout = 0;\nbegin isolation level repeatable read;\n" statement ";\ncommit;"  \
+    "\n"
 
 const char *script_builtin(const char *name)
 {
+    if (starts_with(name, "pg_dump")) {
+        return strcmp(name, "pg_dump") == 0 ? DUMP(DUMP_SQL) : DUMP(SCHEMA_DUMP_SQL);
+    }
     if (strcmp(name, "tpcb-like") == 0) {
         return BEGIN_TRANSFER UPDATE_TOTALS END_TRANSFER;
     }

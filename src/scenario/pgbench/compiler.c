@@ -24,9 +24,10 @@ static void track_transaction(Compiler *compiler, const Statement *statement)
         compiler->branches_transactions |= builder->open_ifs > 0;
         compiler->in_transaction = statement->kind == STATEMENT_BEGIN;
         compiler->transaction_line = builder->line;
-    } else if (statement->kind == STATEMENT_DETACH_CONCURRENTLY && is_sure &&
+    } else if (statement->needs_own_transaction && is_sure &&
                (compiler->in_transaction || statement->same_message)) {
-        builder_fail(builder, "DETACH CONCURRENTLY cannot run inside a transaction block");
+        builder_fail(builder,
+                     "VACUUM and commands with CONCURRENTLY cannot run inside a transaction block");
     } else if (statement->kind == STATEMENT_LOCK && is_sure && !compiler->in_transaction) {
         builder_warn(builder, "LOCK TABLE needs BEGIN and COMMIT around it; assumed to release "
                               "its lock as soon as its message is done");
@@ -50,13 +51,12 @@ static void compile_statement(Compiler *compiler, Pending *pending)
     const size_t length = (size_t)(pending->end - pending->start);
     const char *sql =
         with_whole_lists(builder, arena_substring(builder->context->arena, pending->start, length));
-    for (const Statement *bound = bind_sql_command(builder, sql); bound != NULL;
-         bound = bound->next) {
+    const Statement *bound = bind_sql_command(builder, sql);
+    if (bound != NULL) {
         Statement *statement =
             ARENA_PUSH(builder->context->arena, script->statements, script->statement_count);
         *statement = *bound;
         statement->sql = sql;
-        statement->next = NULL;
         statement->same_message = compiler->joins_next;
         compiler->joins_next = true;
         track_transaction(compiler, statement);

@@ -2,6 +2,7 @@
 
 #include "scenario/keys.h"
 
+#include <math.h>
 #include <string.h>
 
 /* The oldest are forgotten beyond this. */
@@ -38,10 +39,12 @@ void settings_end_transaction(BindContext *context)
 /* The other keys hold for a whole server or a whole connection. */
 static bool is_followed(const char *name)
 {
-    const bool is_of_plans =
+    const bool is_of_statements =
         starts_with(name, "enable_") || starts_with(name, "jit") || ends_with(name, "_cost") ||
-        name_is_among(name, "plan_cache_mode work_mem effective_cache_size constraint_exclusion");
-    for (KeyId id = 0; is_of_plans && id < KEY_COUNT; id++) {
+        name_is_among(name, "plan_cache_mode work_mem effective_cache_size constraint_exclusion "
+                            "lock_timeout statement_timeout maintenance_work_mem "
+                            "max_parallel_maintenance_workers default_statistics_target");
+    for (KeyId id = 0; is_of_statements && id < KEY_COUNT; id++) {
         if (key_at(id)->is_setting && strcmp(key_at(id)->name, name) == 0) {
             return true;
         }
@@ -66,9 +69,24 @@ static void warn_if_ignored(Builder *builder, const SettingChange *change)
     }
 }
 
-void settings_track(Builder *builder, Statement *statement)
+static double timeout_in_force(const Statement *statement, KeyId id)
 {
-    BindContext *context = builder->context;
+    double timeout_ns = NAN;
+    Arena scratch = {0};
+    for (int32_t i = 0; i < statement->setting_count; i++) {
+        KeyValue value;
+        Error ignored;
+        if (strcmp(statement->settings[i].name, key_at(id)->name) == 0 &&
+            key_parse(&scratch, key_at(id), statement->settings[i].value, &value, &ignored)) {
+            timeout_ns = value.number;
+        }
+    }
+    arena_free(&scratch);
+    return timeout_ns;
+}
+
+void settings_follow(BindContext *context, Statement *statement)
+{
     SettingChange *constant = NULL;
     for (int32_t i = 0; i < context->setting_count; i++) {
         if (context->settings[i].value != NULL) {
@@ -76,9 +94,10 @@ void settings_track(Builder *builder, Statement *statement)
         }
     }
     statement->settings = constant;
+    statement->lock_timeout_ns = timeout_in_force(statement, KEY_LOCK_TIMEOUT);
+    statement->statement_timeout_ns = timeout_in_force(statement, KEY_STATEMENT_TIMEOUT);
     for (int32_t i = 0; i < statement->change_count; i++) {
         const SettingChange *change = &statement->changes[i];
-        warn_if_ignored(builder, change);
         SettingChange *kept =
             forget(context, change->name, change->is_local && change->expr != NULL);
         if (change->expr != NULL) {
@@ -88,4 +107,12 @@ void settings_track(Builder *builder, Statement *statement)
     if (statement->kind == STATEMENT_COMMIT || statement->kind == STATEMENT_ROLLBACK) {
         settings_end_transaction(context);
     }
+}
+
+void settings_track(Builder *builder, Statement *statement)
+{
+    for (int32_t i = 0; i < statement->change_count; i++) {
+        warn_if_ignored(builder, &statement->changes[i]);
+    }
+    settings_follow(builder->context, statement);
 }

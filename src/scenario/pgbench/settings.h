@@ -5,6 +5,8 @@
 #include "scenario/pgbench/builder.h"
 
 /* Gives the statement the settings in force, and then takes in its own changes. */
+void settings_follow(BindContext *context, Statement *statement);
+/* The same, with a warning for each change that the model ignores. */
 void settings_track(Builder *builder, Statement *statement);
 void settings_end_transaction(BindContext *context);
 

@@ -140,21 +140,19 @@ bool resolve_tables(Resolver *resolver)
 static void note_uses(Resolver *resolver, const Statement *statement)
 {
     const Scenario *scenario = resolver->scenario;
-    for (; statement != NULL; statement = statement->next) {
-        if (scenario->schema_source != NULL) {
-            assume_tested_nulls(resolver, statement);
+    if (scenario->schema_source != NULL) {
+        assume_tested_nulls(resolver, statement);
+    }
+    for (int32_t i = 0; i < statement->entry_count; i++) {
+        if (statement->entries[i]->kind == ENTRY_TABLE) {
+            scenario->table_facts[statement->entries[i]->table_number].is_used = true;
         }
-        for (int32_t i = 0; i < statement->entry_count; i++) {
-            if (statement->entries[i]->kind == ENTRY_TABLE) {
-                scenario->table_facts[statement->entries[i]->table_number].is_used = true;
-            }
-        }
-        if (statement_is_maintenance(statement) && statement->target.table != NO_TABLE) {
-            scenario->table_facts[statement->target.table].is_used = true;
-        }
-        for (int32_t i = 0; i < statement->nested_count; i++) {
-            note_uses(resolver, statement->nested[i].statement);
-        }
+    }
+    for (int32_t i = 0; i < statement->named_table_count; i++) {
+        scenario->table_facts[statement->named_tables[i]].is_used = true;
+    }
+    for (int32_t i = 0; i < statement->nested_count; i++) {
+        note_uses(resolver, statement->nested[i].statement);
     }
 }
 

@@ -1,0 +1,115 @@
+#include "postgres/execute/late_query.h"
+
+#include "postgres/execute/transaction.h"
+#include "scenario/rebind.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct {
+    Arena *arena;
+    CommandAction *actions;
+    int32_t count;
+} Summary;
+
+static void add_locks(Summary *summary, const Trace *trace, const Numbering *numbering,
+                      ActionKind kind)
+{
+    for (const LockRequest *lock = trace->locks; lock != trace->locks + trace->lock_count; lock++) {
+        const RelationNumber number = numbering_number(numbering, lock->relation);
+        if (number != NO_RELATION_NUMBER && (kind == ACT_LOCK || lock->transient)) {
+            *ARENA_PUSH(summary->arena, summary->actions, summary->count) =
+                (CommandAction){.kind = kind, .relation = number, .mode = (LockMode)lock->mode};
+        }
+    }
+}
+
+static void summarize(Arena *arena, const Trace *trace, const Numbering *numbering,
+                      StagedCommand *command)
+{
+    Summary summary = {.arena = arena};
+    add_locks(&summary, trace, numbering, ACT_LOCK);
+    const int32_t work = summary.count;
+    *ARENA_PUSH(arena, summary.actions, summary.count) =
+        (CommandAction){.kind = ACT_SCAN, .relation = NO_RELATION_NUMBER};
+    add_locks(&summary, trace, numbering, ACT_UNLOCK);
+    ActionTime *times = ARENA_NEW(arena, ActionTime, summary.count);
+    times[work].cpu_ns = trace->server_ns;
+    for (int32_t i = 0; i < trace->step_count; i++) {
+        const double *units = trace->steps[i].units;
+        times[work].wait_ns += units[RESOURCE_DATA_READ] + units[RESOURCE_DATA_WRITE];
+        command->sleep_ns += units[RESOURCE_PG_SLEEP];
+    }
+    command->effect =
+        (CommandEffect){.tag = "", .actions = summary.actions, .action_count = summary.count};
+    command->times = times;
+}
+
+static void execute(History *history, StagedCommand *command, const SchemaVersion *version,
+                    ScriptRun *run)
+{
+    const Scenario *scenario = command->query;
+    const Script *script = &scenario->scripts[0];
+    Model *model = NEW(Model, 1);
+    model_init(model, scenario);
+    Numbering numbering = numbering_make(model->catalog, version);
+    Backend *backend = backend_new(model);
+    CallSite *site = call_site_new(model, script->statements, script->rows);
+    CachedPlan *plans = NEW(CachedPlan, scenario->statement_count);
+    const Call *call = call_site_run(site, plans, PROTOCOL_SIMPLE, script_run_bindings(run));
+    const Execution *execution = call_execution(call);
+    for (int32_t i = 0; i < execution->write_count; i++) {
+        command->changed_rows +=
+            execution->writes[i].updated_rows + execution->writes[i].deleted_rows;
+    }
+    TraceBuffer out = {0};
+    Work work = {0};
+    (void)transaction_execute(
+        backend, &(ScriptCalls){.script = script, .calls = &call, .call_count = 1}, &out, &work);
+    summarize(&history->arena, &out.trace, &numbering, command);
+    trace_buffer_free(&out);
+    free(plans);
+    call_site_free(site);
+    backend_free(backend);
+    numbering_free(&numbering);
+    model_free(model);
+    free(model);
+}
+
+bool late_query_run(History *history, StagedCommand *command, Error *error)
+{
+    const SchemaVersion *version = history_version(history, command->before, error);
+    if (version == NULL) {
+        return false;
+    }
+    Scenario alone = *history->model->scenario;
+    alone.scripts = &(Script){.name = "query",
+                              .rows = NAN,
+                              .scale = alone.scripts[0].scale,
+                              .source = command->applied.items[0],
+                              .origin = command->statement.origin};
+    alone.script_count = alone.client_script_count = 1;
+    alone.event_count = 0;
+    const char **failures = NULL;
+    Scenario *scenario = scenario_rebind(&alone, schema_version_schema(version), &failures);
+    *ARENA_PUSH(&history->arena, history->queries, history->query_count) = scenario;
+    if (failures[0] != NULL) {
+        return error_set(error, ERROR_INPUT, "%s", failures[0]);
+    }
+    const Script *script = &scenario->scripts[0];
+    if (script->statement_count != 1 || !statement_is_query(script->statements)) {
+        return error_at(error, ERROR_INPUT, script->origin, "there must be one query here");
+    }
+    command->query = scenario;
+    ScriptRun *run = script_run_new(script);
+    gsl_rng *random = gsl_rng_alloc(gsl_rng_taus2);
+    ScriptStep step;
+    script_run_start(run, random, 0, false);
+    const bool has_run = script_run_next(run, &step, error) == STEP_STATEMENT;
+    if (has_run) {
+        execute(history, command, version, run);
+    }
+    gsl_rng_free(random);
+    script_run_free(run);
+    return has_run;
+}

@@ -1,0 +1,305 @@
+#include "simulate/rollout.h"
+
+#include "base/interrupt.h"
+#include "postgres/locks/lock_table.h"
+#include "simulate/rollout/encounter.h"
+#include "simulate/rollout/holdings.h"
+#include "simulate/simulate.h"
+#include "sql/fragments.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct Rollout {
+    Setup setup;
+    ScriptLocks *script_locks; /* of each cluster that has carried traffic */
+    int32_t script_lock_count;
+    int32_t script_lock_capacity;
+};
+
+/* One list on its way through the schema's history. */
+typedef struct {
+    Rollout *rollout;
+    const RolloutOptions *options;
+    RolloutResult *result;
+    StagedCommand **commands; /* by statement */
+    SchemaStage *stage;
+    Cluster *traffic;
+    SchemaStage *traffic_stage; /* the latest that the traffic can tell from those before it */
+    const char *const *breaks;
+    TraceBuffer buffer;
+    Error *error;
+} ListRun;
+
+Rollout *rollout_new(const Scenario *scenario, Error *error)
+{
+    Rollout *rollout = NEW(Rollout, 1);
+    Setup *setup = &rollout->setup;
+    if (!setup_make(scenario, setup, error) || !cluster_open_history(setup->cluster, error)) {
+        rollout_free(rollout);
+        return NULL;
+    }
+    return rollout;
+}
+
+void rollout_free(Rollout *rollout)
+{
+    if (rollout == NULL) {
+        return;
+    }
+    for (int32_t i = 0; i < rollout->script_lock_count; i++) {
+        script_locks_free(&rollout->script_locks[i]);
+    }
+    setup_free(&rollout->setup);
+    free(rollout->script_locks);
+    free(rollout);
+}
+
+void rollout_result_free(RolloutResult *result)
+{
+    arena_free(&result->arena);
+}
+
+static const ScriptLocks *locks_of_traffic(const ListRun *run)
+{
+    Rollout *rollout = run->rollout;
+    for (int32_t i = rollout->script_lock_count - 1; i >= 0; i--) {
+        if (rollout->script_locks[i].cluster == run->traffic) {
+            return &rollout->script_locks[i];
+        }
+    }
+    RESERVE(rollout->script_locks, rollout->script_lock_capacity, rollout->script_lock_count + 1);
+    ScriptLocks *locks = &rollout->script_locks[rollout->script_lock_count];
+    if (!script_locks_find(run->traffic, locks, run->error)) {
+        script_locks_free(locks);
+        return NULL;
+    }
+    rollout->script_lock_count++;
+    return locks;
+}
+
+static bool is_named_by_script(const Scenario *scenario, const char *sql)
+{
+    for (SqlPiece token = token_at(sql); token.kind != PIECE_END; token = token_at(token.end)) {
+        char name[MAX_NAME_BYTES + 1];
+        token_copy_name(token, name);
+        for (int32_t i = 0; token_is_name(token) && !token_is(token, "if exists public") &&
+                            i < scenario->script_count;
+             i++) {
+            if (strcasestr(scenario->scripts[i].source, name) != NULL) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* Binding every script again takes milliseconds, and a list may have thousands of statements. */
+static bool may_break_or_mend(const ListRun *run, const StagedCommand *command)
+{
+    const Scenario *scenario = run->rollout->setup.scenario;
+    if (command == NULL || command->after == command->before) {
+        return false;
+    }
+    const char *sql = command->statement.sql;
+    const char *dropped = sql_after(sql, "drop table");
+    for (int32_t i = 0; i < scenario->script_count; i++) {
+        if (run->breaks[i] != NULL && !sql_has(sql, "index partition constraint")) {
+            return true;
+        }
+    }
+    if (token_is(token_at(sql), "do")) {
+        return true;
+    }
+    if (dropped != NULL && !sql_has(sql, "cascade")) {
+        return is_named_by_script(scenario, dropped);
+    }
+    return sql_has(sql, "drop rename type schema replace") && !sql_has(sql, "index") &&
+           (sql_has(sql, "column cascade") || !sql_has(sql, "constraint default null"));
+}
+
+/* Others see a transaction whole, so what it breaks is put down to its last likely statement. */
+static bool find_breaks(ListRun *run, const Batch *batch)
+{
+    int32_t culprit = batch->count - 1;
+    while (culprit >= 0 && !may_break_or_mend(run, batch->commands[culprit])) {
+        culprit--;
+    }
+    const char *const *before = run->breaks;
+    if (culprit >= 0 && batch->after != batch->before) {
+        const Epoch *epoch = cluster_epoch_at(run->traffic, batch->after, run->error);
+        if (epoch == NULL) {
+            return false;
+        }
+        run->breaks = epoch->failures;
+    }
+    for (int32_t i = 0; i < batch->count; i++) {
+        batch->outcomes[i].breaks = i < culprit ? before : run->breaks;
+    }
+    return true;
+}
+
+/* Whether queries would lock other relations after it, or get other plans. A column, a default or
+ * a CHECK constraint changes too little to be worth a new cluster. */
+static bool alters_traffic(const ListRun *run, const StagedCommand *command)
+{
+    if (command == NULL || command->after == command->before) {
+        return false;
+    }
+    const char *sql = command->statement.sql;
+    if (run->options->takes_no_short_cuts || may_break_or_mend(run, command)) {
+        return true;
+    }
+    return command->effect.changes_schema &&
+           (!starts_with(command->effect.tag, "ALTER TABLE") ||
+            sql_has(sql,
+                    "partition inherit references unique primary exclude trigger security drop"));
+}
+
+static void describe_command(Arena *arena, const StagedCommand *command, StatementOutcome *outcome)
+{
+    const bool is_query = command->statement.kind == STATEMENT_LATE_QUERY;
+    if (command->refusal != NULL) {
+        const bool is_beyond = strstr(command->refusal->message, "outside the model") != NULL;
+        *(is_beyond ? &outcome->unmodelled : &outcome->refusal) = command->refusal->message;
+        return;
+    }
+    outcome->effect = is_query ? NULL : &command->effect;
+    outcome->unmodelled = command->effect.unmodelled;
+    if (is_query && command->query->scripts->statements->is_copy) {
+        outcome->unmodelled = "How many rows COPY reads or writes is not known.";
+    }
+    /* Of a query that names no table, only the routines that it calls can matter. */
+    for (int32_t i = 0; is_query && i < command->query->warning_count; i++) {
+        const char *warning = command->query->warnings[i];
+        if (command->query->scripts->statements->entry_count == 0 ||
+            strstr(warning, "not counted") != NULL) {
+            outcome->unmodelled = arena_string(arena, warning);
+        }
+    }
+}
+
+static bool meet_traffic(const ListRun *run, const Batch *batch, const ScriptLocks *scripts)
+{
+    Blocker blocker = {.script = -1};
+    const bool ok = (run->options->arrival == ARRIVAL_ALONE ||
+                     blocker_find(batch, scripts, &blocker, run->error)) &&
+                    batch_meet_traffic(&run->result->arena, batch, &blocker, &run->rollout->setup,
+                                       run->options, run->error);
+    trace_buffer_free(&blocker.run);
+    return ok;
+}
+
+static bool run_transaction(ListRun *run, Batch *batch)
+{
+    bool is_timed = false;
+    for (int32_t i = 0; i < batch->count; i++) {
+        is_timed |= !batch->given[i].is_untimed;
+    }
+    if (is_timed) {
+        run->traffic = cluster_at(run->traffic, run->traffic_stage, run->error);
+    }
+    const ScriptLocks *scripts = run->traffic != NULL ? locks_of_traffic(run) : NULL;
+    if (scripts == NULL) {
+        return false;
+    }
+    batch->traffic = run->traffic;
+    batch->before = run->stage;
+    batch_trace(batch, is_timed, &run->buffer);
+    batch_describe_locks(&run->result->arena, batch, scripts);
+    for (int32_t i = 0; i < batch->count; i++) {
+        if (batch->commands[i] != NULL) {
+            describe_command(&run->result->arena, batch->commands[i], &batch->outcomes[i]);
+            batch->alters_traffic |= alters_traffic(run, batch->commands[i]);
+        }
+    }
+    run->stage = batch->after;
+    run->traffic_stage = batch->alters_traffic ? batch->after : run->traffic_stage;
+    return find_breaks(run, batch) && (!is_timed || meet_traffic(run, batch, scripts)) &&
+           interrupt_check(run->error);
+}
+
+static double idle_time_ns(const StagedCommand *command)
+{
+    double ns = command->first_ns + command->sleep_ns;
+    for (int32_t i = 0; i < command->effect.action_count; i++) {
+        ns += command->times[i].cpu_ns + command->times[i].wait_ns;
+    }
+    return ns;
+}
+
+/* From the last statement back, so that each finds the nearest version that has its indexes. */
+static bool price_commands(const ListRun *run)
+{
+    History *history = run->traffic->history;
+    const SchemaVersion *later = NULL;
+    for (int32_t i = run->result->statement_count - 1; i >= 0; i--) {
+        StagedCommand *command = run->commands[i];
+        if (command == NULL || command->refusal != NULL) {
+            continue;
+        }
+        later = command->after->version != NULL ? command->after->version : later;
+        if (later == NULL && command->times == NULL &&
+            command_has_action(command, ACT_BUILD_INDEX) &&
+            (later = history_version(history, run->stage, run->error)) == NULL) {
+            return false;
+        }
+        command_price(history, command, later, command->before->depth > 0);
+        run->result->statements[i].work_ns = idle_time_ns(command);
+    }
+    return true;
+}
+
+static void begin_result(const Scenario *scenario, int32_t count, RolloutResult *result)
+{
+    *result =
+        (RolloutResult){.statement_count = count, .lock_capacity = lock_table_capacity(scenario)};
+    result->statements = ARENA_NEW(&result->arena, StatementOutcome, count);
+    const bool *nobody = ARENA_NEW(&result->arena, bool, scenario->script_count);
+    for (int32_t i = 0; i < count; i++) {
+        result->statements[i] = (StatementOutcome){.behind_script = -1,
+                                                   .duration_ns = NAN,
+                                                   .waited_ns = NAN,
+                                                   .stall_ns = NAN,
+                                                   .peak_backlog = NAN,
+                                                   .recovery_ns = NAN,
+                                                   .waited = nobody};
+    }
+}
+
+bool rollout_run(Rollout *rollout, const RolloutStatement *statements, int32_t count,
+                 const RolloutOptions *options, RolloutResult *result, Error *error)
+{
+    const Scenario *scenario = rollout->setup.scenario;
+    Cluster *first = rollout->setup.cluster;
+    begin_result(scenario, count, result);
+    Arena scratch = {0};
+    ListRun run = {.rollout = rollout,
+                   .options = options,
+                   .result = result,
+                   .commands = (StagedCommand **)ARENA_NEW(&scratch, void *, count),
+                   .stage = first->stage,
+                   .traffic = first,
+                   .traffic_stage = first->stage,
+                   .breaks = ARENA_NEW(&result->arena, const char *, scenario->script_count),
+                   .error = error};
+    const Statement *read =
+        rollout_statements_read(&result->arena, scenario, statements, count, result->statements);
+    int32_t *first_steps = ARENA_NEW(&scratch, int32_t, count + 1);
+    bool ok = true;
+    for (int32_t at = 0; ok && at < count;) {
+        Batch batch = {.given = statements + at,
+                       .statements = read + at,
+                       .outcomes = result->statements + at,
+                       .commands = run.commands + at,
+                       .count = batch_length(read + at, count - at),
+                       .first_steps = first_steps};
+        ok = run_transaction(&run, &batch);
+        at += batch.count;
+    }
+    ok = ok && price_commands(&run);
+    trace_buffer_free(&run.buffer);
+    arena_free(&scratch);
+    return ok;
+}

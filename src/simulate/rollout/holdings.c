@@ -1,0 +1,238 @@
+#include "simulate/rollout/holdings.h"
+
+#include <stdlib.h>
+
+/* A step is a position in the trace. */
+typedef struct {
+    int32_t taken_at;
+    int32_t released_at;
+    const char *name; /* NULL until it is needed */
+} Tenure;
+
+typedef struct {
+    Arena *arena;
+    const Batch *batch;
+    const ScriptLocks *scripts;
+    Tenure *tenures; /* by lock request */
+    int32_t *places; /* by relation: its position in the list that is being made, plus 1 */
+    int32_t place_capacity;
+    HeldLock *list;
+    /* Statements share this as long as each only adds to what the one before held. */
+    HeldLock *shared;
+    int32_t shared_count;
+    int32_t shared_capacity;
+    int32_t rows;
+    int64_t entries;
+    int64_t peak_entries;
+} Holdings;
+
+/* Returns the step after which the statement holds what is to be reported. */
+static int32_t follow_steps(Holdings *holdings, int32_t position)
+{
+    const Batch *batch = holdings->batch;
+    const Trace *trace = batch->trace;
+    StatementOutcome *outcome = &batch->outcomes[position];
+    int32_t reported = batch->first_steps[position];
+    int32_t most_rows = -1;
+    int32_t strongest = -1;
+    for (int32_t at = batch->first_steps[position]; at < batch->first_steps[position + 1]; at++) {
+        const Step *step = &trace->steps[at];
+        const bool takes = step->action == TRACE_LOCK;
+        const bool releases = step->action == TRACE_UNLOCK;
+        for (int32_t i = step->first_lock;
+             (takes || releases) && i < step->first_lock + step->lock_count; i++) {
+            Tenure *tenure = &holdings->tenures[i];
+            *tenure = takes ? (Tenure){at, INT32_MAX, NULL}
+                            : (Tenure){tenure->taken_at, at, tenure->name};
+            holdings->rows += takes ? 1 : -1;
+            holdings->entries += takes && trace->locks[i].is_first_mode;
+        }
+        holdings->entries += takes ? step->object_locks : step->takes_xid - step->object_locks;
+        holdings->entries -= releases ? step->shared_locks : 0;
+        if (holdings->entries > holdings->peak_entries) {
+            holdings->peak_entries = holdings->entries;
+        }
+        const bool is_last = at + 1 == batch->first_steps[position + 1];
+        if ((step->action == TRACE_COMMIT || is_last) && holdings->rows > most_rows) {
+            most_rows = holdings->rows;
+            reported = at;
+        }
+    }
+    const StagedCommand *command = batch->commands[position];
+    for (int32_t i = 0; command != NULL && i < command->effect.action_count; i++) {
+        const CommandAction *action = &command->effect.actions[i];
+        const bool locks = action->kind == ACT_LOCK || action->kind == ACT_LOCK_FOR_SESSION;
+        /* A lock on what it has made itself says nothing about it, unless it has no other. */
+        const int32_t rank =
+            (int32_t)action->mode +
+            (action->relation < command->before->relation_count ? LOCK_MODE_COUNT : 0);
+        strongest = locks && rank > strongest ? rank : strongest;
+    }
+    outcome->strongest_mode =
+        strongest < 0 ? LOCK_MODE_COUNT : (LockMode)(strongest % LOCK_MODE_COUNT);
+    outcome->own_lock_entries = holdings->peak_entries;
+    return reported;
+}
+
+/* Some state at or after the command's own, which therefore knows all that it locks. */
+static const SchemaState *naming_state(const Batch *batch, int32_t position)
+{
+    for (; position >= 0; position--) {
+        if (batch->commands[position] != NULL && batch->commands[position]->state != NULL) {
+            return batch->commands[position]->state;
+        }
+    }
+    return NULL;
+}
+
+static bool are_same(const HeldLock *one, const HeldLock *other, int32_t count)
+{
+    bool same = true;
+    for (int32_t i = 0; same && i < count; i++) {
+        same = one[i].relation == other[i].relation && one[i].mode == other[i].mode;
+    }
+    return same;
+}
+
+static const HeldLock *keep_list(Holdings *holdings, int32_t count)
+{
+    if (count > holdings->shared_capacity || count < holdings->shared_count ||
+        !are_same(holdings->shared, holdings->list, holdings->shared_count)) {
+        holdings->shared_capacity = holdings->batch->count > 1 ? 2 * count : count;
+        holdings->shared = ARENA_NEW(holdings->arena, HeldLock, holdings->shared_capacity);
+        holdings->shared_count = 0;
+    }
+    for (; holdings->shared_count < count; holdings->shared_count++) {
+        holdings->shared[holdings->shared_count] = holdings->list[holdings->shared_count];
+    }
+    return holdings->shared;
+}
+
+static void list_held(Holdings *holdings, int32_t position, int32_t step)
+{
+    const Batch *batch = holdings->batch;
+    const Trace *trace = batch->trace;
+    const SchemaState *state = naming_state(batch, position);
+    StatementOutcome *outcome = &batch->outcomes[position];
+    int32_t count = 0;
+    for (int32_t i = 0; i < trace->lock_count && holdings->tenures[i].taken_at <= step; i++) {
+        const LockRequest *lock = &trace->locks[i];
+        Tenure *tenure = &holdings->tenures[i];
+        if (tenure->released_at <= step) {
+            continue;
+        }
+        const RelationNumber number = numbering_number(&batch->traffic->numbering, lock->relation);
+        RESERVE(holdings->places, holdings->place_capacity, number + 1);
+        if (holdings->places[number] == 0) {
+            tenure->name = tenure->name != NULL ? tenure->name
+                                                : schema_state_name(holdings->arena, state, number);
+            holdings->list[count] =
+                (HeldLock){number, schema_state_kind(state, number), tenure->name,
+                           (LockMode)lock->mode, lock->is_private};
+            holdings->places[number] = ++count;
+        }
+        HeldLock *held = &holdings->list[holdings->places[number] - 1];
+        held->mode = lock->mode > held->mode ? (LockMode)lock->mode : held->mode;
+        outcome->locks++;
+    }
+    for (int32_t i = 0; i < count; i++) {
+        holdings->places[holdings->list[i].relation] = 0;
+    }
+    outcome->held = keep_list(holdings, count);
+    outcome->held_count = count;
+}
+
+int32_t batch_changed_table(const Batch *batch, const StagedCommand *command)
+{
+    const Query *query = command != NULL && command->changed_rows > 0
+                             ? command->query->scripts->statements->query
+                             : NULL;
+    NamedRelation found;
+    return query != NULL && query->target != NULL && query->target->table != NULL &&
+                   schema_find_relation(&batch->traffic->model.scenario->schema,
+                                        query->target->table->name, &found)
+               ? found.table
+               : NO_TABLE;
+}
+
+/* The check of a foreign key waits only for a row that is being deleted. */
+static bool locks_rows(const Statement *statement, int32_t table, bool is_deleted)
+{
+    bool locks = false;
+    for (int32_t i = 0; i < statement->entry_count; i++) {
+        const RangeEntry *entry = statement->entries[i];
+        const bool is_passed =
+            entry->role == ROLE_LOCK_ROWS && (entry->row_wait == ROW_SKIP_LOCKED ||
+                                              (entry->row_mode == ROW_KEY_SHARE && !is_deleted));
+        const bool is_plain_insert =
+            entry->role == ROLE_INSERT && statement->query->on_conflict == CONFLICT_NONE;
+        locks |= entry->kind == ENTRY_TABLE && entry->table_number == table &&
+                 entry->role != ROLE_READ && !is_passed && !is_plain_insert;
+    }
+    for (int32_t i = 0; !locks && i < statement->nested_count; i++) {
+        locks = locks_rows(statement->nested[i].statement, table, is_deleted);
+    }
+    return locks;
+}
+
+static void block_writers(const Batch *batch, const StagedCommand *command, bool *blocks)
+{
+    const Scenario *scenario = batch->traffic->model.scenario;
+    const int32_t table = batch_changed_table(batch, command);
+    for (int32_t i = 0; table != NO_TABLE && i < scenario->script_count; i++) {
+        for (int32_t j = 0; j < scenario->scripts[i].statement_count; j++) {
+            blocks[i] |= locks_rows(&scenario->scripts[i].statements[j], table,
+                                    command->query->scripts->statements->kind == STATEMENT_DELETE);
+        }
+    }
+}
+
+static void find_blocked(const Holdings *holdings, int32_t position)
+{
+    const Batch *batch = holdings->batch;
+    const Trace *trace = batch->trace;
+    const int32_t from = batch->first_steps[position];
+    const int32_t to = batch->first_steps[position + 1];
+    const int32_t scripts = holdings->scripts->script_count;
+    bool *blocks = ARENA_NEW(holdings->arena, bool, scripts);
+    for (int32_t i = 0; i < trace->lock_count && holdings->tenures[i].taken_at < to; i++) {
+        const LockRequest *lock = &trace->locks[i];
+        const Tenure *tenure = &holdings->tenures[i];
+        const bool counts =
+            !lock->is_private && (tenure->taken_at >= from || tenure->released_at >= to);
+        for (int32_t script = 0; counts && script < scripts; script++) {
+            blocks[script] = blocks[script] || script_locks_conflict(holdings->scripts, script,
+                                                                     lock->relation, lock->mode);
+        }
+    }
+    for (int32_t i = 0; i <= position; i++) {
+        block_writers(batch, batch->commands[i], blocks);
+    }
+    batch->outcomes[position].blocks = blocks;
+}
+
+void batch_describe_locks(Arena *arena, const Batch *batch, const ScriptLocks *scripts)
+{
+    const int32_t requests = batch->trace->lock_count;
+    Holdings holdings = {.arena = arena,
+                         .batch = batch,
+                         .scripts = scripts,
+                         .tenures = NEW(Tenure, requests),
+                         .list = NEW(HeldLock, requests)};
+    for (int32_t i = 0; i < requests; i++) {
+        holdings.tenures[i].taken_at = INT32_MAX;
+    }
+    for (int32_t i = 0; i < batch->count; i++) {
+        const int32_t reported = follow_steps(&holdings, i);
+        const StatementKind kind = batch->statements[i].kind;
+        if (kind == STATEMENT_COMMIT || kind == STATEMENT_ROLLBACK) {
+            batch->outcomes[i].blocks = ARENA_NEW(arena, bool, scripts->script_count);
+        } else {
+            list_held(&holdings, i, reported);
+            find_blocked(&holdings, i);
+        }
+    }
+    free(holdings.tenures);
+    free(holdings.places);
+    free(holdings.list);
+}

@@ -1,0 +1,14 @@
+/* What each statement of a transaction holds, and whom that blocks. It needs no simulation. */
+#ifndef PARTSIM_SIMULATE_ROLLOUT_HOLDINGS_H
+#define PARTSIM_SIMULATE_ROLLOUT_HOLDINGS_H
+
+#include "simulate/rollout/batch.h"
+#include "simulate/rollout/script_locks.h"
+
+/* Fills in the outcomes' `held`, `locks`, `strongest_mode`, `own_lock_entries` and `blocks`. The
+ * script locks are those of the batch's traffic. */
+void batch_describe_locks(Arena *arena, const Batch *batch, const ScriptLocks *scripts);
+/* The table of the traffic whose rows the command updates or deletes; NO_TABLE if there is none. */
+int32_t batch_changed_table(const Batch *batch, const StagedCommand *command);
+
+#endif
