@@ -818,6 +818,7 @@ libpartsim_a_SOURCES = \
 	src/schema/ddl/checks.c src/schema/ddl/checks.h \
 	src/schema/ddl/columns.c src/schema/ddl/columns.h \
 	src/schema/ddl/constraints.c src/schema/ddl/constraints.h \
+	src/schema/ddl/details.c src/schema/ddl/details.h \
 	src/schema/ddl/drop.c src/schema/ddl/drop.h \
 	src/schema/ddl/expressions.c src/schema/ddl/expressions.h \
 	src/schema/ddl/files.c \

@@ -58,6 +58,22 @@ typedef struct {
     Origin origin;
 } Routine;
 
+typedef enum {
+    DETAIL_FOREIGN,
+    DETAIL_QUERY,            /* of a materialized view */
+    DETAIL_NOT_NULL,         /* on a column that a partition inherits */
+    DETAIL_DISABLED_TRIGGER, /* its CREATE statement */
+    DETAIL_OWN_TYPE,         /* of a column, which may be a domain */
+} DetailKind;
+
+/* What the DDL says of a table or a partition that matters to no query, but to later DDL. */
+typedef struct {
+    QualifiedName relation;
+    DetailKind kind;
+    const char *text; /* the SQL, or the column's name */
+    QualifiedName type;
+} SchemaDetail;
+
 typedef struct {
     Table *tables;
     int32_t table_count;
@@ -69,6 +85,8 @@ typedef struct {
     int32_t type_count;
     Routine *routines;
     int32_t routine_count;
+    SchemaDetail *details;
+    int32_t detail_count;
     /* What a server must run before the tables exist: CREATE SCHEMA, EXTENSION, TYPE and DOMAIN. */
     Words preamble_sql;
     Words search_path; /* empty: public, and then any schema in which the name is unique */

@@ -303,6 +303,33 @@ static void a_relation_keeps_its_number(void **state)
     close_opened(&it);
 }
 
+static void what_only_ddl_depends_on_is_kept(void **state)
+{
+    (void)state;
+    Opened it =
+        opened("[schema]\nsql = |\n" ORDERS_DDL " create domain price as int check (value > 0);\n"
+               " create table goods (id int, cost price);\n"
+               " create materialized view sums as select at, sum(total) from orders group by at;\n"
+               " alter table o1 alter note set not null;\n"
+               " create trigger quiet before update on goods for each row\n"
+               "   execute function suppress_redundant_updates_trigger();\n"
+               " alter table goods disable trigger quiet;\n"
+               "[script q]\nsql = select 1\n",
+               "");
+    const Schema *first = &it.scenario->schema;
+    const Schema *again = schema_after(&it, "create sequence unused");
+    assert_int_equal(first->detail_count, 4);
+    assert_int_equal(again->detail_count, 4);
+    for (int32_t i = 0; i < first->detail_count; i++) {
+        assert_string_equal(again->details[i].text, first->details[i].text);
+    }
+    const Schema *later =
+        schema_after(&it, "alter table goods enable trigger quiet; drop table orders cascade");
+    assert_int_equal(table_in(later, "goods")->trigger_count, 1);
+    assert_false(schema_find_relation(later, (QualifiedName){NULL, "sums"}, &(NamedRelation){0}));
+    close_opened(&it);
+}
+
 static void a_script_that_no_longer_binds_is_told_why(void **state)
 {
     (void)state;
@@ -335,6 +362,7 @@ int main(void)
         cmocka_unit_test(rows_and_values_go_with_their_relation),
         cmocka_unit_test(keys_are_drawn_from_the_partitions_that_remain),
         cmocka_unit_test(a_relation_keeps_its_number),
+        cmocka_unit_test(what_only_ddl_depends_on_is_kept),
         cmocka_unit_test(a_script_that_no_longer_binds_is_told_why),
     };
     return cmocka_run_group_tests(tests, seeded_setup, seeded_teardown);

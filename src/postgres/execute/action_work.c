@@ -178,6 +178,17 @@ static void copy_out(ActionPricer *pricer, const CommandAction *action)
     }
 }
 
+/* A table stands for its TOAST table and that one's index too. */
+static double relations_with(const SchemaVersion *version, RelationNumber relation)
+{
+    RelationInfo place;
+    if (!schema_version_find(version, relation, &place) || place.kind != RELATION_TABLE) {
+        return 1;
+    }
+    place.kind = RELATION_TOAST_TABLE;
+    return schema_version_number(version, place) != NO_RELATION_NUMBER ? 3 : 1;
+}
+
 static bool has_file(const ActionPricer *pricer, RelationNumber relation)
 {
     const RelationKind kind = schema_state_kind(pricer->context->state, relation);
@@ -185,21 +196,40 @@ static bool has_file(const ActionPricer *pricer, RelationNumber relation)
            kind != RELATION_VIEW;
 }
 
-static void remove_file(ActionPricer *pricer, RelationNumber relation)
+static void create(ActionPricer *pricer, RelationNumber relation, Cost each)
+{
+    const double relations = relations_with(pricer->after.version, relation);
+    pricer_charge(pricer, each, relations);
+    pricer_charge(pricer, COST_CREATE_FILE, has_file(pricer, relation) ? relations : 0);
+    pricer_write_pages(pricer, relations > 1);
+}
+
+static void remove_files(ActionPricer *pricer, RelationNumber relation)
 {
     if (!has_file(pricer, relation)) {
         return;
     }
-    pricer_charge(pricer, COST_REMOVE_FILE, 1);
+    pricer_charge(pricer, COST_REMOVE_FILE, relations_with(pricer->before.version, relation));
     const SizedRelation old = pricer_find(pricer, &pricer->before, relation);
     if (old.table != NULL) {
         const double rows = old.table->partitions[old.place.partition].rows;
         pricer_charge(pricer, COST_REMOVE_PAGE,
-                      old.place.kind == RELATION_TABLE   ? sized_heap_pages(old, rows)
-                      : old.place.kind == RELATION_INDEX ? sized_index_pages(pricer, old, rows)
-                      : old.place.kind == RELATION_TOAST_TABLE ? sized_toast_pages(old, rows)
-                                                               : 0);
+                      old.place.kind == RELATION_INDEX
+                          ? sized_index_pages(pricer, old, rows)
+                          : sized_heap_pages(old, rows) + sized_toast_pages(old, rows));
     }
+}
+
+static void remove_relation(ActionPricer *pricer, RelationNumber relation)
+{
+    pricer_charge(pricer, COST_REMOVE_RELATION, relations_with(pricer->before.version, relation));
+    remove_files(pricer, relation);
+}
+
+static void replace_files(ActionPricer *pricer, RelationNumber relation)
+{
+    create(pricer, relation, COST_ALTER_RELATION);
+    remove_files(pricer, relation);
 }
 
 /* The backend itself builds the parent's partition descriptor again. */
@@ -221,20 +251,16 @@ static void price(ActionPricer *pricer, const CommandAction *action)
         pricer_charge(pricer, COST_CHANGE_OBJECT, action->count);
         break;
     case ACT_CREATE:
-        pricer_charge(pricer, COST_CREATE_RELATION, 1);
-        pricer_charge(pricer, COST_CREATE_FILE, has_file(pricer, action->relation));
+        create(pricer, action->relation, COST_CREATE_RELATION);
         break;
     case ACT_ALTER:
         pricer_charge(pricer, COST_ALTER_RELATION, 1);
         break;
     case ACT_REMOVE:
-        pricer_charge(pricer, COST_REMOVE_RELATION, 1);
-        remove_file(pricer, action->relation);
+        remove_relation(pricer, action->relation);
         break;
     case ACT_TRUNCATE:
-        pricer_charge(pricer, COST_ALTER_RELATION, 1);
-        pricer_charge(pricer, COST_CREATE_FILE, 1);
-        remove_file(pricer, action->relation);
+        replace_files(pricer, action->relation);
         break;
     case ACT_SCAN:
         scan_and_test(pricer, sized_before(pricer, action->relation), action->rows);
@@ -243,10 +269,15 @@ static void price(ActionPricer *pricer, const CommandAction *action)
         check_key(pricer, action);
         break;
     case ACT_REWRITE:
+        create(pricer, action->relation, COST_CREATE_RELATION);
         rewrite(pricer, action);
+        remove_relation(pricer, action->relation);
         break;
     case ACT_BUILD_INDEX:
         price_index_build(pricer, action);
+        if (pricer_find(pricer, &pricer->before, action->relation).table != NULL) {
+            replace_files(pricer, action->relation);
+        }
         break;
     case ACT_VALIDATE_INDEX:
         price_index_validation(pricer, action);

@@ -7,6 +7,7 @@
 #include "schema/ddl/read.h"
 #include "schema/ddl/relations.h"
 #include "schema/partitions.h"
+#include "schema/type_reader.h"
 
 /* A routine may name one of a few partitions, and is made before those that are left out. */
 enum { FEW_PARTITIONS = 4 };
@@ -123,6 +124,69 @@ static bool read_part(DdlReader *reader, const Schema *schema, DdlPart part)
     return ok;
 }
 
+/* The query is read as that of a view, which then leaves it to the table. */
+static void restore_query(DdlReader *reader, DdlRelation *table, const char *sql)
+{
+    const char *name = name_unused(reader, table->name, (Words){0}, "query");
+    const QualifiedName own = {table->name.schema, name};
+    const bool is_read = reader_apply(reader,
+                                      arena_printf(reader->arena, "create view %s as %s",
+                                                   qualified_name_sql(reader->arena, own), sql),
+                                      table->origin);
+    DdlRelation *view = relation_find(reader, own);
+    if (view == NULL) {
+        return;
+    }
+    if (is_read) {
+        table->view = view->view;
+        for (int32_t i = 0; i < table->view.reference_count; i++) {
+            relation_add_dependent(reader, table->view.references[i].relation, table);
+        }
+    }
+    view->view = (DdlView){0};
+    view->is_dropped = true;
+    name_forget(reader, NAME_OF_RELATION, own);
+}
+
+static void restore_type(DdlReader *reader, const DdlRelation *table, const SchemaDetail *detail)
+{
+    DdlColumn *column = relation_own_column(table, detail->text);
+    const int32_t type = name_find(reader, NAME_OF_TYPE, detail->type);
+    if (column != NULL && type >= 0) {
+        column->type.named = reader->types[type];
+    }
+}
+
+/* The scenario may have replaced the partition that a detail is about. */
+static void restore_detail(DdlReader *reader, const SchemaDetail *detail)
+{
+    DdlRelation *table = relation_find(reader, detail->relation);
+    if (table == NULL) {
+        return;
+    }
+    const int32_t trigger_count = table->trigger_count;
+    switch (detail->kind) {
+    case DETAIL_FOREIGN:
+        table->is_foreign = true;
+        break;
+    case DETAIL_QUERY:
+        restore_query(reader, table, detail->text);
+        break;
+    case DETAIL_NOT_NULL:
+        relation_set_not_null(reader, table, detail->text, true);
+        break;
+    case DETAIL_DISABLED_TRIGGER:
+        if (reader_apply(reader, detail->text, table->origin) &&
+            table->trigger_count > trigger_count) {
+            table->triggers[trigger_count].is_disabled = true;
+        }
+        break;
+    case DETAIL_OWN_TYPE:
+        restore_type(reader, table, detail);
+        break;
+    }
+}
+
 bool thaw_schema(DdlReader *reader, const Schema *schema)
 {
     Arena scratch = {0};
@@ -136,5 +200,9 @@ bool thaw_schema(DdlReader *reader, const Schema *schema)
     for (int32_t i = 0; ok && i < schema->table_count; i++) {
         ok = make_plain_leaves(reader, &schema->tables[i]);
     }
-    return ok && read_part(reader, schema, DDL_AFTER_ROWS);
+    ok = ok && read_part(reader, schema, DDL_AFTER_ROWS);
+    for (int32_t i = 0; ok && i < schema->detail_count; i++) {
+        restore_detail(reader, &schema->details[i]);
+    }
+    return ok;
 }

@@ -1,6 +1,7 @@
 #include "schema/ddl/finish.h"
 
 #include "schema/ddl/constraints.h"
+#include "schema/ddl/details.h"
 #include "schema/ddl/finish_table.h"
 #include "schema/ddl/relations.h"
 #include "schema/ddl/routines.h"
@@ -139,6 +140,7 @@ bool finish_schema(DdlReader *reader, Schema *schema)
         }
     }
     bool ok = finish_tables(reader, schema);
+    details_finish(reader, schema);
     for (int32_t i = 0; ok && i < reader->relation_count; i++) {
         ok = finish_view(reader, reader->relations[i], schema, 0);
     }

@@ -115,6 +115,11 @@ static Trigger finish(Arena *arena, const DdlRelation *relation, const DdlTrigge
     return trigger;
 }
 
+const char *triggers_definition(Arena *arena, const DdlRelation *relation, const DdlTrigger *made)
+{
+    return finish(arena, relation, made).definition_sql;
+}
+
 void triggers_finish(Arena *arena, const DdlRelation *relation, const Table *table,
                      Trigger **triggers, int32_t *count)
 {

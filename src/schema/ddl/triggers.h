@@ -9,6 +9,7 @@ bool triggers_create(DdlReader *reader, const json_t *body);
 int32_t triggers_find(const DdlRelation *relation, const char *name);
 /* `name` is NULL for all. */
 void triggers_enable(DdlRelation *table, const char *name, bool enabled);
+const char *triggers_definition(Arena *arena, const DdlRelation *relation, const DdlTrigger *made);
 /* Adds those that fire, but not a partition's copies of its parent's. `table` is NULL for a view.
  */
 void triggers_finish(Arena *arena, const DdlRelation *relation, const Table *table,
