@@ -108,6 +108,7 @@ tests_servers_run_commands_LDADD = libpartsim.a
 benchmarks_queue_simgrid_LDADD = -lsimgrid
 CLEANFILES += $(EXTRA_PROGRAMS)
 EXTRA_DIST += src/postgres/locks/README.md src/postgres/session/README.md
+EXTRA_DIST += src/postgres/storage/README.md
 EXTRA_DIST += src/postgres/execute/README.md
 EXTRA_DIST += benchmarks/command-times.sql benchmarks/migrations.py
 EXTRA_DIST += benchmarks/accuracy.py benchmarks/calibration_set benchmarks/prior.awk benchmarks/install-packages benchmarks/many_core.py benchmarks/phases \
@@ -151,6 +152,7 @@ command_tests = \
 	tests/cli/bench.test \
 	tests/cli/calibrate.test \
 	tests/cli/capacity.test \
+	tests/cli/disk.test \
 	tests/cli/docs.test \
 	tests/cli/explain.test \
 	tests/cli/faults.test \
@@ -176,6 +178,7 @@ check_PROGRAMS = \
 	tests/fuzz/mutation_test \
 	tests/unit/accounting_test \
 	tests/unit/action_work_test \
+	tests/unit/cache_model_test \
 	tests/unit/capacity_test \
 	tests/unit/catalog_test \
 	tests/unit/contention_test \
@@ -229,6 +232,7 @@ check_PROGRAMS = \
 	tests/unit/sql_query_test \
 	tests/unit/sql_real_server_test \
 	tests/unit/sql_schema_test \
+	tests/unit/storage_test \
 	tests/unit/stored_rows_real_server_test \
 	tests/unit/structures_hash_test \
 	tests/unit/structures_slots_test \
@@ -294,6 +298,7 @@ partsim_SOURCES = \
 	src/cli/compare_command.c \
 	src/cli/completion.c src/cli/completion.h \
 	src/cli/console.c src/cli/console.h \
+	src/cli/disk_command.c \
 	src/cli/experiments_command.c \
 	src/cli/explain_command.c \
 	src/cli/help_command.c \
@@ -475,6 +480,7 @@ libpartsim_a_SOURCES = \
 	src/live/server/adaptation.c src/live/server/adaptation.h \
 	src/live/server/connection.c src/live/server/connection.h \
 	src/live/server/cpus.c src/live/server/cpus.h \
+	src/live/server/disk_probe.c src/live/server/disk_probe.h \
 	src/live/server/dsn.c src/live/server/dsn.h \
 	src/live/server/real_server.c src/live/server/real_server.h \
 	src/live/server/role.c src/live/server/role.h \
@@ -628,6 +634,7 @@ libpartsim_a_SOURCES = \
 	src/postgres/storage/background.c src/postgres/storage/background.h \
 	src/postgres/storage/cache_model.c src/postgres/storage/cache_model.h \
 	src/postgres/storage/density.c src/postgres/storage/density.h \
+	src/postgres/storage/entry_pages.c src/postgres/storage/entry_pages.h \
 	src/postgres/storage/expiry.c src/postgres/storage/expiry.h \
 	src/postgres/storage/key_place.c src/postgres/storage/key_place.h \
 	src/postgres/storage/new_row.c src/postgres/storage/new_row.h \
@@ -692,6 +699,7 @@ libpartsim_a_SOURCES = \
 	src/report/text/sheet.c src/report/text/sheet.h \
 	src/report/text/sheet_format.c \
 	src/report/text/sheet_latex.c src/report/text/sheet_latex.h \
+	src/report/text/storage_text.c src/report/text/storage_text.h \
 	src/report/text/trace_text.c src/report/text/trace_text.h \
 	src/report/text/upkeep_text.c src/report/text/upkeep_text.h \
 	src/report/text/validation_report.c src/report/text/validation_report.h \
@@ -906,6 +914,7 @@ libpartsim_a_SOURCES = \
 	src/structures/check_constraint_parse.c \
 	src/structures/check_constraint_variant.h \
 	src/structures/check_expression.c src/structures/check_expression.h \
+	src/structures/clock_sweep.c src/structures/clock_sweep.h \
 	src/structures/counters.c src/structures/counters.h \
 	src/structures/dynahash.c src/structures/dynahash.h \
 	src/structures/fast_path.c src/structures/fast_path.h \

@@ -12,6 +12,7 @@ enum {
     MAX_POSTING_ROWS = 130,
     HASH_ENTRIES_PER_BUCKET = 307,
     BRIN_RANGE_PAGES = 128,
+    FEW_DUPLICATES = 8,
     MAX_APPENDED_KEY_BYTES = 24,
     CHUNK_OVERHEAD_BYTES = 44,
     GIN_PENDING_PAGES = 512,
@@ -119,6 +120,7 @@ typedef struct {
     double runs;     /* of entries that share their first parts, and arrive in order under them */
     double run_fill; /* of the pages that a long run leaves behind */
     double open_share;
+    double by_chance;      /* the mean rows of a key, if chance decides how many each has; else 0 */
     bool equal_means_same; /* so that entries can share a key */
 } IndexKey;
 
@@ -181,6 +183,14 @@ static IndexKey index_key(const Table *table, const LeafClass *class, const Inde
     key.bytes = ENTRY_HEADER_BYTES + aligned(key.bytes, MAX_ALIGNMENT);
     key.distinct = fmax(1, key.distinct);
     find_runs(table, class, index, &key);
+    const int32_t first = index->parts[0].column;
+    if (index->part_count == 1 && first != NO_COLUMN &&
+        table->columns[first].order == VALUES_CYCLE &&
+        table->columns[first].rule.distinct < table_rows(table)) {
+        key.by_chance =
+            class->rows /
+            (key.distinct < class->rows ? key.distinct : table->columns[first].rule.distinct);
+    }
     return key;
 }
 
@@ -212,13 +222,28 @@ static double btree_fill(IndexKey key, double full_pages)
                : 1 / fmax(1 / SCATTERED_FILL, 1 / key.run_fill - 0.5 / run_pages);
 }
 
+/* For each row, where equal keys share an entry. A few rows to a key follow Poisson's law. */
+static double deduplicated_bytes(IndexKey key, double rows)
+{
+    const double whole_bytes = key.bytes + LINE_POINTER_BYTES;
+    if (key.by_chance <= 0 || key.by_chance > FEW_DUPLICATES) {
+        const double sharing = fmin(MAX_POSTING_ROWS, fmax(1, rows / key.distinct));
+        return fmin(whole_bytes, (whole_bytes + 3) / sharing + ROW_ADDRESS_BYTES);
+    }
+    double chance = key.by_chance * exp(-key.by_chance);
+    double bytes = chance * whole_bytes;
+    for (int32_t count = 2; count <= 4 * FEW_DUPLICATES; count++) {
+        chance *= key.by_chance / count;
+        bytes += chance * (whole_bytes + aligned(count * ROW_ADDRESS_BYTES, MAX_ALIGNMENT));
+    }
+    return bytes / key.by_chance;
+}
+
 static IndexSize btree_size(IndexKey key, double rows, double entries, bool deduplicates)
 {
     const double whole_bytes = key.bytes + LINE_POINTER_BYTES;
-    const double sharing = fmin(MAX_POSTING_ROWS, fmax(1, rows / key.distinct));
-    const double shared_bytes = (whole_bytes + 3) / sharing + ROW_ADDRESS_BYTES;
     const double bytes =
-        deduplicates && key.equal_means_same ? fmin(whole_bytes, shared_bytes) : whole_bytes;
+        deduplicates && key.equal_means_same ? deduplicated_bytes(key, rows) : whole_bytes;
     const double fill = btree_fill(key, entries * bytes / INDEX_PAGE_BYTES);
     const double leaf_pages = entries * bytes <= INDEX_PAGE_BYTES
                                   ? fmin(1, ceil(entries))
@@ -297,7 +322,9 @@ static void measure_toast(const Table *table, LeafClass *class)
                           .distinct = fmax(1, chunks),
                           .runs = 1,
                           .run_fill = APPENDED_FILL};
-    class->toast_pages = ceil((bytes + chunks * CHUNK_OVERHEAD_BYTES) / TABLE_PAGE_BYTES);
+    /* A chunk that does not fit leaves half its size unused, on average. */
+    class->toast_pages = ceil((bytes + chunks * CHUNK_OVERHEAD_BYTES) /
+                              (TABLE_PAGE_BYTES - TOAST_THRESHOLD_BYTES / 2.0));
     class->toast_index = btree_size(key, chunks, chunks, false);
 }
 

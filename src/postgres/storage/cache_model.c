@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { MAX_USAGE = 5, SEARCH_STEPS = 30 };
+enum { MAX_USAGE = 5, SEARCH_STEPS = 32 };
 /* In visits for each turn of the hand: such a page is never evicted. */
 static const double ALWAYS_HOT = 20;
 /* The search for a cache's time covers this many powers of e above the shortest possible one. */
@@ -10,10 +10,12 @@ static const double SEARCHED_RANGE = 48;
 
 /* Of a page that is visited `visits` times in a turn of the hand, at random. The hand takes one off
  * its usage count, and each visit adds one, so it falls by at most one in a turn. `falls[c]` is the
- * number of turns until a count of c has done so. A page is read in with a count of 1. */
-static double clock_miss(double visits)
+ * number of turns until a count of c has done so. A page is read in with a count of 1.
+ * A scan in a ring raises only a count of 0, and `unscanned` is the chance that none does in a
+ * turn. */
+static double clock_miss(double visits, double unscanned)
 {
-    if (visits > ALWAYS_HOT) {
+    if (visits > ALWAYS_HOT || unscanned <= 0) {
         return 0;
     }
     const double none = exp(-visits);
@@ -31,7 +33,7 @@ static double clock_miss(double visits)
         }
         falls[count] = turns / none;
     }
-    return 1 / (1 + visits * (falls[0] + falls[1]));
+    return 1 / (1 + visits * (falls[0] / unscanned + falls[1]));
 }
 
 typedef struct {
@@ -51,7 +53,10 @@ static Presence with_regular(Presence random, double regularity, double stay_per
 static Presence in_buffers(const CachedPages *group, double turn)
 {
     const double visits = group->kept_rate * turn;
-    const double miss = clock_miss(visits);
+    const double scans = group->rate * turn - visits;
+    const double unscanned =
+        group->regularity * fmax(0, 1 - scans) + (1 - group->regularity) * exp(-scans);
+    const double miss = clock_miss(visits, unscanned);
     return with_regular((Presence){1 - miss, miss},
                         group->regularity * group->kept_rate / group->rate, 2 * visits);
 }

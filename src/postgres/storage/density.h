@@ -8,6 +8,12 @@
 /* Leaves are counted among those of their class. The other two run from 0 to 1 in each leaf. */
 typedef enum { AXIS_LEAF, AXIS_KEY, AXIS_ARRIVAL, AXIS_COUNT } Axis;
 
+/* Keeps a box from vanishing in a double, however many rows there are. */
+#define LEAST_LENGTH 1e-13
+#define ALL_ROWS ((Extent){0, 1})
+#define FIRST_ROW ((Extent){0, LEAST_LENGTH})
+#define LAST_ROW ((Extent){1 - LEAST_LENGTH, 1})
+
 /* Some rows of a table. */
 typedef struct {
     Extent on[AXIS_COUNT];

@@ -6,10 +6,6 @@
 
 #include <math.h>
 
-static const Extent ALL = {0, 1};
-/* Keeps a box from vanishing in a double, however many rows there are. */
-static const double LEAST_LENGTH = 1e-13;
-
 static double hashed_place(Datum value)
 {
     uint64_t hash = value.kind == DATUM_NUMBER ? leading_bits(value.number, 53) : value.kind;
@@ -37,7 +33,7 @@ Datum value_among_rows(const Table *table, int32_t column, Datum value)
 Extent value_extent(int32_t column, ColumnStatistics values, Datum value)
 {
     if (value.kind == DATUM_UNKNOWN) {
-        return ALL;
+        return ALL_ROWS;
     }
     if (value.kind == DATUM_NULL) {
         return (Extent){1 - fmax(LEAST_LENGTH, values.null_fraction), 1};
@@ -71,7 +67,7 @@ static Extent range_extent(const RelationView *view, ValueRanges *ranges, Column
     sought->is_exact = false;
     sought->is_vague |= isnan(span.to - span.from) || ranges->items[0].low.is_unseen ||
                         ranges->items[0].high.is_unseen;
-    return isnan(span.to - span.from) ? ALL : (Extent){span.from, fmax(span.from, span.to)};
+    return isnan(span.to - span.from) ? ALL_ROWS : (Extent){span.from, fmax(span.from, span.to)};
 }
 
 /* False if the part has no condition that tells where its entries are. */
@@ -126,17 +122,17 @@ Sought index_sought(const RelationView *view, int32_t index, ExprList conditions
     const Index *definition = &table->indexes[index];
     IndexMatch match;
     index_match(view->context, view->entry, index, conditions, &match);
-    Sought sought = {.box = {{ALL, ALL, ALL}}, .is_exact = true, .values = 1};
+    Sought sought = {.box = {{ALL_ROWS, ALL_ROWS, ALL_ROWS}}, .is_exact = true, .values = 1};
     bool is_narrowing = true; /* each part so far has one value */
     for (int32_t part = 0; part < definition->part_count; part++) {
         const int32_t column = definition->parts[part].column;
         const bool by_arrival = column != NO_COLUMN && definition->method != INDEX_HASH &&
                                 column_follows_arrival(table, column);
-        Extent extent = ALL;
+        Extent extent = ALL_ROWS;
         const bool is_bounded = part_extent(view, &match, part, turn, &sought, &extent);
         Extent *side = &sought.box.on[by_arrival ? AXIS_ARRIVAL : AXIS_KEY];
         if (by_arrival && extent_length(extent) < extent_length(*side)) {
-            *side = extent_within(ALL, extent);
+            *side = extent_within(ALL_ROWS, extent);
         } else if (!by_arrival && is_narrowing && extent_length(*side) > LEAST_LENGTH) {
             *side = extent_within(*side, extent);
         }

@@ -1,6 +1,6 @@
 #include "postgres/storage/scan_pages.h"
 
-#include "postgres/plan/scan/real_rows.h"
+#include "postgres/cost/mechanisms.h"
 #include "postgres/storage/key_place.h"
 
 #include <math.h>
@@ -84,6 +84,19 @@ static void cut_short(const Search *search, const Sought *sought, double rows, R
         node->order.count > 0 ? node->order.keys[0].descending : node->is_backward;
     Extent *side = &place->box.on[sought->has_key ? AXIS_KEY : AXIS_ARRIVAL];
     *side = extent_within(*side, from_end ? (Extent){1 - share, 1} : (Extent){0, share});
+}
+
+/* BRIN leads to whole ranges of pages around the rows. */
+static void widen_to_ranges(const Search *search, double rows, RowPlace *place)
+{
+    if (search->node->kind == PLAN_BITMAP_INDEX_SCAN &&
+        place->entry->table->indexes[search->node->index].method == INDEX_BRIN) {
+        Extent *arrival = &place->box.on[AXIS_ARRIVAL];
+        const double length = fmin(1, fmax(extent_length(*arrival), rows / place->leaves->rows));
+        const double from = fmax(0, fmin(1 - length, (arrival->from + arrival->to - length) / 2));
+        *arrival = (Extent){from, fmin(1, from + length)};
+        place->box.on[AXIS_KEY] = (Extent){0, 1};
+    }
 }
 
 static void add_index_pages(const Search *search, const RowPlace *place, const Sought *sought,
@@ -176,10 +189,17 @@ static void add_leaves(const Search *search, LeafRun run, double share, double g
         const TouchRole role = gain > 0 || sought.side == 0 ? TOUCH_ROWS
                                : sought.side < 0            ? TOUCH_FIRST
                                                             : TOUCH_LAST;
-        add_index_pages(search, &place, &sought, role, share * fmax(own->probes, own->loops),
+        double probes = fmax(own->probes, own->loops);
+        if (role != TOUCH_ROWS &&
+            search->context.mechanisms[MECHANISM_BTREE_SEARCH] >= BTREE_ARRAYS) {
+            /* One descent settles all listed values below the leaf's, and one all those above. */
+            probes = fmin(probes, own->loops * 2 * sought.values / (sought.values + 1));
+        }
+        add_index_pages(search, &place, &sought, role, share * probes,
                         share * gain * own->index_entries);
     }
     if (rows > 0) {
+        widen_to_ranges(search, rows, &place);
         const double values = search->node->kind == PLAN_SEQ_SCAN ? 1 : sought.values;
         add_heap_pages(search, &place, &sought, share * heap->loops * values, rows / values);
     }

@@ -28,7 +28,7 @@ static bool probe_end(Surveyed *surveyed, const ScanLeaves *scan, const LeafGrou
     if (index == NO_INDEX) {
         return false;
     }
-    const Extent end = role == TOUCH_FIRST ? (Extent){0, 1e-13} : (Extent){1 - 1e-13, 1};
+    const Extent end = role == TOUCH_FIRST ? FIRST_ROW : LAST_ROW;
     const bool by_arrival = group->class->index_sizes[index].runs <= 1;
     Touch touch = {.place = {entry, group->class, {index, 1}},
                    .kind = PAGES_INDEX,

@@ -1,184 +1,17 @@
 #include "postgres/storage/write_pages.h"
 
-#include "postgres/cost/mechanisms.h"
 #include "postgres/plan/writes.h"
-#include "postgres/storage/key_place.h"
+#include "postgres/storage/entry_pages.h"
 #include "postgres/storage/new_row.h"
 
 #include <math.h>
-#include <string.h>
 
 enum {
-    MAX_TURNS = 4,     /* of a statement's rows, so many are followed to their pages */
-    MAX_LEAF_RUNS = 8, /* and of its scattered leaves, so many stand for all */
+    MAX_LEAF_RUNS = 8, /* of a write's scattered leaves, so many stand for all */
     /* As pg_statio counts them: */
     NEW_PAGE_BUFFERS = 3, /* the free space map is asked, and told of the full page */
     UPDATE_BUFFERS = 2,   /* the old row is fetched, and then replaced */
-    SPLIT_BUFFERS = 3,    /* the new page, its neighbour and the parent */
-    REMEMBERED_FROM_HEIGHT = 2,
 };
-
-static const Extent ALL = {0, 1};
-static const Extent END = {1 - 1e-13, 1};
-
-/* Rows that are written to some alike leaves. */
-typedef struct {
-    Surveyed *surveyed;
-    const WriteAction *action;
-    RowPlace place; /* of their old versions, or the end of the heap */
-    double rows;
-    PlanContext context;
-    Bindings bindings;
-    int32_t node; /* one of those leaves */
-} Batch;
-
-static const Expr *assigned(const WriteAction *action, int32_t column)
-{
-    for (int32_t i = 0; i < action->assignment_count; i++) {
-        if (action->assignments[i].column == column) {
-            return action->assignments[i].value;
-        }
-    }
-    return NULL;
-}
-
-static bool find_sequence(void *context, const Expr *expr)
-{
-    bool *found = context;
-    *found |= expr->kind == EXPR_FUNCTION && expr->name != NULL && ends_with(expr->name, "val");
-    return !*found;
-}
-
-/* The clock, a sequence and a constant keep to the end. A script's own numbers land among the rows.
- */
-static Extent new_arrival(const Batch *batch, int32_t column, const Expr *value)
-{
-    const Table *table = batch->place.entry->table;
-    const Column *definition = &table->columns[column];
-    const ColumnStatistics values = partition_statistics(table, batch->node, column);
-    const Datum datum = expr_evaluate(value, &batch->bindings);
-    if (datum.kind == DATUM_NUMBER) {
-        const bool is_drawn = value->has_parameters && definition->sequence == NO_SEQUENCE;
-        const Datum placed = is_drawn ? value_among_rows(table, column, datum) : datum;
-        return placed.number < values.high ? value_extent(column, values, placed) : END;
-    }
-    bool counts_up = definition->sequence != NO_SEQUENCE ||
-                     !type_is_number(definition->type.kind) ||
-                     value->volatility != VOLATILITY_VOLATILE;
-    expr_walk(value, find_sequence, &counts_up);
-    return counts_up ? END : ALL;
-}
-
-static RowPlace entry_place(const Batch *batch, int32_t position)
-{
-    const Table *table = batch->place.entry->table;
-    const Index *index = &table->indexes[position];
-    RowPlace place = batch->place;
-    for (int32_t part = 0; part < index->part_count; part++) {
-        const int32_t column = index->parts[part].column;
-        const Expr *value = column != NO_COLUMN ? assigned(batch->action, column) : NULL;
-        if (value == NULL && batch->action->command != COMMAND_INSERT) {
-            continue;
-        }
-        if (value != NULL && index->method != INDEX_HASH && column_follows_arrival(table, column)) {
-            place.box.on[AXIS_ARRIVAL] = new_arrival(batch, column, value);
-            break;
-        }
-        if (part == 0) {
-            place.order.key_index = position;
-            place.box.on[AXIS_KEY] = ALL;
-        }
-        if (value != NULL && place.order.key_index == position &&
-            (part == 0 || extent_length(place.box.on[AXIS_KEY]) < 1)) {
-            const Datum datum = expr_evaluate(value, &batch->bindings);
-            place.box.on[AXIS_KEY] =
-                extent_within(place.box.on[AXIS_KEY],
-                              value_extent(index->method == INDEX_BTREE ? column : NO_COLUMN,
-                                           partition_statistics(table, batch->node, column),
-                                           value_among_rows(table, column, datum)));
-        }
-    }
-    const double open_share = place.leaves->index_sizes[position].open_share;
-    if (open_share > 0 && place.box.on[AXIS_ARRIVAL].to >= 1) {
-        place.box.on[AXIS_ARRIVAL] = (Extent){1 - open_share, 1};
-    }
-    return place;
-}
-
-static Datum read_assigned(const Bindings *bindings, const Expr *column)
-{
-    const Batch *batch = bindings->rows;
-    const Expr *value = assigned(batch->action, column->column);
-    return value != NULL ? expr_evaluate(value, &batch->bindings) : (Datum){0};
-}
-
-/* Of the rows, those that a partial index takes. */
-static double indexed_share(const Batch *batch, int32_t index)
-{
-    const RangeEntry *entry = batch->place.entry;
-    const Expr *predicate = index_predicate(entry, index);
-    if (predicate == NULL) {
-        return 1;
-    }
-    const double held = page_survey_held(batch->surveyed->survey, &batch->context, entry, index);
-    Bindings of_row = batch->bindings;
-    of_row.read_row = read_assigned;
-    of_row.rows = batch;
-    const Datum truth = expr_evaluate(predicate, &of_row);
-    return truth.kind == DATUM_UNKNOWN ? held : truth.kind == DATUM_NUMBER && truth.number != 0;
-}
-
-static void insert_entries(const Batch *batch, int32_t index)
-{
-    const Table *table = batch->place.entry->table;
-    const IndexMethod method = table->indexes[index].method;
-    const IndexSize *size = &batch->place.leaves->index_sizes[index];
-    const double entries = batch->rows * indexed_share(batch, index);
-    Touch touch = {
-        .place = entry_place(batch, index), .kind = PAGES_INDEX, .index = index, .role = TOUCH_NEW};
-    const PageClass class = {batch->place.entry->table_number, batch->place.leaves, PAGES_INDEX,
-                             index, 0};
-    const PageFile file = page_file(table, class, 1);
-    const double leaves = extent_length(touch.place.box.on[AXIS_LEAF]);
-    const double reach = page_region(&file, touch.place.order, &touch.place.box).pages;
-    const double growth = size->entries > 0 && size->leaf_pages > 1
-                              ? size->leaf_pages / size->entries
-                              : size->entry_bytes / INDEX_PAGE_BYTES;
-    const bool is_remembered = method == INDEX_BTREE && size->runs <= 1 &&
-                               size->height >= REMEMBERED_FROM_HEIGHT && reach <= 1 &&
-                               touch.place.box.on[AXIS_ARRIVAL].to >= 1 &&
-                               batch->context.mechanisms[MECHANISM_BTREE_APPEND] == BTREE_REMEMBERS;
-    const bool is_by_key = size->runs > 1 && extent_length(touch.place.box.on[AXIS_KEY]) < 1;
-    const double pages = is_by_key ? entries : leaves * pages_met(reach, entries / leaves);
-    const double splits = entries * growth;
-    touch.counts = (PageCounts){
-        .buffers = entries * (size->fan_out > 0 ? 1 : 2) + splits * SPLIT_BUFFERS,
-        .visits = pages,
-        .dirtied = pages,
-        .added = splits,
-        .inserted = method == INDEX_BRIN ? 0 : entries,
-        .bytes = entries * size->entry_bytes,
-    };
-    touch.descents = is_remembered ? splits : entries;
-    page_survey_add(batch->surveyed->survey, &touch);
-}
-
-static void insert_all_entries(Batch batch)
-{
-    const IndexSet *set = batch.place.leaves->indexes;
-    const int32_t turns = (int32_t)fmin(MAX_TURNS, ceil(batch.rows));
-    const double rows = batch.rows;
-    batch.context = *batch.surveyed->context;
-    batch.bindings = *batch.context.bindings;
-    batch.context.bindings = &batch.bindings;
-    batch.rows /= turns;
-    for (int32_t turn = 0; turn < turns; turn++) {
-        batch.bindings.row = batch.surveyed->context->bindings->row + floor(turn * rows / turns);
-        for (int32_t i = 0; i < set->count; i++) {
-            insert_entries(&batch, set->indexes[i]);
-        }
-    }
-}
 
 typedef enum { TOAST_READ, TOAST_DELETE, TOAST_INSERT } ToastAction;
 
@@ -192,8 +25,8 @@ static void touch_toast(Surveyed *surveyed, RowPlace place, ToastAction action, 
     Touch heap = {.place = place, .kind = PAGES_TOAST, .index = NO_INDEX, .role = role};
     Touch index = {.place = place, .kind = PAGES_TOAST_INDEX, .index = NO_INDEX, .role = role};
     if (action == TOAST_INSERT) {
-        heap.place.box.on[AXIS_KEY] = ALL;
-        heap.place.box.on[AXIS_ARRIVAL] = END;
+        heap.place.box.on[AXIS_KEY] = ALL_ROWS;
+        heap.place.box.on[AXIS_ARRIVAL] = LAST_ROW;
         index.place = heap.place;
         const double last = fmin(1, values);
         heap.counts = (PageCounts){.buffers = chunks + filled * NEW_PAGE_BUFFERS,
@@ -237,7 +70,7 @@ static double write_toast(const Batch *batch)
     double row_bytes = batch->place.leaves->row_bytes;
     for (int32_t i = 0; i < table->column_count; i++) {
         const Column *column = &table->columns[i];
-        const Expr *value = assigned(batch->action, i);
+        const Expr *value = assigned_value(batch->action, i);
         const bool was_out = is_toasted(&batch->place, i);
         if (was_out && command != COMMAND_INSERT && (value != NULL || command == COMMAND_DELETE)) {
             touch_toast(batch->surveyed, batch->place, TOAST_DELETE,
@@ -373,7 +206,7 @@ static void find_conflicts(Batch batch, const Write *write, double share)
     double conflicts = share * write->conflicts;
     batch.context = *batch.surveyed->context;
     batch.bindings = *batch.context.bindings;
-    batch.place.box.on[AXIS_ARRIVAL] = conflicts > 0 ? ALL : END;
+    batch.place.box.on[AXIS_ARRIVAL] = conflicts > 0 ? ALL_ROWS : LAST_ROW;
     for (int32_t i = 0; i < set->count; i++) {
         if (!query->target->table->indexes[set->indexes[i]].unique) {
             continue;
@@ -425,12 +258,12 @@ void routed_rows_store(Surveyed *surveyed, const Write *write)
     for (int32_t i = 0; i < runs; i++) {
         const double share = (chosen[i].end - chosen[i].first) / count;
         const Extent leaves = page_survey_leaves(surveyed->survey, target->table_number, chosen[i]);
-        const Batch batch = {.surveyed = surveyed,
-                             .action =
-                                 insert != NULL ? insert : query_action(query, COMMAND_UPDATE),
-                             .place = {target, classes[i], {NO_INDEX, 1}, {{leaves, ALL, END}}},
-                             .rows = share * (write->inserted_rows + write->moved_rows),
-                             .node = target->table->leaves[chosen[i].first]};
+        const Batch batch = {
+            .surveyed = surveyed,
+            .action = insert != NULL ? insert : query_action(query, COMMAND_UPDATE),
+            .place = {target, classes[i], {NO_INDEX, 1}, {{leaves, ALL_ROWS, LAST_ROW}}},
+            .rows = share * (write->inserted_rows + write->moved_rows),
+            .node = target->table->leaves[chosen[i].first]};
         if (query->on_conflict != CONFLICT_NONE) {
             find_conflicts(batch, write, share);
         }

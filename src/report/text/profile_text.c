@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "report/text/rounding.h"
+#include "report/text/storage_text.h"
 #include "report/text/upkeep_text.h"
 #include "report/text/wrap.h"
 #include "results/columns.h"
@@ -94,8 +95,9 @@ static void format_bottleneck(const Result *result, Text *text)
     if (result->bottleneck != NULL) {
         const bool has_next = result->next_bottleneck != NULL;
         start_row(text, "Bottleneck");
-        wrap_printf(text, VALUE_COLUMN, "%s%s%s", result->bottleneck,
-                    has_next ? "; behind it, " : "", has_next ? result->next_bottleneck : "");
+        wrap_printf(text, VALUE_COLUMN, "%s%s%s%s", result->bottleneck,
+                    bottleneck_gloss(result->bottleneck), has_next ? "; behind it, " : "",
+                    has_next ? result->next_bottleneck : "");
         if (result->awaited_table != NULL && resource_find(result->bottleneck) == RESOURCE_ROW) {
             start_row(text, "Hot rows");
             wrap_printf(text, VALUE_COLUMN, "mostly in %s", result->awaited_table);
@@ -179,6 +181,10 @@ static void format_script(const ScriptResult *script, const ScriptResult *timed,
                     "that is with every variable at 1; with drawn values, %s locks on average",
                     rounded_count(round(script->mean_locks)).text);
     }
+    if (script->storage.buffer_reads > 0) {
+        start_row(text, "  pages");
+        pages_format(&script->storage, VALUE_COLUMN, text);
+    }
     if (script->plan != NULL) {
         start_row(text, "  plan");
         wrap_printf(text, VALUE_COLUMN, "%s%s%s", script->plan,
@@ -221,6 +227,7 @@ void profile_format(const Scenario *scenario, const Result *result, const Result
     format_bottleneck(result, text);
     format_time(timed, closed_loop != NULL, text);
     format_space(scenario, result, text);
+    storage_format(scenario, result, VALUE_COLUMN, text);
     upkeep_format(scenario, result, VALUE_COLUMN, text);
     format_events(result, text);
     if (result->extrapolated != NULL) {

@@ -47,9 +47,12 @@ static IndexReading read_index(const PlanNode *node, const LeafVisit *visit)
         reading.correlation = fabs(index_part_statistics(view, node->index, 0).values.correlation);
     }
     if (index->method == INDEX_BRIN) {
-        /* It names whole ranges of pages: those that hold the rows, and one more at their ends. */
+        /* It names whole ranges of pages: those that hold the rows, one more at their ends,
+         * and the last, which VACUUM does not summarize until it is full. */
         const double range_rows = view->class->rows / view->class->pages * BRIN_RANGE_PAGES;
-        const double in_order = reading.rows > 0 ? reading.rows + range_rows : 0;
+        const double last_rows =
+            fmod(view->class->rows, range_rows) * (1 - reading.arrived.to + reading.arrived.from);
+        const double in_order = (reading.rows > 0 ? reading.rows + range_rows : 0) + last_rows;
         reading.entries = ceil(view->class->pages / BRIN_RANGE_PAGES);
         reading.rows = fmin(view->class->rows, reading.correlation > 0.5 ? in_order : INFINITY);
     }
