@@ -41,6 +41,7 @@ def skeleton(script: str) -> str:
     sql = re.sub(r"^\s*(\\|--).*$", "", script, flags=re.M).lower()
     for pattern, value in [
         (r"\(case when :choice .*? end\)", "?"),
+        (r"cast\((:\w+) as text\)", "?"),
         (r"(?<!:):\w+|'[^']*'|\b\d+(\.\d+)?\b", "?"),
         (r"\s+", ""),
     ]:
