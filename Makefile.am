@@ -140,6 +140,7 @@ EXTRA_DIST += $(server_tests) $(command_tests) tests/cli/data tests/data tests/l
 
 server_tests = \
 	tests/servers/import-export.test \
+	tests/servers/import-log.test \
 	tests/servers/import.test \
 	tests/servers/lock-counts.test \
 	tests/servers/measure-schema.test \
@@ -157,6 +158,7 @@ command_tests = \
 	tests/cli/docs.test \
 	tests/cli/explain.test \
 	tests/cli/faults.test \
+	tests/cli/import-log.test \
 	tests/cli/import-schema.test \
 	tests/cli/known-plans.test \
 	tests/cli/measure.test \

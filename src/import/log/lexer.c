@@ -1,7 +1,5 @@
 #include "import/log/lexer.h"
 
-#include <strings.h>
-
 static inline bool is_figure(char character)
 {
     return (unsigned char)(character - '0') < 10;
@@ -163,13 +161,17 @@ Lexeme lexeme_at(const char *text)
 
 bool lexeme_is(Lexeme lexeme, const char *words)
 {
-    const size_t length = (size_t)(lexeme.end - lexeme.start);
     while ((lexeme.kind == LEXEME_WORD || lexeme.kind == LEXEME_SYMBOL) && *words != '\0') {
-        const size_t word_length = strcspn(words, " ");
-        if (word_length == length && strncasecmp(words, lexeme.start, length) == 0) {
+        const char *at = lexeme.start;
+        while (at < lexeme.end && *words == (*at >= 'A' && *at <= 'Z' ? *at | ' ' : *at)) {
+            at++;
+            words++;
+        }
+        if (at == lexeme.end && (*words == ' ' || *words == '\0')) {
             return true;
         }
-        words += word_length + (words[word_length] == ' ');
+        while (*words != '\0' && *words++ != ' ') {
+        }
     }
     return false;
 }

@@ -26,7 +26,7 @@ typedef struct {
 
 /* The first after any white space and comments. */
 Lexeme lexeme_at(const char *text);
-/* Whether it is one of the words or symbols, which single spaces separate. */
+/* Whether it is one of the words or symbols, which are in lower case with a space between. */
 bool lexeme_is(Lexeme lexeme, const char *words);
 /* What a string or a quoted name holds, a word in lower case, and anything else as it stands. */
 char *lexeme_text(Arena *arena, Lexeme lexeme);

@@ -132,7 +132,8 @@ static uint64_t survey(Arena *arena, const Known *known, const char *sql, Shape 
     int32_t depth = 0;
     int32_t list_depth = -1;
     Lexeme last = {0};
-    for (Lexeme at = lexeme_at(sql); at.kind > LEXEME_CUT; last = at, at = lexeme_at(at.end)) {
+    for (Lexeme at = lexeme_at(sql); at.kind > LEXEME_CUT && at.start - sql < LONGEST_PARSED;
+         last = at, at = lexeme_at(at.end)) {
         if (at.kind == LEXEME_WORD || at.kind == LEXEME_QUOTED_NAME) {
             const char *name = lexeme_text(arena, at);
             const bool is_known = known_has_name(known, name);
@@ -232,29 +233,61 @@ static Shape cached_shape(Shapes *shapes, Slice statement, uint64_t key, int32_t
     return set->shape;
 }
 
+/* A hash of a statement's lexemes but for its values, to which a list's third and later values add
+ * nothing, and nor does a row that is like the row before. */
+typedef struct {
+    uint64_t rows;
+    uint64_t last_row;
+    uint64_t key;         /* since the last "), (" */
+    uint64_t after_value; /* the key, if only a comma has followed the last value */
+    uint64_t after_list;
+    uint32_t symbols; /* the last few first characters */
+    int32_t values;
+} Scan;
+
+static inline void scan_lexeme(Scan *scan, Lexeme at)
+{
+    scan->symbols = scan->symbols << 8U | (unsigned char)*at.start;
+    if (at.kind >= LEXEME_NUMBER) {
+        scan->values++;
+        scan->key = scan->after_list != 0 ? scan->after_list : hash_mix(scan->key, '?');
+        scan->after_list = scan->after_value != 0 ? scan->key : 0;
+        scan->after_value = scan->key;
+        return;
+    }
+    if (*at.start != ',' || scan->key != scan->after_value) {
+        scan->after_value = 0;
+        scan->after_list = 0;
+    }
+    scan->key = hash_mix(scan->key, at.hash);
+    if ((scan->symbols & 0xffffffU) == ((uint32_t)')' << 16U | (uint32_t)',' << 8U | '(')) {
+        scan->rows = scan->key != scan->last_row ? hash_mix(scan->rows, scan->key) : scan->rows;
+        scan->last_row = scan->key;
+        scan->key = 1;
+    }
+}
+
+/* A setting's name, or a search path, may be a string. Empty for any other SET. */
+static Slice deciding_text(Slice statement)
+{
+    const Lexeme first = lexeme_at(statement.start);
+    const Lexeme configured = configured_name(first);
+    if (configured.kind != LEXEME_END) {
+        return slice_between(configured.start, configured.end);
+    }
+    const bool is_path =
+        memmem(statement.start, statement.length, "search_path", strlen("search_path")) != NULL;
+    return is_path ? statement : (Slice){0};
+}
+
 Shape shapes_take(Shapes *shapes, const char *text, Slice *statement, const char **rest)
 {
     Lexeme at = lexeme_at(text);
     const char *start = at.start;
     const char *end = start;
-    uint64_t key = 1;
-    uint64_t after_value = 0; /* the key, if only a comma has followed the last value */
-    uint64_t after_list = 0;
-    int32_t values = 0;
+    Scan scan = {.key = 1};
     for (; at.kind > LEXEME_CUT && *at.start != ';'; end = at.end, at = lexeme_at(at.end)) {
-        if (at.kind < LEXEME_NUMBER) {
-            after_value = *at.start == ',' && key == after_value ? after_value : 0;
-            after_list = after_value != 0 ? after_list : 0;
-            key = hash_mix(key, at.hash);
-        } else if (after_list != 0) {
-            values++;
-            key = after_list;
-        } else {
-            values++;
-            key = hash_mix(key, '?');
-            after_list = after_value != 0 ? key : 0;
-        }
-        after_value = at.kind >= LEXEME_NUMBER ? key : after_value;
+        scan_lexeme(&scan, at);
     }
     *statement = slice_between(start, end);
     *rest = at.end;
@@ -262,10 +295,10 @@ Shape shapes_take(Shapes *shapes, const char *text, Slice *statement, const char
         return (Shape){.verb = at.kind == LEXEME_CUT ? VERB_CUT : VERB_NONE};
     }
     shapes->scanned_bytes += statement->length;
-    key = hash_mix(key, count_class(values));
-    const Shape shape = cached_shape(shapes, *statement, key, values);
-    /* A setting's name, or a search path, may be a string. */
-    return shape.verb == VERB_SET && values > 0
-               ? cached_shape(shapes, *statement, slice_hash(key, *statement), values)
+    const uint64_t key = hash_mix(hash_mix(scan.key, scan.rows), count_class(scan.values));
+    const Shape shape = cached_shape(shapes, *statement, key, scan.values);
+    return shape.verb == VERB_SET && scan.values > 0
+               ? cached_shape(shapes, *statement, slice_hash(key, deciding_text(*statement)),
+                              scan.values)
                : shape;
 }
