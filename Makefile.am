@@ -317,6 +317,7 @@ partsim_SOURCES = \
 	src/cli/measure_command.c \
 	src/cli/measured_input.c src/cli/measured_input.h \
 	src/cli/merge_command.c \
+	src/cli/migration_command.c \
 	src/cli/options.c src/cli/options.h \
 	src/cli/plot_command.c \
 	src/cli/publish.c src/cli/publish.h \
