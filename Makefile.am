@@ -244,6 +244,7 @@ check_PROGRAMS = \
 	tests/unit/table_rows_test \
 	tests/unit/table_test \
 	tests/unit/turns_test \
+	tests/unit/upkeep_test \
 	tests/unit/variant_pricing_test \
 	tests/unit/work_model_test
 
@@ -472,6 +473,7 @@ libpartsim_a_SOURCES = \
 	src/live/measure/page_counts.c src/live/measure/page_counts.h \
 	src/live/measure/point_list.c src/live/measure/point_list.h \
 	src/live/measure/script_client.c src/live/measure/script_client.h \
+	src/live/measure/storage_statistics.c src/live/measure/storage_statistics.h \
 	src/live/measure/timing.c src/live/measure/timing.h \
 	src/live/measure/turns.c src/live/measure/turns.h \
 	src/live/pgbench/figures.c src/live/pgbench/figures.h \

@@ -3,6 +3,7 @@
 #include "live/measure/build.h"
 #include "live/measure/page_counts.h"
 #include "live/measure/script_client.h"
+#include "live/measure/storage_statistics.h"
 #include "live/server/cpus.h"
 
 #include <math.h>

@@ -4,6 +4,7 @@
 #include "base/progress.h"
 #include "live/measure/measure_plan.h"
 #include "live/measure/script_client.h"
+#include "live/measure/storage_statistics.h"
 #include "live/pgbench/job.h"
 #include "live/sql/statement_sql.h"
 
@@ -21,16 +22,6 @@
 #define FIRST_FRESH_VALUE 5e6
 
 enum { PAGE_BYTES = 8192, SLICES = 4, WARM_RUNS = 8, ENOUGH_TRANSACTIONS = 2000 };
-enum { LSN_VERSION = 100000, ONE_CYCLE_VERSION = 110000, WAL_VIEW_VERSION = 140000 };
-enum { FLUSH_VERSION = 150000 };
-
-typedef struct {
-    double transactions;
-    double buffers;
-    double buffer_reads;
-    double wal_bytes;
-    double images;
-} Totals;
 
 typedef struct {
     ScriptClient client;
@@ -42,72 +33,10 @@ typedef struct {
     bool is_refused;
 } PageCounter;
 
-bool take_sizes(const SqlTarget *target, const Dsn *dsn, Figures *figures, Error *error)
-{
-    const char *sql = arena_printf(
-        target->arena,
-        "select coalesce(sum(pg_relation_size(c.oid) + coalesce(pg_relation_size(nullif("
-        "c.reltoastrelid, 0)), 0)), 0) / 1048576.0, coalesce(sum((select sum(pg_relation_size("
-        "indexrelid)) from pg_catalog.pg_index where indrelid in (c.oid, c.reltoastrelid))), 0) / "
-        "1048576.0 from pg_catalog.pg_class c join pg_catalog.pg_namespace n on n.oid = "
-        "c.relnamespace where c.relkind in ('r', 'm') and c.oid >= 16384%s",
-        target->only_schema != NULL ? " and nspname = current_schema()" : "");
-    PGconn *connection = connection_open(dsn, error);
-    PGresult *result =
-        connection != NULL && connection_run(connection, "set statement_timeout = 0", error)
-            ? connection_query(connection, sql, error)
-            : NULL;
-    if (result != NULL) {
-        figures->heap_mb = field_number(result, 0, 0);
-        figures->index_mb = field_number(result, 0, 1);
-    }
-    PQclear(result);
-    PQfinish(connection);
-    return result != NULL;
-}
-
-static Totals totals_add(Totals a, double factor, Totals b)
-{
-    return (Totals){a.transactions + factor * b.transactions, a.buffers + factor * b.buffers,
-                    a.buffer_reads + factor * b.buffer_reads, a.wal_bytes + factor * b.wal_bytes,
-                    a.images + factor * b.images};
-}
-
-/* Before 15, a backend reports only if half a second has passed since it last did. */
-static bool flush_statistics(const PageCounter *counter, Error *error)
-{
-    PGconn *connection = counter->client.connection;
-    if (counter->client.target->version >= FLUSH_VERSION) {
-        return connection_run(connection, "select pg_stat_force_next_flush()", error);
-    }
-    return connection_run(counter->observer, "select pg_sleep(0.51)", error) &&
-           connection_run(connection, "select count(*) from pg_catalog.pg_am", error) &&
-           connection_run(counter->observer, "select pg_sleep(0.05)", error);
-}
-
 static bool read_counters(PageCounter *counter, Error *error)
 {
-    const SqlTarget *target = counter->client.target;
-    const char *sql = arena_printf(
-        target->arena,
-        "select coalesce(sum(hits + reads), 0), coalesce(sum(reads), 0), %s() - '0/0', %s from "
-        "(select heap_blks_hit + coalesce(idx_blks_hit, 0) + coalesce(toast_blks_hit, 0) + "
-        "coalesce(tidx_blks_hit, 0) as hits, heap_blks_read + coalesce(idx_blks_read, 0) + "
-        "coalesce(toast_blks_read, 0) + coalesce(tidx_blks_read, 0) as reads from "
-        "pg_catalog.pg_statio_user_tables%s) t",
-        target->version >= LSN_VERSION ? "pg_current_wal_insert_lsn"
-                                       : "pg_current_xlog_insert_location",
-        target->version >= WAL_VIEW_VERSION ? "(select wal_fpi from pg_catalog.pg_stat_wal)"
-                                            : "null",
-        target->only_schema != NULL ? " where schemaname = current_schema()" : "");
-    PGresult *result =
-        flush_statistics(counter, error) ? connection_query(counter->observer, sql, error) : NULL;
-    if (result != NULL) {
-        counter->reading = (Totals){0, field_number(result, 0, 0), field_number(result, 0, 1),
-                                    field_number(result, 0, 2), field_number(result, 0, 3)};
-    }
-    PQclear(result);
-    return result != NULL;
+    return totals_read(counter->client.target, counter->client.connection, counter->observer,
+                       &counter->reading, error);
 }
 
 static bool run_script(PageCounter *counter, const Script *script, Error *error)
@@ -196,23 +125,6 @@ static double transactions_per_interval(const PageCounter *counter, const Figure
     const double tps = figures->tps > 0 ? figures->tps : 1 / counter->transaction_s;
     return (isnan(rate_per_s) ? tps : rate_per_s) * scenario->server.checkpoint_timeout_ns /
            NS_PER_S;
-}
-
-/* Takes a checkpoint, and gives the WAL after which max_wal_size forces the next; NAN on failure.
- */
-static double begin_interval(const SqlTarget *target, const Dsn *superuser, Error *error)
-{
-    const char *sql = arena_printf(
-        target->arena,
-        "checkpoint; select %s / (%d + current_setting('checkpoint_completion_target')::float8)",
-        format_number(target->scenario->server.max_wal_size_bytes).text,
-        target->version >= ONE_CYCLE_VERSION ? 1 : 2);
-    PGconn *connection = connection_open(superuser, error);
-    PGresult *result = connection != NULL ? connection_query(connection, sql, error) : NULL;
-    const double distance_bytes = result != NULL ? field_number(result, 0, 0) : NAN;
-    PQclear(result);
-    PQfinish(connection);
-    return distance_bytes;
 }
 
 static void record(const Scenario *scenario, const double *shares, const PageFigures *scripts,
@@ -369,13 +281,16 @@ static bool count_pages(PageCounter *counter, const Dsn *superuser, PointCounts 
     interval.pace = interval.last_slice;
     interval.transactions = transactions_per_interval(counter, figures);
     if (counts_wal) {
-        interval.distance_bytes = begin_interval(target, superuser, error);
+        interval.distance_bytes = take_checkpoint(target, superuser, error);
     }
+    const double start_s = wall_clock_s();
     if (isnan(interval.distance_bytes) || (counts_wal && !read_counters(counter, error)) ||
         !run_interval(counter, counts_wal, &interval, error)) {
         return false;
     }
-    if (counts_wal) {
+    /* Otherwise the server has taken a checkpoint of its own meanwhile. */
+    if (counts_wal &&
+        wall_clock_s() - start_s < scenario->server.checkpoint_timeout_ns / NS_PER_S) {
         complete_interval(counter, figures, records, &interval, &known);
     }
     PageFigures *scripts = ARENA_NEW(target->arena, PageFigures, scenario->client_script_count);

@@ -1,11 +1,8 @@
-/* Sizes, pages touched and WAL, from the server's own statistics. */
+/* Pages touched and WAL, from the server's own statistics. */
 #ifndef PARTSIM_LIVE_MEASURE_PAGE_COUNTS_H
 #define PARTSIM_LIVE_MEASURE_PAGE_COUNTS_H
 
 #include "live/measure/counts.h"
-
-/* Sets heap_mb and index_mb. */
-bool take_sizes(const SqlTarget *target, const Dsn *dsn, Figures *figures, Error *error);
 
 /* Runs the mix of scripts on one connection, and commits it: first until shared_buffers are warm,
  * and then for the transactions between two checkpoints. `superuser` leads into a cluster of our

@@ -79,9 +79,30 @@ static void note_statement(const Statement *statement, int32_t table, int32_t de
     }
 }
 
-RowWrites row_writes_of(const PageUse *use)
+static bool only_locks(const PageUse *use)
 {
-    RowWrites writes = {0};
+    return use->counts.locked > 0 && use->counts.updated + use->counts.deleted == 0;
+}
+
+/* A script that locks and changes rows of one table is taken to change those that it locks. */
+static double shared_share(const PageMap *map, const PageUse *use)
+{
+    double locked = 0;
+    double changed = 0;
+    for (const PageUse *other = map->uses; other < map->uses + map->use_count; other++) {
+        if (other->script == use->script && other->class.leaves == use->class.leaves &&
+            other->class.kind == PAGES_HEAP) {
+            locked += only_locks(other) ? other->counts.dirtied : 0;
+            changed +=
+                other->counts.updated + other->counts.deleted > 0 ? other->counts.dirtied : 0;
+        }
+    }
+    return fmin(1, changed / locked);
+}
+
+RowWrites row_writes_of(const PageMap *map, const PageUse *use)
+{
+    RowWrites writes = {.shared_share = only_locks(use) ? shared_share(map, use) : 0};
     note_statement(use->statement, use->class.table, 0, &writes);
     return writes;
 }

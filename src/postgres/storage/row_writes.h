@@ -11,9 +11,11 @@ typedef struct {
     bool changes_index;   /* so that no update is HOT */
     double changed_bytes; /* by an update: from the first column that it sets to the last */
     int32_t sequences;    /* that a new row draws from */
+    double
+        shared_share; /* of the pages with rows that it locks, those that its script changes too */
 } RowWrites;
 
 /* Of the use's statement and all that runs behind it, for the use's table. */
-RowWrites row_writes_of(const PageUse *use);
+RowWrites row_writes_of(const PageMap *map, const PageUse *use);
 
 #endif

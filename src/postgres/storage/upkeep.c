@@ -153,7 +153,7 @@ Upkeep upkeep_estimate(Arena *arena, const Model *model, const PageMap *map,
     for (int32_t i = 0; i < map->use_count; i++) {
         const PageUse *use = &map->uses[i];
         if (use->class.kind == PAGES_HEAP && use->counts.dirtied > 0) {
-            writes[i] = row_writes_of(use);
+            writes[i] = row_writes_of(map, use);
         }
     }
     Estimate estimate = {

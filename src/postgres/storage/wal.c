@@ -63,11 +63,12 @@ static double first_share(double pages, double visits)
 }
 
 /* A split also changes the page to the right of it. */
-static double dirtied_by(const PageUse *use)
+static double dirtied_by(const Traffic *traffic, const PageUse *use)
 {
     const bool splits_inside =
         use->class.kind == PAGES_INDEX && use->pages > 2 * extent_length(use->leaves);
-    return use->counts.dirtied + (splits_inside ? use->counts.added : 0);
+    return use->counts.dirtied * (1 - traffic->writes[use - traffic->map->uses].shared_share) +
+           (splits_inside ? use->counts.added : 0);
 }
 
 /* The pages of one run differ from each other, so a run that changes most of them spares few. */
@@ -77,7 +78,7 @@ double group_dirtied_pages(const Traffic *traffic, const PageGroup *group, doubl
     for (const PageShare *share = group->shares; share < group->shares + group->share_count;
          share++) {
         const PageUse *use = &traffic->map->uses[share->use];
-        const double each = share->share * dirtied_by(use) / group->pages;
+        const double each = share->share * dirtied_by(traffic, use) / group->pages;
         const double runs = traffic->runs_per_s[use->script] * span_s;
         if (each > 0) {
             spared *= pow(1 - fmin(1, each * fmin(1, runs)), fmax(1, runs));
@@ -93,9 +94,10 @@ static GroupRates group_rates(const Traffic *traffic, const PageGroup *group)
          share++) {
         const PageUse *use = &traffic->map->uses[share->use];
         const double rate = share->share * traffic->runs_per_s[use->script];
-        rates.visits += rate * use->counts.visits;
-        rates.dirtied += rate * dirtied_by(use);
-        rates.changed += use->counts.updated + use->counts.deleted > 0 ? rate * dirtied_by(use) : 0;
+        rates.visits += rate * use->counts.visits * (1 - traffic->writes[share->use].shared_share);
+        rates.dirtied += rate * dirtied_by(traffic, use);
+        rates.changed +=
+            use->counts.updated + use->counts.deleted > 0 ? rate * dirtied_by(traffic, use) : 0;
         rates.is_growing |= use->counts.added > 0;
     }
     rates.visits = fmax(rates.visits, rates.dirtied);
@@ -184,7 +186,8 @@ static void log_group(Logger *logger, const PageGroup *group)
     for (const PageShare *share = group->shares; share < group->shares + group->share_count;
          share++) {
         const PageUse *use = &logger->traffic->map->uses[share->use];
-        log_images(logger, use, share->share * dirtied_by(use) * share_imaged, bytes);
+        log_images(logger, use, share->share * dirtied_by(logger->traffic, use) * share_imaged,
+                   bytes);
     }
     if (group->class.kind == PAGES_HEAP && rates.changed > 0) {
         log_pruning(logger, group, rates);

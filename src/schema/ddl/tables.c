@@ -101,6 +101,29 @@ static bool copy_constraints(DdlReader *reader, DdlRelation *table, const json_t
     return true;
 }
 
+/* Told once, since every partition of a table may have them. */
+static void warn_of_storage_parameters(DdlReader *reader, const json_t *options)
+{
+    static const char WARNING[] =
+        "a table's own fillfactor and autovacuum settings are not modelled: "
+        "its pages are taken to be full, and the server's settings to hold";
+    bool matters = false;
+    for (int32_t i = 0; i < list_length(options); i++) {
+        const json_t *option = node_get(list_item(options, i), "DefElem");
+        const json_t *value = node_get(option, "arg");
+        const bool is_full = json_integer_value(node_field(value, "Integer", "ival")) == 100 ||
+                             node_says(node_get(value, "String"), "sval", "100");
+        matters |= starts_with(node_text(option, "defname"), "autovacuum_") ||
+                   (node_says(option, "defname", "fillfactor") && !is_full);
+    }
+    for (int32_t i = 0; matters && i < reader->warnings->count; i++) {
+        matters = !ends_with(reader->warnings->items[i], WARNING);
+    }
+    if (matters) {
+        reader_warn(reader, "%s", WARNING);
+    }
+}
+
 bool tables_create(DdlReader *reader, const json_t *body)
 {
     const bool is_foreign = node_get(body, "base") != NULL;
@@ -116,6 +139,7 @@ bool tables_create(DdlReader *reader, const json_t *body)
         reader_warn(reader, "the foreign table %s is priced as a local one",
                     node_text(range, "relname"));
     }
+    warn_of_storage_parameters(reader, node_get(body, "options"));
     const json_t *elements = node_get(body, "tableElts");
     const json_t *type = node_get(body, "ofTypename");
     const json_t *key = node_get(body, "partspec");
