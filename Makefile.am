@@ -130,6 +130,7 @@ AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP srcdir='$(abs_srcdir)' \
 EXTRA_DIST += $(server_tests) $(command_tests) tests/cli/data tests/data tests/locks tests/samples \
 	tests/servers/migration \
 	tests/cli/logs tests/fuzz/run tests/fuzz/seeds tests/servers/cluster.sh tests/servers/compare \
+	tests/servers/compare-commands \
 	tests/servers/comparison tests/servers/logged_apps.py tests/servers/cases tests/servers/shop.sh tests/servers/shop.sql \
 	tests/support/check.h tests/support/first_scan.h \
 	tests/support/messages.h tests/support/one_backend.h \
@@ -139,6 +140,7 @@ EXTRA_DIST += $(server_tests) $(command_tests) tests/cli/data tests/data tests/l
 	tests/support/tap.sh tests/support/workload_cases.h
 
 server_tests = \
+	tests/servers/commands.test \
 	tests/servers/import-export.test \
 	tests/servers/import-log.test \
 	tests/servers/import.test \
@@ -184,6 +186,7 @@ check_PROGRAMS = \
 	tests/unit/cache_model_test \
 	tests/unit/capacity_test \
 	tests/unit/catalog_test \
+	tests/unit/commands_test \
 	tests/unit/contention_test \
 	tests/unit/datum_test \
 	tests/unit/ddl_tables_test \

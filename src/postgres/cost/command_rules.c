@@ -22,7 +22,7 @@ const CommandRules *command_rules(Arena *arena, const int32_t *mechanisms)
                                   : LOCK_SHARE_UPDATE_EXCLUSIVE,
         .detach_partition_mode = DETACH_MODES[mechanisms[MECHANISM_DETACH_LOCK]],
         .locks_parent_indexes = mechanisms[MECHANISM_PARENT_INDEX_LOCKS] != 0,
-        .locks_all_partners = mechanisms[MECHANISM_PARTITION_DDL_LOCKS] != 0,
+        .has_corrections = mechanisms[MECHANISM_DDL_CORRECTIONS] != 0,
         .locks_dependencies = mechanisms[MECHANISM_DEPENDENCY_LOCKS] != 0,
         .has_all_row_types = mechanisms[MECHANISM_ROW_TYPES] == 0,
         .partitioned_keys = (PartitionedKeys)mechanisms[MECHANISM_PARTITIONED_KEYS],

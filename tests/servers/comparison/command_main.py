@@ -54,7 +54,9 @@ def run_schema(cluster, connection, seed, options, folder):
         for sql in steps:
             in_block = rng.random() < (0.1 if OWN_TRANSACTION.match(sql) else 0.6 if sql.startswith(("reindex", "cluster")) else 1)
             statements.append((sql, in_block))
-            observed.append((kind, observe(connection, sql, in_block)))
+            # A backend that has cached a partition's constraint no longer locks its parent to read that.
+            with Connection(cluster.dsn("postgres", SUPERUSER)) as fresh:
+                observed.append((kind, observe(fresh, sql, in_block)))
             if observed[-1][1].refusal:
                 break
     predicted, failure = predict(options.program, scenario, statements)

@@ -88,7 +88,7 @@ static bool switch_triggers(Change *change, const Alteration *command)
             }
         }
     }
-    if (has_copies && command->recurses && change->rules->locks_all_partners) {
+    if (has_copies && command->recurses) {
         hold_partitions(change, table, change->mode);
     }
     return is_found ? set_plainly(change, command)
@@ -134,14 +134,16 @@ static bool set_persistence(Change *change, const Alteration *command)
 {
     const DdlRelation *table = command->table;
     const bool is_unlogged = strcmp(command->kind, "SetUnLogged") == 0;
-    if (is_partitioned(table)) {
-        return change->rules->forms < FORMS_VACUUM_ONLY ||
-               refuse(change,
+    if (is_partitioned(table) && change->rules->forms >= FORMS_VACUUM_ONLY) {
+        return refuse(change,
                       "%s is partitioned, so only its partitions can be made logged or unlogged",
                       table->name.name);
     }
     if (is_unlogged == table->is_unlogged) {
         return true;
+    }
+    if (is_partitioned(table)) {
+        return check_persistence(change, table, is_unlogged);
     }
     undo_keep(change, table)->is_rewritten = true;
     if (change->rules->forms >= FORMS_CLUSTER_PARENT) {

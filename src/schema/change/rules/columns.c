@@ -386,5 +386,11 @@ bool column_rule_set(Change *change, const Alteration *command)
     }
     hold_named_in(change, node_get(command->body, "def"));
     mark_tree(change, command->table, strcmp(kind, "SetExpression") == 0, false);
-    return alteration_apply(command);
+    if (!alteration_apply(command)) {
+        return false;
+    }
+    if (is_default && column->sequence != NULL && node_get(command->body, "def") != NULL) {
+        hold_dependency(change, state_number(change->state, column->sequence));
+    }
+    return true;
 }

@@ -23,7 +23,7 @@ bool constraint_rule_forbid_nulls(Change *change, const Alteration *command, con
     const CommandRules *rules = change->rules;
     /* The partitions of a table whose column is NOT NULL are known to be so too. */
     if (relation_is_not_null(top, column) &&
-        (rules->has_not_null_constraints || (is_partitioned(top) && rules->locks_all_partners))) {
+        (rules->has_not_null_constraints || (is_partitioned(top) && rules->has_corrections))) {
         return true;
     }
     const bool recurses = command->recurses || is_partitioned(top);
@@ -96,6 +96,16 @@ bool constraint_rule_allows_index(Change *change, const DdlRelation *table, cons
         change->rules->forms < FORMS_PARENT_IDENTITY) {
         return refuse_here(change,
                            "in this version a partitioned table can have no exclusion constraint");
+    }
+    for (int32_t i = 0; index->index.method == INDEX_BTREE && i < index->index.part_count; i++) {
+        const char *column = index->parts[i].column;
+        const SqlType type =
+            column != NULL ? relation_column(table, column)->type.type : (SqlType){0};
+        if (type.kind == TYPE_JSON && !type.is_array && index->parts[i].part.options_sql == NULL) {
+            return refuse(change,
+                          "column %s is json, which has no order for an index; make it jsonb",
+                          column);
+        }
     }
     return has_all || index->included.count == 0 ||
            refuse_here(change, "this version has no INCLUDE");
@@ -373,7 +383,7 @@ static void remake_index(Change *change, const DdlRelation *table, int32_t posit
     hold(change, table, LOCK_SHARE);
     hold_index(change, table, index, LOCK_ACCESS_EXCLUSIVE);
     act_on_index(change, ACT_CREATE, table, index);
-    if (parents != NO_INDEX && change->rules->locks_all_partners) {
+    if (parents != NO_INDEX && change->rules->has_corrections) {
         hold_index(change, table->parent, &table->parent->indexes[parents],
                    LOCK_SHARE_UPDATE_EXCLUSIVE);
     }
@@ -415,6 +425,9 @@ bool constraint_rule_remake(Change *change, const DdlRelation *table, const char
         hold_objects(change, removal_column_objects(change, at, retyped));
         for (int32_t i = 0; i < at->index_count; i++) {
             if (indexes_use_column(&at->indexes[i], column)) {
+                if (!constraint_rule_allows_index(change, at, &at->indexes[i])) {
+                    return false;
+                }
                 remake_index(change, at, i, keeps_order);
             }
         }

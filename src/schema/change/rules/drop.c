@@ -5,6 +5,7 @@
 #include "schema/change/rules/storage.h"
 #include "schema/change/rules/undo.h"
 #include "schema/ddl/routines.h"
+#include "schema/ddl/triggers.h"
 #include "schema/ddl/types.h"
 
 #include <string.h>
@@ -69,13 +70,18 @@ static bool drop_dependents(Change *change)
     return ok;
 }
 
-static bool name_part(Change *change, const json_t *names)
+static bool name_part(Change *change, const json_t *names, bool is_trigger)
 {
     const QualifiedName name = {list_length(names) > 2 ? node_name(names, 2) : NULL,
                                 node_name(names, 1)};
     const int32_t found = name_find_anywhere(change->reader, NAME_OF_RELATION, name);
     if (found >= 0) {
         (void)undo_keep(change, change->reader->relations[found]);
+        const DdlRelation *table = change->reader->relations[found];
+        const char *own = node_name(names, 0);
+        if ((is_trigger ? triggers_find(table, own) : policies_find(table, own)) >= 0) {
+            hold(change, table, LOCK_ACCESS_SHARE);
+        }
     }
     return true;
 }
@@ -85,7 +91,7 @@ static bool name_object(Change *change, const char *kind, const json_t *object)
     DdlReader *reader = change->reader;
     const json_t *names = node_items(object);
     if (name_is_among(kind, "OBJECT_TRIGGER OBJECT_POLICY")) {
-        return name_part(change, names);
+        return name_part(change, names, strcmp(kind, "OBJECT_TRIGGER") == 0);
     }
     if (names != NULL) {
         return strcmp(kind, "OBJECT_INDEX") == 0 ? rule_drop_index(change, name_of_list(names))

@@ -238,7 +238,7 @@ bool rule_drop_index(Change *change, QualifiedName name)
         hold_index(change, table, named.index, LOCK_ACCESS_EXCLUSIVE);
         act_on_index(change, ACT_REMOVE, table, named.index);
         end_concurrently(change, table);
-    } else if (change->rules->locks_all_partners) {
+    } else if (change->rules->has_corrections) {
         hold_partitions(change, table, LOCK_ACCESS_EXCLUSIVE);
     }
     return removal_drop_keys_on(change, table, named.index, cascades);

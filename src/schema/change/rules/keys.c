@@ -159,13 +159,13 @@ static void adopt(Change *change, const DdlRelation *partition, const DdlForeign
     const DdlRelation *top = key->referenced;
     int32_t objects = -1;
     for (const DdlRelation *at = top; at != NULL;
-         at = change->rules->locks_all_partners ? partition_walk(top, at) : NULL) {
-        if (!is_partitioned(at) || change->rules->locks_all_partners) {
+         at = change->rules->has_corrections ? partition_walk(top, at) : NULL) {
+        if (!is_partitioned(at) || change->rules->has_parent_key_triggers) {
             hold(change, at, LOCK_ACCESS_EXCLUSIVE);
         }
         objects += keys_objects_on(change, at);
     }
-    if (top->first_child != NULL && is_partitioned(top) && change->rules->locks_all_partners) {
+    if (top->first_child != NULL && is_partitioned(top) && change->rules->has_corrections) {
         hold(change, partition, LOCK_ACCESS_EXCLUSIVE);
     }
     hold_objects(change, objects);
@@ -192,7 +192,8 @@ static void give_key(Change *change, const DdlRelation *table, const DdlForeignK
     }
     for (const DdlRelation *child = is_partitioned(table) ? table->first_child : NULL;
          child != NULL; child = child->next) {
-        hold(change, child, LOCK_SHARE_ROW_EXCLUSIVE);
+        hold(change, child,
+             change->mode == LOCK_SHARE_ROW_EXCLUSIVE ? change->mode : LOCK_ACCESS_EXCLUSIVE);
         give_key(change, child, key, true, checks_rows);
     }
 }
@@ -339,12 +340,37 @@ void keys_check_unreferenced(Change *change, const DdlRelation *partition)
     }
 }
 
+/* Without triggers on partitioned tables, a key to one cannot be split off, so the server drops it.
+ */
+static bool is_lost_by_detach(const Change *change, const DdlForeignKey *key)
+{
+    return change->rules->has_corrections && !change->rules->has_parent_key_triggers &&
+           is_partitioned(key->referenced);
+}
+
+void keys_end_detach(Change *change, const DdlRelation *parent, DdlRelation *table)
+{
+    const KeyUses from = keys_from(change, parent);
+    for (int32_t i = 0; i < from.count; i++) {
+        const DdlForeignKey *own = keys_own_match(table, from.items[i].key);
+        if (own != NULL && is_lost_by_detach(change, own)) {
+            (void)constraints_drop(change->reader, table, own->key.name);
+        }
+    }
+}
+
 void keys_detach(Change *change, const DdlRelation *partition)
 {
     const KeyUses from = keys_from(change, partition->parent);
     for (int32_t i = 0; i < from.count; i++) {
         const DdlRelation *referenced = from.items[i].key->referenced;
-        if (change->rules->locks_all_partners) {
+        if (is_lost_by_detach(change, from.items[i].key)) {
+            for (const DdlRelation *at = partition; at != NULL;
+                 at = partition_walk(partition, at)) {
+                hold(change, at, LOCK_ACCESS_EXCLUSIVE);
+                hold_objects(change, keys_objects_on(change, at));
+            }
+        } else if (change->rules->has_corrections) {
             hold(change, referenced, LOCK_SHARE_ROW_EXCLUSIVE);
             guard_referenced(change, referenced, partition, from.items[i].key, partition);
         } else {

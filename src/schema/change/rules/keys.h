@@ -40,6 +40,8 @@ void keys_attach(Change *change, const DdlRelation *parent, const DdlRelation *c
 /* Makes sure that no row references the partition. */
 void keys_check_unreferenced(Change *change, const DdlRelation *partition);
 void keys_detach(Change *change, const DdlRelation *partition);
+/* After the reader has detached the table. */
+void keys_end_detach(Change *change, const DdlRelation *parent, DdlRelation *table);
 /* The checks of rows that the functions above have put off. */
 void keys_run_checks(Change *change);
 /* The constraint and triggers that a key has on one relation of either side. */

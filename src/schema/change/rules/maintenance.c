@@ -49,8 +49,9 @@ static void analyze(Change *change, const DdlRelation *table)
     if (has_storage(table)) {
         hold_indexes(change, table, LOCK_ACCESS_SHARE);
     }
-    for (const DdlRelation *child = table->first_child; child != NULL; child = child->next) {
-        hold_tree(change, child, LOCK_ACCESS_SHARE);
+    for (const DdlRelation *at = relation_walk(table, table); at != NULL;
+         at = relation_walk(table, at)) {
+        (is_partitioned(at) ? hold_briefly : hold)(change, at, LOCK_ACCESS_SHARE);
     }
     act_add(change, (CommandAction){.kind = ACT_SAMPLE,
                                     .relation = state_number(change->state, table),

@@ -244,7 +244,6 @@ bool rule_alter_domain(Change *change)
             }
         }
         if (uses && !table->is_dropped && has_storage(table)) {
-            hold_briefly(change, table, LOCK_SHARE);
             hold(change, table, LOCK_SHARE);
             act_on(change, ACT_SCAN, table);
         }

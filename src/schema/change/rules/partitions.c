@@ -201,7 +201,7 @@ static bool add_bounds_check(Change *change, const DdlRelation *table, const cha
 bool partition_rule_detach(Change *change, const Alteration *command)
 {
     const DdlRelation *parent = command->table;
-    const DdlRelation *child = partition_named(command);
+    DdlRelation *child = partition_named(command);
     const bool finalizes = ends_with(command->kind, "Finalize");
     const bool is_concurrent =
         node_flag(node_get(node_get(command->body, "def"), "PartitionCmd"), "concurrent");
@@ -243,13 +243,17 @@ bool partition_rule_detach(Change *change, const Alteration *command)
             hold_index(change, child, &child->indexes[i], LOCK_ACCESS_EXCLUSIVE);
         }
     }
-    if (is_partitioned(child) && change->rules->locks_all_partners) {
+    if (is_partitioned(child) && change->rules->has_corrections) {
         hold_tree(change, child, LOCK_ACCESS_EXCLUSIVE);
     }
     act_alter(change, child);
     act_alter(change, parent);
     act_invalidate(change, fallback);
-    return alteration_apply(command) && (!gets_check || add_bounds_check(change, child, bounds));
+    if (!alteration_apply(command)) {
+        return false;
+    }
+    keys_end_detach(change, parent, child);
+    return !gets_check || add_bounds_check(change, child, bounds);
 }
 
 bool partition_rule_inherit(Change *change, const Alteration *command)

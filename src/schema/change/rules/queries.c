@@ -26,7 +26,7 @@ static void read_relation(const Visit *visit, const DdlRelation *relation, LockM
          at = relation_walk(relation, at)) {
         hold(change, at, mode);
         if (visit->reading == READS_ROWS &&
-            (has_storage(at) || change->rules->locks_parent_indexes)) {
+            (has_storage(at) || at->first_child == NULL || change->rules->locks_parent_indexes)) {
             hold_indexes(change, at, mode);
         }
         if (visit->reading == READS_ROWS && has_storage(at)) {

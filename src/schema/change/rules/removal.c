@@ -259,6 +259,14 @@ bool removal_drop_sequences(Change *change, bool cascades)
             }
         }
     }
+    /* A sequence may be OWNED BY a table that does not draw from it. */
+    for (int32_t i = 0; i < change->reader->relation_count; i++) {
+        const DdlRelation *sequence = change->reader->relations[i];
+        if (!sequence->is_dropped && sequence->owner != NULL && sequence->owner->is_dropped &&
+            !drop_sequence(change, sequence, cascades)) {
+            return false;
+        }
+    }
     return true;
 }
 
@@ -271,7 +279,13 @@ bool removal_drop_key(Change *change, DdlRelation *table, const DdlForeignKey *k
 bool removal_drop_keys_on(Change *change, const DdlRelation *table, const DdlIndex *index,
                           bool cascades)
 {
-    const KeyUses uses = keys_to(change, table);
+    for (const DdlRelation *child = table->first_child; child != NULL; child = child->next) {
+        const DdlIndex *copy = indexes_attached(child, index);
+        if (copy != NULL && !removal_drop_keys_on(change, child, copy, cascades)) {
+            return false;
+        }
+    }
+    const KeyUses uses = table->dependent_count > 0 ? keys_to(change, table) : (KeyUses){0};
     for (int32_t i = uses.count - 1; i >= 0; i--) {
         const KeyUse use = uses.items[i];
         if (keys_index(table, use.key) == index &&

@@ -37,7 +37,7 @@ struct CommandRules {
     bool truncate_locks_parent;
     bool has_all_row_types;    /* also for TOAST tables and sequences */
     bool locks_parent_indexes; /* in a query */
-    bool locks_all_partners;   /* as minor releases have come to do */
+    bool has_corrections;      /* of minor releases, most of which add locks */
     bool locks_dependencies;
     LockMode attach_parent_mode;
     LockMode detach_partition_mode;

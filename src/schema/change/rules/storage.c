@@ -9,7 +9,7 @@ enum { ROW_TYPES = 2 }; /* a table's own, and the array of that */
 static void hold_new_toast(Change *change, RelationNumber toast)
 {
     if (toast != NO_RELATION_NUMBER) {
-        if (change->rules->locks_all_partners) {
+        if (change->rules->has_corrections) {
             hold_number(change, toast, LOCK_ACCESS_EXCLUSIVE);
         }
         hold_number(change, toast, LOCK_SHARE);
@@ -64,7 +64,7 @@ void storage_make_indexes(Change *change, const DdlRelation *table, bool builds)
                                   (parents != NO_INDEX &&
                                    !is_new_index(change, &table->parent->indexes[parents])));
         }
-        if (parents != NO_INDEX && change->rules->locks_all_partners) {
+        if (parents != NO_INDEX && change->rules->has_corrections) {
             hold_index(change, table->parent, &table->parent->indexes[parents],
                        LOCK_SHARE_UPDATE_EXCLUSIVE);
         }
@@ -185,7 +185,7 @@ void storage_plan_read(Change *change, const DdlRelation *table)
     }
     for (const DdlRelation *at = table; at != NULL; at = partition_walk(table, at)) {
         hold(change, at, LOCK_ACCESS_SHARE);
-        if (!is_partitioned(at) || change->rules->locks_parent_indexes) {
+        if (!is_partitioned(at) || at->first_child == NULL || change->rules->locks_parent_indexes) {
             hold_indexes(change, at, LOCK_ACCESS_SHARE);
         }
     }

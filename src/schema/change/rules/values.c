@@ -164,9 +164,9 @@ static bool note_call(void *state, const char *type, json_t *body)
     if (own != NULL && own->routine.volatility == VOLATILITY_VOLATILE) {
         /* The server judges an SQL function that it can inline by its body. */
         const Routine *routine = &own->routine;
-        if (routine->language != LANGUAGE_SQL || routine->is_security_definer ||
-            routine->has_settings || search->depth == DEEPEST_INLINING ||
-            !search_select(search, routine->body_sql)) {
+        if (!search->change->rules->has_corrections || routine->language != LANGUAGE_SQL ||
+            routine->is_security_definer || routine->has_settings ||
+            search->depth == DEEPEST_INLINING || !search_select(search, routine->body_sql)) {
             search->is_volatile = true;
         }
     } else if (own == NULL && !name_is_among(name.name, STEADY)) {
