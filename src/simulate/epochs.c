@@ -52,7 +52,7 @@ Cluster *epochs_cluster(Simulation *simulation, bool may_lag)
     if (relations > simulation->lock_space.catalog_relations) {
         simulation->lock_space.catalog_relations = relations;
     }
-    cluster_name_true_relations(cluster, true);
+    cluster_name_true_relations(cluster, epochs->cluster->names_true_relations);
     epochs->cluster_stage = epochs->stage;
     epochs->built++;
     epochs->built_relations += relations;

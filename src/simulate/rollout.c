@@ -11,6 +11,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The share of what it could serve that an open load asks of a busy server. */
+static const double BUSY_LOAD = 0.5;
+
 struct Rollout {
     Setup setup;
     ScriptLocks *script_locks; /* of each cluster that has carried traffic */
@@ -140,8 +143,8 @@ static bool find_breaks(ListRun *run, const Batch *batch)
     return true;
 }
 
-/* Whether queries would lock other relations after it, or get other plans. A column, a default or
- * a CHECK constraint changes too little to be worth a new cluster. */
+/* Whether it is worth a new cluster. A column or a CHECK constraint changes too little for that,
+ * and so does a new index or table, unless the server is busy or a later statement locks it. */
 static bool alters_traffic(const ListRun *run, const StagedCommand *command)
 {
     if (command == NULL || command->after == command->before) {
@@ -151,10 +154,42 @@ static bool alters_traffic(const ListRun *run, const StagedCommand *command)
     if (run->options->takes_no_short_cuts || may_break_or_mend(run, command)) {
         return true;
     }
+    const char *tag = command->effect.tag;
+    if (ends_with(tag, " INDEX") && !starts_with(tag, "DROP")) {
+        return command->effect.changes_schema && run->rollout->setup.saturation.load > BUSY_LOAD;
+    }
+    if (strcmp(tag, "CREATE TABLE") == 0) {
+        return partition_link_read(sql).kind != LINK_NONE;
+    }
     return command->effect.changes_schema &&
-           (!starts_with(command->effect.tag, "ALTER TABLE") ||
-            sql_has(sql,
-                    "partition inherit references unique primary exclude trigger security drop"));
+           (strcmp(tag, "ALTER TABLE") != 0 ||
+            sql_has(sql, "partition inherit references trigger security drop"));
+}
+
+/* Whether it contests a relation that is newer than the traffic's cluster. */
+static bool outruns_traffic(const Batch *batch)
+{
+    const Trace *trace = batch->trace;
+    const int32_t known = catalog_relation_count(cluster_catalog(batch->traffic));
+    for (const LockRequest *lock = trace->locks; lock != trace->locks + trace->lock_count; lock++) {
+        if (lock->relation >= known && !lock->is_private && lock_mode_is_strong(lock->mode)) {
+            return batch->traffic->stage != batch->before;
+        }
+    }
+    return false;
+}
+
+static bool trace_in_traffic(ListRun *run, Batch *batch, bool is_timed)
+{
+    if (is_timed) {
+        run->traffic = cluster_at(run->traffic, run->traffic_stage, run->error);
+    }
+    batch->traffic = run->traffic;
+    batch->before = run->stage;
+    if (run->traffic != NULL) {
+        batch_trace(batch, is_timed, &run->buffer);
+    }
+    return run->traffic != NULL;
 }
 
 static void describe_command(Arena *arena, const StagedCommand *command, StatementOutcome *outcome)
@@ -197,16 +232,15 @@ static bool run_transaction(ListRun *run, Batch *batch)
     for (int32_t i = 0; i < batch->count; i++) {
         is_timed |= !batch->given[i].is_untimed;
     }
-    if (is_timed) {
-        run->traffic = cluster_at(run->traffic, run->traffic_stage, run->error);
+    bool ok = trace_in_traffic(run, batch, is_timed);
+    if (ok && is_timed && outruns_traffic(batch)) {
+        run->traffic_stage = run->stage;
+        ok = trace_in_traffic(run, batch, is_timed);
     }
-    const ScriptLocks *scripts = run->traffic != NULL ? locks_of_traffic(run) : NULL;
+    const ScriptLocks *scripts = ok ? locks_of_traffic(run) : NULL;
     if (scripts == NULL) {
         return false;
     }
-    batch->traffic = run->traffic;
-    batch->before = run->stage;
-    batch_trace(batch, is_timed, &run->buffer);
     batch_describe_locks(&run->result->arena, batch, scripts);
     for (int32_t i = 0; i < batch->count; i++) {
         if (batch->commands[i] != NULL) {

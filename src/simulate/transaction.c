@@ -139,9 +139,6 @@ static bool work_on_server(Client *client)
 {
     const Simulation *simulation = client->simulation;
     const Step *step = client->step;
-    if (step->inside_command) {
-        return spend_on_cpu(client, step->cpu_ns);
-    }
     const Contention *contention = &simulation->setup->contention;
     const Station *latches = &contention->lanes[LANE_LOCKS];
     const int32_t locks = step->shared_locks + client->displaced_locks;
@@ -278,6 +275,10 @@ static bool take_step(Client *client)
     case TRACE_LOCK:
         return client->simulation->relation_locks != NULL && relation_locks_acquire(client);
     case TRACE_WORK:
+        if (client->step->inside_command) {
+            return (client->simulation->row_waits != NULL && row_waits_go_on(client)) ||
+                   (passes(client, 0) && spend_on_cpu(client, client->step->cpu_ns));
+        }
         return (passes(client, 0) && take_shared_locks(client)) ||
                (client->unread != NULL && disk_read_pages(client)) ||
                (client->owes_writes && disk_write_pages(client)) ||

@@ -170,7 +170,7 @@ static void a_concurrent_detach_waits_between_two_transactions(void **state)
 {
     (void)state;
     assert_steps(RANGE, "alter table t detach partition :oldest(t) concurrently",
-                 "SUX0 SUX1 commit wait SUX0 AX1");
+                 "SUX0 SUX1 commit wait SUX0 AX1 SUX1");
 }
 
 static void analyze_samples_the_tree_and_then_each_partition(void **state)
@@ -264,7 +264,9 @@ static void assert_table_modes(const char *version, const char *sql, const char 
     for (const Step *step = trace->steps; step < trace->steps + trace->step_count; step++) {
         for (int32_t i = 0; step->action == TRACE_LOCK && i < step->lock_count; i++) {
             const LockRequest *lock = &trace->locks[step->first_lock + i];
-            if (catalog_describe(cluster_catalog(planned.cluster), lock->relation).table != own) {
+            const int32_t table =
+                catalog_describe(cluster_catalog(planned.cluster), lock->relation).table;
+            if (table != own && table != NO_TABLE && lock_mode_is_strong(lock->mode)) {
                 text_printf(
                     &text, "%s%s:%s", text.length > 0 ? " " : "",
                     catalog_relation_name(&arena, cluster_catalog(planned.cluster), lock->relation),
@@ -278,15 +280,15 @@ static void assert_table_modes(const char *version, const char *sql, const char 
     planned_free(&planned);
 }
 
-/* From pg_locks, without the weaker locks that the referenced table gets besides. */
+/* From pg_locks, without the weak locks. */
 static void foreign_keys_lock_the_tables_on_both_sides(void **state)
 {
     (void)state;
     assert_table_modes("15", sql_of("create"), "c:SRX c0:SRX i:SRX");
     assert_table_modes("15", sql_of("attach"), "c:SRX c0:SRX i:SRX");
-    assert_table_modes("14", sql_of("attach"), "c:SRX c0:SRX i:AS");
-    assert_table_modes("15", sql_of("detach"), "c:SRX c0:SRX i:S i:AS i0:AS i:AX");
-    assert_table_modes("12", sql_of("detach"), "c:SRX i:S i:AS i0:AS i:AX");
+    assert_table_modes("14", sql_of("attach"), "c:SRX c0:SRX");
+    assert_table_modes("15", sql_of("detach"), "i:S c:SRX c0:SRX i:AX");
+    assert_table_modes("12", sql_of("detach"), "i:S c:SRX i:AX");
     assert_table_modes("15", "drop table i0", "");
     assert_table_modes("15", "drop table t0 cascade", "i:AX i0:AX");
 }

@@ -107,7 +107,7 @@ static void what_cannot_be_modelled_is_refused_with_its_line(void **state)
 {
     (void)state;
     const Case cases[] = {
-        {"select 1;\n\nvacuum t", "!test.sql:3: vacuum is outside the model"},
+        {"select 1;\n\ncheckpoint", "!test.sql:3: checkpoint is outside the model"},
         {"select 1;\nselect é,\n  1 frm t", "!test.sql:3: syntax error at or near \"t\""},
         {"update t set i1 = 1\nupdate t set i1 = 2", "!is a semicolon missing"},
         {"select 1 from t order :by", "!syntax error at :by"},
@@ -117,8 +117,7 @@ static void what_cannot_be_modelled_is_refused_with_its_line(void **state)
         {"select '\xff'", "!not UTF-8"},
         {"call archive()", "!put the statements that it runs"},
         {"execute lookup(1)", "!protocol = prepared"},
-        {"create index on t (i2)", "!create index is outside"},
-        {"alter table t add column x int", "!only ATTACH, DETACH"},
+        {"create schema other", "!create schema is outside"},
         {"select * into x from t", "!SELECT INTO"},
         {"delete from t where current of c", "!CURRENT OF"},
         {"insert into t (id, i1) values (1)", "!names 2 columns but gives 1"},

@@ -19,7 +19,7 @@ typedef struct {
     PartitionBound bound;
 } PartitionMove;
 
-/* One maintenance statement, as it runs at one stage. */
+/* One maintenance statement as it runs at one stage, where it is worked out only once. */
 struct StagedCommand {
     Statement statement;
     bool in_block;

@@ -180,6 +180,7 @@ bool blocker_find(const Batch *batch, const ScriptLocks *scripts, Blocker *block
                    .snapshot_waiter = NO_STATEMENT};
     *blocker = (Blocker){.script = -1};
     list_wants(&wants);
+    cluster_name_true_relations(scripts->cluster, true);
     bool ok = true;
     /* Events come last, and tend to be the longest. */
     for (int32_t i = scripts->script_count - 1; ok && i >= 0; i--) {

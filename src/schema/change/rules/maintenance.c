@@ -222,8 +222,10 @@ bool rule_lock(Change *change)
             return refuse(change, "%s is no table or view, so LOCK does not take it",
                           relation->name.name);
         }
-        if (node_flag(range, "inh") || relation->kind == DDL_VIEW) {
+        if (relation->kind == DDL_VIEW) {
             hold_through_views(change, relation, mode);
+        } else if (node_flag(range, "inh")) {
+            hold_tree(change, relation, mode);
         } else {
             hold(change, relation, mode);
         }
