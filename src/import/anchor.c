@@ -131,6 +131,11 @@ Agreement anchor_script(ScriptTrial *trial)
     }
     agreement.modelled = modelled_call(trial->statement, &model);
     agreement.cause = likely_cause(trial, &agreement);
+    if (agreement.observed.blocks > 0 && model.blocks > 0) {
+        set_scale(trial, "block_scale", agreement.observed.blocks / model.blocks);
+        /* Reading them is part of the time. */
+        (void)script_trial_price(trial, &model);
+    }
     if (trial->statement->is_script) {
         anchor_transaction(trial, agreement.observed.execution_ms, &model);
     } else {

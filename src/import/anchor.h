@@ -11,7 +11,7 @@ typedef struct {
     const char *cause;    /* the likely one, if they differ much; else NULL */
 } Agreement;
 
-/* Adds the keys that bring the script's times to the observed ones. */
+/* Adds the keys that bring the script's times and blocks to the observed ones. */
 Agreement anchor_script(ScriptTrial *trial);
 
 #endif

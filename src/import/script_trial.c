@@ -3,7 +3,6 @@
 #include "base/number.h"
 #include "import/trial.h"
 #include "postgres/session/demand.h"
-#include "simulate/simulate.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -26,7 +25,7 @@ Scenario *script_trial_resolve(const ScriptTrial *trial, Error *error)
     const Words protocols = words_split(&scratch, key_at(KEY_PROTOCOL)->choices, ' ');
     Setting *settings = NULL;
     int32_t count = 0;
-    *ARENA_PUSH(&scratch, settings, count) = (Setting){"run.precision", "20%", origin};
+
     *ARENA_PUSH(&scratch, settings, count) =
         (Setting){"client.protocol", protocols.items[trial->statement->protocol], origin};
     for (int32_t i = 0; i < trial->keys.count; i++) {
@@ -52,20 +51,10 @@ static void price_demand(Demand *demand, const Prices *prices, ModelledCall *cal
     const double executing_ns = ns[PHASE_EXECUTE];
     *call = (ModelledCall){.planning_ms = plans ? ns[PHASE_PLAN] / NS_PER_MS : 0,
                            .locking_ms = plans ? ns[PHASE_LOCK] / NS_PER_MS : 0,
-                           .server_ms = server_ns / NS_PER_MS,
-                           .blocks = NAN};
+                           .server_ms = server_ns / NS_PER_MS};
     work_scale_running(&demand->work, 0);
     work_price(&demand->work, prices, 1, ns);
     call->running_ms = (executing_ns - ns[PHASE_EXECUTE]) / NS_PER_MS;
-}
-
-static double modelled_blocks(const Scenario *scenario)
-{
-    Result result;
-    Error ignored;
-    const double blocks = simulate(scenario, &result, &ignored) ? result.storage.buffers : NAN;
-    result_free(&result);
-    return blocks;
 }
 
 bool script_trial_price(const ScriptTrial *trial, ModelledCall *call)
@@ -77,8 +66,7 @@ bool script_trial_price(const ScriptTrial *trial, ModelledCall *call)
     const bool is_priced = cluster != NULL && demand_measure(cluster, 0, 0, demand, &ignored);
     if (is_priced) {
         price_demand(demand, cluster_prices(cluster), call);
-        call->blocks =
-            isnan(observed_call(trial->statement).blocks) ? NAN : modelled_blocks(scenario);
+        call->blocks = cluster->storage.scripts[0].counts.buffers;
     }
     free(demand);
     if (cluster != NULL) {

@@ -57,6 +57,7 @@ bool resolve_script(Resolver *resolver)
         .rows = resolver_number(resolver, KEY_MATCHED_ROWS),
         .plan_scale = stated_number(resolver, KEY_PLAN_SCALE),
         .execute_scale = stated_number(resolver, KEY_EXECUTE_SCALE),
+        .block_scale = stated_number(resolver, KEY_BLOCK_SCALE),
         .limit = stated_number(resolver, KEY_LIMIT),
         .range_share = stated_number(resolver, KEY_RANGE_SHARE),
         .array_length = stated_number(resolver, KEY_ARRAY_LENGTH),

@@ -61,8 +61,9 @@ typedef struct {
     Distribution distribution;
     double extra_cpu_ns; /* per run of the script */
     double extra_wait_ns;
-    double plan_scale; /* of the modelled work; 0 if not stated, as for the next three */
+    double plan_scale; /* of the modelled work; 0 if not stated, as for the next four */
     double execute_scale;
+    double block_scale;
     double limit;
     double range_share;
     double rows;         /* matched by each statement; NAN: estimated */

@@ -85,8 +85,8 @@ static void adapt_script(Adaptation *adaptation, const Scenario *scenario, const
                            arena_printf(arena, "script.%s.%s", script->name, keys[i]), "0");
         }
     }
-    const char *const scales[] = {"plan_scale", "execute_scale"};
-    const double factors[] = {script->plan_scale, script->execute_scale};
+    const char *const scales[] = {"plan_scale", "execute_scale", "block_scale"};
+    const double factors[] = {script->plan_scale, script->execute_scale, script->block_scale};
     for (int32_t i = 0; i < LENGTH_OF(scales); i++) {
         if (factors[i] > 0 && factors[i] != 1) {
             adaptation_note(adaptation, "%s is not applied: it describes another server",

@@ -64,6 +64,18 @@ static bool sample_run(Sampler *sampler, Error *error)
     return kind == STEP_END;
 }
 
+/* The pages that it changes follow from its rows, and stay as they are. */
+static void scale_blocks(PageMap *map, int32_t script, double scale)
+{
+    for (int32_t i = 0; scale > 0 && i < map->use_count; i++) {
+        PageCounts *counts = &map->uses[i].counts;
+        if (map->uses[i].script == script) {
+            counts->visits = fmax(counts->visits * scale, counts->dirtied);
+            counts->buffers = fmax(counts->buffers * scale, counts->visits);
+        }
+    }
+}
+
 static bool sample_script(Sampler *sampler, PageSurvey *survey, int32_t runs, Error *error)
 {
     const Scenario *scenario = sampler->cluster->model.scenario;
@@ -89,6 +101,7 @@ static bool sample_script(Sampler *sampler, PageSurvey *survey, int32_t runs, Er
         ran = sample_run(sampler, error);
     }
     page_survey_end_script(survey, sampler->script);
+    scale_blocks(&sampler->cluster->storage.map, sampler->script, script->block_scale);
     for (int32_t i = 0; i < script->statement_count; i++) {
         if (statement_is_query(&script->statements[i])) {
             sampler->cluster->storage.statement_runs[script->statements[i].id] /=

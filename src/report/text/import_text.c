@@ -35,9 +35,8 @@ static void add_notes(const ImportedScripts *imported, Sheet *sheet)
     }
     sheet_note(sheet, "The scripts cover %.1f%% of the calls and %.1f%% of the time.",
                100 * imported->covered.calls, 100 * imported->covered.time);
-    sheet_note(
-        sheet,
-        "Figures are for one call. The scenario scales the model's times to the observed ones.");
+    sheet_note(sheet,
+               "Figures are for one call. The scenario scales the model's to the observed ones.");
     for (const ImportedScript *script = imported->scripts;
          script < imported->scripts + imported->count; script++) {
         if (script->agreement.cause != NULL) {
