@@ -221,6 +221,7 @@ static void describe_reads(const Scenario *scenario, const Touch *touch, PageUse
     use->in_flight = pattern != READ_RANDOM && kernel_helps ? 2 : 1;
     if (pattern >= READ_BITMAP && reads == DATA_READS_ASYNCHRONOUS) {
         use->in_flight = IO_WORKERS;
+        use->is_handed_over = true;
     }
     const double buffers = scenario->server.shared_buffers_bytes / PAGE_BYTES;
     use->kept = touch->has_ring && file_pages > buffers / 4 ? fmin(1, RING_PAGES / file_pages) : 1;

@@ -47,6 +47,7 @@ typedef struct {
     double pages;               /* so many in all */
     double run_pages;           /* that one request to the disk brings */
     double in_flight;           /* requests that are under way together */
+    bool is_handed_over;        /* to a worker, so that two processes sleep for each request */
     double kept;                /* the share that stays in shared_buffers; a ring drops the rest */
     PageCounts counts;
     double buffer_reads; /* of its visits, those that miss shared_buffers */

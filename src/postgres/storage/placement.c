@@ -46,10 +46,10 @@ static Region whole_pages(const PageFile *file, Extent extent)
                     .pages = end - first};
 }
 
-static double box_rows(const PageFile *file, RowOrder order, const RowBox *box)
+double box_rows(const LeafClass *leaves, RowOrder order, const RowBox *box)
 {
-    return fmax(1, file->class.leaves->rows * order.held * extent_length(box->on[AXIS_KEY]) *
-                       extent_length(box->on[AXIS_ARRIVAL]));
+    return leaves->rows * order.held * extent_length(box->on[AXIS_KEY]) *
+           extent_length(box->on[AXIS_ARRIVAL]);
 }
 
 static Region scatter(Region region, double rows, double pages_per_row)
@@ -70,7 +70,7 @@ static bool leads_alike(const Table *table, int32_t one, int32_t other)
 Region page_region(const PageFile *file, RowOrder order, const RowBox *box)
 {
     const LeafClass *leaves = file->class.leaves;
-    const double rows = box_rows(file, order, box);
+    const double rows = fmax(1, box_rows(leaves, order, box));
     const Extent arrival = box->on[AXIS_ARRIVAL];
     const double runs =
         file->class.kind == PAGES_INDEX ? leaves->index_sizes[file->class.index].runs : 1;

@@ -26,6 +26,8 @@ typedef struct {
 
 /* `held` is the share of the rows that an index has. */
 PageFile page_file(const Table *table, PageClass class, double held);
+/* In each of its leaves. */
+double box_rows(const LeafClass *leaves, RowOrder order, const RowBox *box);
 Region page_region(const PageFile *file, RowOrder order, const RowBox *box);
 
 /* The different pages among so many that `touches` random ones meet. */

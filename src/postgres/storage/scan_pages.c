@@ -1,8 +1,10 @@
 #include "postgres/storage/scan_pages.h"
 
+#include "base/hash.h"
 #include "postgres/cost/mechanisms.h"
 #include "postgres/storage/key_place.h"
 
+#include <gsl/gsl_cdf.h>
 #include <math.h>
 
 /* Of the values of a list, or of the loops of a scan, so many are followed to their pages. */
@@ -22,6 +24,8 @@ typedef struct {
     double loops;         /* of the whole scan */
     double leaf_loops;    /* summed over its leaves */
     double leaf_rows;     /* that it reads there */
+    double returned;      /* rows, by the whole scan */
+    bool is_merged;
     PlanContext context;
     Bindings bindings;
     double turn;       /* from 0 to 1: which of its loops and listed values is being followed */
@@ -67,19 +71,27 @@ static RowPlace place_of(const Search *search, LeafRun run, const Sought *sought
     return place;
 }
 
+/* A key's rows arrive at random, so some keys' latest few reach further back than others'. */
+static double arrival_luck(const RowPlace *place, double rows)
+{
+    const Extent key = place->box.on[AXIS_KEY];
+    const uint64_t hash = hash_mix(hash_mix(leading_bits(key.from, 53), 1), 2);
+    const double normal = gsl_cdf_ugaussian_Pinv(((double)(hash >> 44) + 0.5) * 0x1p-20);
+    return extent_length(key) < 1 ? exp(normal / sqrt(rows + 1)) : 1;
+}
+
 /* A scan that stops early reads only the start of its rows, in its own order. */
 static void cut_short(const Search *search, const Sought *sought, double rows, RowPlace *place)
 {
     const PlanNode *node = search->node;
-    const double all = place->leaves->rows * place->order.held *
-                       extent_length(place->box.on[AXIS_KEY]) *
-                       extent_length(place->box.on[AXIS_ARRIVAL]);
+    const double all = box_rows(place->leaves, place->order, &place->box);
     const bool is_ordered = node->kind == PLAN_SEQ_SCAN || node->order.count > 0;
     if (node->kind == PLAN_BITMAP_INDEX_SCAN || rows >= all || rows <= 0 ||
         (!is_ordered && (sought->is_vague || 2 * rows > all))) {
         return;
     }
-    const double share = fmax(1, rows) / fmax(1, all);
+    const double share = fmin(1, fmax(1, rows) / fmax(1, all) *
+                                     (sought->has_key ? 1 : arrival_luck(place, fmax(1, rows))));
     const bool from_end =
         node->order.count > 0 ? node->order.keys[0].descending : node->is_backward;
     Extent *side = &place->box.on[sought->has_key ? AXIS_KEY : AXIS_ARRIVAL];
@@ -183,7 +195,13 @@ static void add_leaves(const Search *search, LeafRun run, double share, double g
     const NodeRun *heap = &runs[search->heap_node->id];
     const Sought sought = sought_in(search, run.first + (run.end - run.first) / 2);
     RowPlace place = place_of(search, run, &sought);
-    const double rows = gain * search->heap_share * heap->rows_read / heap->loops;
+    double rows = gain * search->heap_share * heap->rows_read / heap->loops;
+    if (search->is_merged && rows > 0) {
+        /* A merge that stops early has fetched one more row from each leaf but the last. */
+        const double ahead = 1 - search->loops / search->leaf_loops;
+        rows = fmax(rows, fmin(box_rows(place.leaves, place.order, &place.box),
+                               search->returned / search->leaf_loops + ahead));
+    }
     cut_short(search, &sought, rows / sought.values, &place);
     if (search->node->kind != PLAN_SEQ_SCAN) {
         const TouchRole role = gain > 0 || sought.side == 0 ? TOUCH_ROWS
@@ -326,6 +344,8 @@ void scan_pages_add(Surveyed *surveyed, const ScanLeaves *scan)
         const PlanNode *node = plan->nodes[i];
         if (node->scan == scan->scan && search.loops == 0) {
             search.loops = runs[i].loops;
+            search.returned = runs[i].rows;
+            search.is_merged = node->kind == PLAN_MERGE_APPEND;
         }
         if (reads_leaves(node, scan)) {
             search.leaf_loops += runs[i].loops;

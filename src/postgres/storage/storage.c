@@ -117,7 +117,7 @@ static void add_use(Storage *storage, const Disk *disk, const PageUse *use)
     script->counts.buffers += use->counts.buffers;
     script->counts.buffer_reads += use->buffer_reads;
     script->counts.disk_reads += use->disk_reads;
-    script->requests += requests;
+    script->requests += requests * (use->is_handed_over ? 2 : 1);
     script->read_wait_ns += wait_ns;
     script->disk_busy_ns += requests * busy_ns;
     if (requests > 0) {

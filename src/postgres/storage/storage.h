@@ -9,7 +9,7 @@
 /* Of a script's mean run. */
 typedef struct {
     StorageCounts counts;
-    double requests;      /* reads that go to the disk, each of one page or more */
+    double requests;      /* times that a process sleeps for a read from the disk */
     double read_wait_ns;  /* for them, on an idle disk */
     double write_wait_ns; /* the same, for the dirty pages that it writes itself */
     double disk_busy_ns;  /* its share of the disk's IOPS or bandwidth, reads and writes */
