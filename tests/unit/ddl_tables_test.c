@@ -191,7 +191,8 @@ static void keys_that_do_not_fit_get_a_warning(void **state)
 {
     static const char *const CASES[][2] = {
         {"orders.width.id=4", "always takes 8 bytes"},
-        {"items.retention=1 day", "retention has no effect"},
+        {"items.start=2026-01-01", "start has no effect"},
+        {"items.retention=1 day", NULL},
         {"run.date=2026-03-09", "the partitions of orders end on 2026-03-05"},
         {"items.interval=1 day;items.partitions=5", "items has partitions from before"},
         {"items.interval=1 day;items.partitions=4", NULL},

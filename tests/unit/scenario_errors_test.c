@@ -59,7 +59,7 @@ static void contradictions_and_gaps_are_named(void **state)
         {"[table t]\npartition_by = hash" SCRIPT,
          "s.ini:2: t.partition_by: the partition count is unknown"},
         {"[table t]\ninterval = 1 day" SCRIPT, "add partitions, or retention"},
-        {"[table t]\nretention = 1 day" SCRIPT, "add interval"},
+        {"[table t]\npartitions = 4\nretention = 1 day" SCRIPT, "add interval"},
         {"[table t]\ninterval = 1d\nstart = 2026-05-01\n[run]\ndate = 2026-04-01" SCRIPT,
          "after run.date"},
         {"[table t]\npartitions = 2\nsubpartitions = 2" SCRIPT, "add subpartition_key"},
