@@ -805,6 +805,7 @@ libpartsim_a_SOURCES = \
 	src/schema/change/rules/partitions.c src/schema/change/rules/partitions.h \
 	src/schema/change/rules/proof.c src/schema/change/rules/proof.h \
 	src/schema/change/rules/queries.c src/schema/change/rules/queries.h \
+	src/schema/change/rules/remake.c src/schema/change/rules/remake.h \
 	src/schema/change/rules/removal.c src/schema/change/rules/removal.h \
 	src/schema/change/rules/rules.h \
 	src/schema/change/rules/run.c \

@@ -179,6 +179,17 @@ int32_t checks_find(const DdlRelation *table, const char *name)
     return -1;
 }
 
+const DdlCheck *checks_nearest(const DdlRelation *table, const char *name)
+{
+    for (const DdlRelation *at = table; at != NULL; at = at->parent) {
+        const int32_t found = checks_find(at, name);
+        if (found >= 0 && (at == table || at->checks[found].is_inheritable)) {
+            return &at->checks[found];
+        }
+    }
+    return NULL;
+}
+
 bool checks_is_inherited(const DdlRelation *table, const char *name)
 {
     for (const DdlRelation *above = table->parent; above != NULL; above = above->parent) {

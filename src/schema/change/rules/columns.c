@@ -3,6 +3,7 @@
 #include "schema/change/rules/constraints.h"
 #include "schema/change/rules/keys.h"
 #include "schema/change/rules/queries.h"
+#include "schema/change/rules/remake.h"
 #include "schema/change/rules/removal.h"
 #include "schema/change/rules/undo.h"
 #include "schema/change/rules/values.h"
@@ -125,8 +126,10 @@ bool column_rule_add(Change *change, const Alteration *command)
     mark_tree(change, table, rewrites,
               column->column.not_null && (!has_value || generated != NULL));
     /* A key on a column that is all NULL needs no check. */
-    return constraint_rule_added(change, command, before,
-                                 written != NULL || (has_value && of_domain == NULL));
+    return constraint_rule_added(
+        change, command, before,
+        written != NULL || (has_value && of_domain == NULL) ||
+            (is_partitioned(table) && change->rules->partitioned_keys < KEYS_TO));
 }
 
 /* What keeps the server from dropping or retyping a column of one table; NULL if nothing. */
@@ -265,6 +268,11 @@ bool column_rule_retype(Change *change, const Alteration *command)
         return false;
     }
     const DdlColumn old = *column;
+    if (old.column.generated_sql != NULL &&
+        node_field(node_get(command->body, "def"), "ColumnDef", "raw_default") != NULL) {
+        return refuse(change, "column %s is generated, so its new type takes no USING",
+                      command->name);
+    }
     const Retyping retyping = retyping_with(change, command, old.type);
     if (retyping == RETYPE_NEEDS_USING) {
         return refuse(change,
@@ -283,7 +291,7 @@ bool column_rule_retype(Change *change, const Alteration *command)
     if (old.sequence != NULL) {
         hold_dependency(change, state_number(change->state, old.sequence));
     }
-    return constraint_rule_remake(change, table, command->name, retyping == RETYPE_IN_PLACE);
+    return remake_for_column(change, table, command->name, retyping == RETYPE_IN_PLACE);
 }
 
 static bool may_allow_nulls(Change *change, const Alteration *command)

@@ -6,7 +6,6 @@
 #include "schema/change/rules/undo.h"
 #include "schema/ddl/checks.h"
 #include "schema/ddl/constraints.h"
-#include "schema/ddl/expressions.h"
 #include "schema/ddl/indexes.h"
 
 #include <string.h>
@@ -222,17 +221,31 @@ static bool is_not_null_name(const Change *change, const DdlRelation *table, con
            (ends_with(name, "_not_null") || name_position(table->unproved_not_nulls, name) >= 0);
 }
 
+/* The names that servers make up differ among versions, so the message offers those known here. */
 static bool refuse_unknown(Change *change, const Alteration *command)
 {
-    return refuse(change, "table %s has no constraint %s", command->table->name.name,
-                  command->name);
+    const DdlRelation *table = command->table;
+    Words names = {0};
+    for (int32_t i = 0; i < table->foreign_key_count; i++) {
+        words_add(&change->scratch, &names, table->foreign_keys[i].key.name);
+    }
+    for (int32_t i = 0; i < table->check_count; i++) {
+        words_add(&change->scratch, &names, table->checks[i].check.name);
+    }
+    (void)refuse(change, "table %s has no constraint %s", table->name.name, command->name);
+    if (names.count > 0) {
+        error_suggest(change->reader->error, names, command->name);
+    }
+    return false;
 }
 
 bool constraint_rule_drop(Change *change, const Alteration *command)
 {
     const DdlRelation *table = command->table;
     const char *name = command->name;
-    hold_partitions(change, table, LOCK_ACCESS_EXCLUSIVE);
+    if (change->rules->has_partitioned_indexes) {
+        hold_partitions(change, table, LOCK_ACCESS_EXCLUSIVE);
+    }
     const int32_t check = checks_find(table, name);
     const int32_t key = constraints_find_key(table, name);
     const int32_t index = has_constraint(table, name) ? indexes_find(table, name) : NO_INDEX;
@@ -272,18 +285,6 @@ bool constraint_rule_drop(Change *change, const Alteration *command)
            alteration_apply(command);
 }
 
-/* The nearest definition decides whether the table's check is valid. NULL if it has none. */
-static const DdlCheck *check_of(const DdlRelation *table, const char *name)
-{
-    for (const DdlRelation *at = table; at != NULL; at = at->parent) {
-        const int32_t found = checks_find(at, name);
-        if (found >= 0 && (at == table || at->checks[found].is_inheritable)) {
-            return &at->checks[found];
-        }
-    }
-    return NULL;
-}
-
 static bool validate_check(Change *change, const Alteration *command, DdlCheck check)
 {
     DdlRelation *table = command->table;
@@ -298,7 +299,7 @@ static bool validate_check(Change *change, const Alteration *command, DdlCheck c
     for (const DdlRelation *at = table; at != NULL;
          at = check.is_inheritable ? relation_walk(table, at) : NULL) {
         hold(change, at, LOCK_SHARE_UPDATE_EXCLUSIVE);
-        if (!check_of(at, command->name)->is_valid) {
+        if (!checks_nearest(at, command->name)->is_valid) {
             verify(change, at);
             act_alter(change, at);
         }
@@ -336,7 +337,7 @@ bool constraint_rule_alter(Change *change, const Alteration *command)
         act_alter(change, table);
         return alteration_apply(command);
     }
-    const DdlCheck *check = check_of(table, command->name);
+    const DdlCheck *check = checks_nearest(table, command->name);
     const DdlRelation *owner = keys_owner(table, command->name);
     if (check != NULL || owner != NULL) {
         return check != NULL ? validate_check(change, command, *check)
@@ -354,97 +355,4 @@ bool constraint_rule_alter(Change *change, const Alteration *command)
         act_alter(change, at);
     }
     return true;
-}
-
-static bool has_expressions(const DdlIndex *index)
-{
-    bool found = index->index.predicate_sql != NULL;
-    for (int32_t i = 0; i < index->index.part_count; i++) {
-        found = found || index->parts[i].column == NULL;
-    }
-    return found;
-}
-
-/* The old index's file is used again only if it is no partition's copy, and is plain. */
-static void remake_index(Change *change, const DdlRelation *table, int32_t position,
-                         bool keeps_order)
-{
-    const DdlIndex *index = &table->indexes[position];
-    const RelationKind kind = is_partitioned(table) ? RELATION_PARTITIONED_INDEX : RELATION_INDEX;
-    const RelationNumber old = state_new_number(change->state, kind, table);
-    const int32_t parents = indexes_parent(table, position);
-    const bool is_reused = keeps_order && parents == NO_INDEX && !has_expressions(index) &&
-                           !undo_keep(change, table)->is_rewritten;
-    if (is_reused) {
-        hold_number(change, old, LOCK_ACCESS_SHARE);
-    }
-    hold_number(change, old, LOCK_ACCESS_EXCLUSIVE);
-    hold_objects(change, index->index.constraint != BACKS_NOTHING);
-    hold(change, table, LOCK_SHARE);
-    hold_index(change, table, index, LOCK_ACCESS_EXCLUSIVE);
-    act_on_index(change, ACT_CREATE, table, index);
-    if (parents != NO_INDEX && change->rules->has_corrections) {
-        hold_index(change, table->parent, &table->parent->indexes[parents],
-                   LOCK_SHARE_UPDATE_EXCLUSIVE);
-    }
-    if (has_storage(table) && !undo_keep(change, table)->is_rewritten && !is_reused) {
-        act_on_index(change, ACT_BUILD_INDEX, table, index);
-    }
-}
-
-static bool remake_key(Change *change, const DdlRelation *table, const DdlForeignKey *key,
-                       bool checks)
-{
-    keys_remove(change, table, key);
-    return keys_add(change, table, key, checks);
-}
-
-static bool remake_keys(Change *change, const DdlRelation *table, const char *column, bool checks)
-{
-    bool ok = true;
-    for (int32_t i = 0; ok && i < table->foreign_key_count; i++) {
-        const DdlForeignKey *key = &table->foreign_keys[i];
-        ok = name_position(key->columns, column) < 0 || keys_is_attached(table, key) ||
-             remake_key(change, table, key, checks);
-    }
-    const KeyUses uses = table->dependent_count > 0 ? keys_to(change, table) : (KeyUses){0};
-    for (int32_t i = 0; ok && i < uses.count; i++) {
-        const KeyUse use = uses.items[i];
-        ok = use.key->referenced != table ||
-             name_position(use.key->referenced_columns, column) < 0 ||
-             remake_key(change, use.table, use.key, checks);
-    }
-    return ok;
-}
-
-bool constraint_rule_remake(Change *change, const DdlRelation *table, const char *column,
-                            bool keeps_order)
-{
-    const DdlColumn *retyped = relation_column(table, column);
-    for (const DdlRelation *at = table; at != NULL; at = relation_walk(table, at)) {
-        hold_objects(change, removal_column_objects(change, at, retyped));
-        for (int32_t i = 0; i < at->index_count; i++) {
-            if (indexes_use_column(&at->indexes[i], column)) {
-                if (!constraint_rule_allows_index(change, at, &at->indexes[i])) {
-                    return false;
-                }
-                remake_index(change, at, i, keeps_order);
-            }
-        }
-        for (const DdlRelation *above = at; above != NULL; above = above->parent) {
-            for (int32_t i = 0; i < above->check_count; i++) {
-                const DdlCheck *check = &above->checks[i];
-                if (check == check_of(at, check->check.name) &&
-                    ddl_text_names_column(check->check.sql, column)) {
-                    hold_objects(change, 1);
-                    undo_keep(change, at)->is_verified |= check->is_valid;
-                }
-            }
-        }
-    }
-    bool ok = true;
-    for (const DdlRelation *at = table; ok && at != NULL; at = relation_walk(table, at)) {
-        ok = remake_keys(change, at, column, !keeps_order);
-    }
-    return ok;
 }

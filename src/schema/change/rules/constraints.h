@@ -23,9 +23,6 @@ bool constraint_rule_added(Change *change, const Alteration *command, Constraint
 /* Before the column becomes NOT NULL. */
 bool constraint_rule_forbid_nulls(Change *change, const Alteration *command, const char *column,
                                   bool verifies);
-/* The server drops the indexes and constraints of a retyped column, and makes them again. */
-bool constraint_rule_remake(Change *change, const DdlRelation *table, const char *column,
-                            bool keeps_order);
 /* Fails if this version cannot have such an index on the table. */
 bool constraint_rule_allows_index(Change *change, const DdlRelation *table, const DdlIndex *index);
 

@@ -310,7 +310,9 @@ void keys_attach(Change *change, const DdlRelation *parent, const DdlRelation *c
     const KeyUses from = keys_from(change, parent);
     for (int32_t i = 0; i < from.count; i++) {
         const DdlForeignKey *key = from.items[i].key;
-        hold_partitions(change, key->referenced, LOCK_SHARE_ROW_EXCLUSIVE);
+        if (change->rules->partitioned_keys >= KEYS_TO) {
+            hold_partitions(change, key->referenced, LOCK_SHARE_ROW_EXCLUSIVE);
+        }
         hold_dependencies(change, 1);
         give_key(change, child, key, !is_new_relation(change, child), !key->key.is_not_valid);
     }

@@ -234,7 +234,10 @@ bool partition_rule_detach(Change *change, const Alteration *command)
     } else if (!is_concurrent) {
         keys_check_unreferenced(change, child);
     }
-    if (has_row_triggers(parent)) {
+    if (has_row_triggers(parent) && change->rules->partitioned_keys < KEYS_TO) {
+        change_unmodelled(change, "In this version the detached table keeps its parent's triggers, "
+                                  "which is not modelled.");
+    } else if (has_row_triggers(parent)) {
         hold_tree(change, child, LOCK_ACCESS_EXCLUSIVE);
     }
     keys_detach(change, child);
