@@ -428,7 +428,9 @@ libpartsim_a_SOURCES = \
 	src/import/log/choices.c src/import/log/choices.h \
 	src/import/log/client_sections.c \
 	src/import/log/draws.c src/import/log/draws.h \
+	src/import/log/dump.c src/import/log/dump.h \
 	src/import/log/entry.h \
+	src/import/log/event_check.c src/import/log/event_check.h \
 	src/import/log/event_sections.c \
 	src/import/log/fields.c src/import/log/fields.h \
 	src/import/log/fit.c src/import/log/fit.h \

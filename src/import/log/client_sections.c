@@ -37,7 +37,9 @@ static void write_pace(const ServerLog *log, const Client *client, Text *text)
     write_comment(text, "%s transactions a second on average, and %s in the busiest %s.",
                   format_significant(rate, 3).text, format_significant(fmax(peak, rate), 3).text,
                   by_minute ? "minute" : "second");
-    const bool is_closed = logged == 1 && client->is_alone && !log->is_only_slow &&
+    /* At the server's pace, a group that was there only for a while would crowd the others out. */
+    const bool is_steady = group->last_s - group->first_s >= 0.8 * log->span_s;
+    const bool is_closed = is_steady && logged == 1 && client->is_alone && !log->is_only_slow &&
                            isfinite(think_s) &&
                            (think_s < LEAST_THINK_S || group->paused_s < group->connected_s / 2);
     if (is_closed) {

@@ -3,14 +3,14 @@
 #include "base/interrupt.h"
 #include "base/number.h"
 #include "import/ini_text.h"
+#include "import/log/event_check.h"
 #include "import/log/parts.h"
 #include "import/log/script.h"
-#include "import/trial.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_EVENTS = 20 };
+enum { MOST_EVENTS = 20, MOST_TRIED = 100 };
 
 static double worth_as_event(const Kind *kind)
 {
@@ -44,75 +44,111 @@ static void write_as_comment(Arena *arena, const char *section, Text *text)
     }
 }
 
-/* NULL if the scenario can hold it. */
-static const char *why_refused(Arena *arena, const ScenarioFile *trial, const char *sql)
-{
-    Error error;
-    Scenario *scenario =
-        trial_resolve(trial, &(Setting){TRIAL_SCRIPT ".sql", sql, {"import", 1}}, 1, &error);
-    scenario_free(scenario);
-    return scenario == NULL ? trial_cause(arena, &error) : NULL;
-}
+/* Kinds that come out as one script, as the partitions of one table do. */
+typedef struct {
+    const char *name;
+    const char *sql;
+    bool is_builtin;
+    double calls;
+    double elapsed_s;
+    double first_s;
+    double last_s;
+} LoggedEvent;
 
-/* False unless it will run. */
-static bool write_event(const ServerLog *log, const ScenarioFile *trial, const Kind *kind,
-                        Words *names, Text *text)
+static LoggedEvent event_of(const ServerLog *log, const ScenarioFile *trial, const Kind *kind)
 {
     Inventory *inventory = log->inventory;
-    Arena *arena = &inventory->arena;
+    const bool is_dump = kind->samples[0].steps[0].shape.verb == VERB_DUMP;
     const ScriptRequest request = {
         &log->known, trial, isnan(inventory->now_s) ? inventory->schema.now_s : inventory->now_s,
         PROTOCOL_SIMPLE, sleep_ms_of(kind)};
-    const char *sql = logged_script(arena, &request, kind).sql;
-    if (sql == NULL) {
-        return false;
+    const char *name = kind->has_ddl ? "ddl" : "long_transaction";
+    return (LoggedEvent){is_dump ? "backup" : name,
+                         is_dump ? kind->samples[0].texts
+                                 : logged_script(&inventory->arena, &request, kind).sql,
+                         is_dump,
+                         kind->totals.calls,
+                         kind->totals.elapsed_s,
+                         kind->first_s,
+                         kind->last_s};
+}
+
+static void add_event(LoggedEvent *events, int32_t *count, LoggedEvent event)
+{
+    for (LoggedEvent *at = events; at < events + *count; at++) {
+        if (strcmp(at->sql, event.sql) == 0) {
+            at->calls += event.calls;
+            at->elapsed_s += event.elapsed_s;
+            at->first_s = fmin(at->first_s, event.first_s);
+            at->last_s = fmax(at->last_s, event.last_s);
+            return;
+        }
     }
-    const Totals *totals = &kind->totals;
+    events[(*count)++] = event;
+}
+
+/* `accepted` gains its script if it will run. */
+static void write_event(const ServerLog *log, const ScenarioFile *trial, const LoggedEvent *event,
+                        Words *names, Words *accepted, Text *text)
+{
+    Arena *arena = &log->inventory->arena;
+    const CheckedEvent checked = event->is_builtin
+                                     ? (CheckedEvent){event->sql, NULL, true}
+                                     : event_check(arena, trial, *accepted, event->sql);
     Text section = {0};
-    ini_write_header(&section, "event",
-                     section_name(arena, names, kind->has_ddl ? "ddl" : "long_transaction"));
-    ini_write_entry(&section, "sql", sql);
-    const double every_s = round((kind->last_s - kind->first_s) / fmax(totals->calls - 1, 1));
-    if (totals->calls >= 3 && every_s >= 1 && every_s * totals->calls > log->span_s / 2) {
+    ini_write_header(&section, "event", section_name(arena, names, event->name));
+    ini_write_entry(&section, event->is_builtin ? "builtin" : "sql", checked.sql);
+    const double every_s = round((event->last_s - event->first_s) / fmax(event->calls - 1, 1));
+    if (checked.can_repeat && event->calls >= 3 && every_s >= 1 &&
+        every_s * event->calls > log->span_s / 2) {
         ini_write_entry(&section, "every", format_duration(every_s * NS_PER_S).text);
     }
-    const char *refusal = why_refused(arena, trial, sql);
-    write_comment(text, "The log has this %.0f time%s, for %s s%s.", totals->calls,
-                  totals->calls > 1 ? "s" : "",
-                  format_significant(totals->elapsed_s / totals->calls, 2).text,
-                  totals->calls > 1 ? " each" : "");
-    if (refusal != NULL) {
-        write_comment(text, "It cannot run as it is: %s", refusal);
+    write_comment(text, "The log has this %.0f time%s, for %s s%s.", event->calls,
+                  event->calls > 1 ? "s" : "",
+                  format_significant(event->elapsed_s / event->calls, 2).text,
+                  event->calls > 1 ? " each" : "");
+    if (checked.refusal != NULL) {
+        write_comment(text, "It cannot run as it is: %s", checked.refusal);
         write_as_comment(arena, text_string(&section), text);
     } else {
         text_append(text, text_string(&section));
+        words_add(arena, accepted, checked.sql);
     }
     text_append_char(text, '\n');
     text_free(&section);
-    return refusal == NULL;
 }
 
 void server_log_write_events(const ServerLog *log, const ScenarioFile *trial, Words *names,
                              Text *text)
 {
     const Kinds *kinds = &log->traffic.kinds;
-    const Kind **events = NEW(const Kind *, kinds->count + 1);
-    int32_t count = 0;
+    const Kind **sorted = NEW(const Kind *, kinds->count + 1);
+    int32_t kind_count = 0;
     for (const Kind *kind = kinds->items; kind < kinds->items + kinds->count; kind++) {
         if (server_log_has_kind(log, kind) && kind_is_event(log, kind)) {
-            events[count++] = kind;
+            sorted[kind_count++] = kind;
         }
     }
-    qsort(events, (size_t)count, sizeof(const Kind *), compare_events);
-    int32_t written = 0;
-    for (int32_t i = 0; i < count && i < MOST_EVENTS && !interrupt_requested(); i++) {
-        written += write_event(log, trial, events[i], names, text);
+    qsort(sorted, (size_t)kind_count, sizeof(const Kind *), compare_events);
+    LoggedEvent events[MOST_EVENTS];
+    int32_t count = 0;
+    int32_t taken = 0;
+    for (; taken < kind_count && taken < MOST_TRIED && count < MOST_EVENTS; taken++) {
+        const LoggedEvent event = event_of(log, trial, sorted[taken]);
+        if (event.sql != NULL) {
+            add_event(events, &count, event);
+        }
     }
-    if (count > 0) {
+    Words accepted = {0};
+    for (int32_t i = 0; i < count && !interrupt_requested(); i++) {
+        write_event(log, trial, &events[i], names, &accepted, text);
+    }
+    if (kind_count > 0) {
         inventory_warn(log->inventory,
-                       "%d of the log's %d kinds of DDL and long transaction are events; delete "
-                       "those that do not belong to a usual day",
-                       written, count);
+                       "the log has DDL or long transactions: %d are events, %d are comments%s; "
+                       "delete the events that do not belong to a usual day",
+                       accepted.count, count - accepted.count,
+                       taken < kind_count ? ", and the shortest are left out" : "");
     }
-    free(events);
+    free(sorted);
 }

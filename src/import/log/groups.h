@@ -7,6 +7,9 @@
 /* Past the first, each database has one more group. Past the second, a database is not read. */
 enum { MAX_NAMED_GROUPS = 64, MAX_GROUPS = 512, NO_GROUP = -1, GROUP_NAME_BYTES = 64 };
 
+/* A log of everything has statements that take less, if only a BEGIN. */
+#define QUICK_MS 1.0
+
 /* The most transactions in a window of fixed length. */
 typedef struct {
     double window;
@@ -34,7 +37,10 @@ typedef struct {
     double reads;
     double timed_queries;  /* logged because of their duration */
     double untold_queries; /* of which only a duration was logged */
-    double least_ms;
+    double quick_queries;  /* of those that are timed, with BEGIN and its kin */
+    double least_ms;       /* of the others */
+    double blocks;         /* that ended */
+    double unpaired;       /* of those, without a BEGIN */
     double failures;
     double discards;
     double unwritten; /* of VERB_OTHER */

@@ -185,7 +185,8 @@ uint64_t kinds_add(Kinds *kinds, int32_t group, uint64_t variant, const Instance
         Kind *kind = &kinds->items[kinds->count];
         *kind = (Kind){.key = key, .group = group, .first_s = instance->start_s};
         for (int32_t i = 0; i < instance->step_count; i++) {
-            kind->has_ddl |= instance->steps[i].shape.verb == VERB_DDL;
+            kind->has_ddl |= instance->steps[i].shape.verb == VERB_DDL ||
+                             instance->steps[i].shape.verb == VERB_DUMP;
         }
         *position = ++kinds->count;
     }

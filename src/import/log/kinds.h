@@ -41,7 +41,7 @@ typedef struct {
 typedef struct {
     uint64_t key;
     int32_t group;
-    bool has_ddl;
+    bool has_ddl; /* or is pg_dump */
     Totals totals;
     double first_s;
     double last_s;

@@ -13,7 +13,7 @@ static inline bool starts_word(char character)
 
 static inline uint64_t hash_letter(uint64_t hash, char character)
 {
-    return hash * 131 + ((unsigned char)character | (unsigned char)' ');
+    return (hash << 7U | hash >> 57U) + ((unsigned char)character | (unsigned char)' ');
 }
 
 /* This and the next three give NULL if the text ends first. */
@@ -115,11 +115,15 @@ static Lexeme word_at(const char *start)
 
 static Lexeme quoted_name_at(const char *start)
 {
-    Lexeme name = closed(LEXEME_QUOTED_NAME, start, after_quotes(start));
-    for (const char *at = start + 1; at < name.end - 1; at++) {
-        name.hash = hash_letter(name.hash, *at);
-    }
-    return name;
+    uint64_t hash = 0;
+    const char *at = start;
+    do {
+        for (at++; *at != '"' && *at != '\0'; at++) {
+            hash = hash_letter(hash, *at);
+        }
+    } while (*at == '"' && *++at == '"');
+    return at[-1] == '"' && at - start > 1 ? (Lexeme){LEXEME_QUOTED_NAME, start, at, hash}
+                                           : closed(LEXEME_CUT, start, NULL);
 }
 
 Lexeme lexeme_at(const char *text)

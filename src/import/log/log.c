@@ -7,9 +7,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* A log of everything has some statement that takes less, if only a BEGIN. */
-#define SLOW_MS 1.0
-
 ServerLog *server_log_new(Inventory *inventory, LogChoice choice)
 {
     ServerLog *log = NEW(ServerLog, 1);
@@ -76,6 +73,9 @@ static LoggedGroup sum_of_database(const Groups *groups, const char *database)
             sum.timed_queries += at->timed_queries;
             sum.untold_queries += at->untold_queries;
             sum.least_ms = fmin(sum.least_ms, at->least_ms);
+            sum.quick_queries += at->quick_queries;
+            sum.blocks += at->blocks;
+            sum.unpaired += at->unpaired;
             sum.failures += at->failures;
             sum.discards += at->discards;
             sum.unwritten += at->unwritten;
@@ -150,13 +150,19 @@ static void warn_of_weights(ServerLog *log)
 {
     const LoggedGroup *whole = &log->whole;
     log->is_only_slow = whole->untold_queries > whole->queries / 10 ||
-                        (whole->timed_queries > 0 && whole->least_ms >= SLOW_MS);
+                        (whole->timed_queries > whole->queries / 10 &&
+                         whole->quick_queries < whole->timed_queries / 50);
     if (log->is_only_slow) {
+        inventory_warn(
+            log->inventory,
+            "the log seems to hold only slow statements, mostly of %s ms or more, so its weights, "
+            "rates and transactions are false; set log_min_duration_statement = 0 for a "
+            "while, or log_transaction_sample_rate",
+            format_significant(isfinite(whole->least_ms) ? whole->least_ms : QUICK_MS, 2).text);
+    } else if (whole->unpaired > whole->blocks / 2 && whole->unpaired > whole->queries / 20 + 10) {
         inventory_warn(log->inventory,
-                       "the log seems to hold only slow statements, from %s ms, so its weights, "
-                       "rates and transactions are false; set log_min_duration_statement = 0 for a "
-                       "while, or log_transaction_sample_rate",
-                       format_significant(isfinite(whole->least_ms) ? whole->least_ms : 0, 2).text);
+                       "most COMMITs of the log have no BEGIN; if it samples statements, its "
+                       "transactions are false, and log_transaction_sample_rate keeps them whole");
     } else if (whole->reads == 0 && whole->timed_queries == 0) {
         inventory_warn(log->inventory,
                        "the log has no SELECT; if log_statement is mod or ddl, its weights and "

@@ -131,10 +131,17 @@ static const char *parent_of(const Known *known, const char *name)
     return longest;
 }
 
+/* Of a table whose partitions come and go in order. */
 static bool is_parent(const Known *known, const char *name)
 {
-    return name != NULL && is_plain_name(name) && known_has_name(known, name) &&
-           known_parent(known, name) == NO_TABLE;
+    NamedRelation found;
+    if (name == NULL || !is_plain_name(name) ||
+        !schema_find_relation(known->schema, (QualifiedName){NULL, name}, &found) ||
+        found.table == NO_TABLE || found.partition != 0) {
+        return false;
+    }
+    const PartitionStrategy strategy = partition_strategy(&known->schema->tables[found.table], 0);
+    return strategy == PARTITION_RANGE || strategy == PARTITION_INHERITANCE;
 }
 
 /* The partition that the log added or dropped is there or gone by now, so the event takes the next

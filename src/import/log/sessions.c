@@ -79,6 +79,9 @@ static void finish_transaction(Sessions *sessions, Session *session)
     }
     Traffic *traffic = sessions->traffic;
     LoggedGroup *group = &traffic->groups.items[session->group];
+    if (transaction->dump >= DUMP_OF_SCHEMA) {
+        transaction_become_dump(transaction);
+    }
     const bool is_long =
         transaction->longest_pause_s >= LONG_TRANSACTION_S + traffic->lacks_milliseconds;
     if (transaction->is_cut) {
@@ -257,8 +260,14 @@ static void count_query(LoggedGroup *group, Session *session, const Arrival *arr
         group->reads += verb == VERB_READ;
         group->timed_queries += arrival->message->has_duration;
     }
-    if (arrival->message->has_duration) {
+    if (arrival->message->duration_ms >= QUICK_MS) {
         group->least_ms = fmin(group->least_ms, arrival->message->duration_ms);
+    } else {
+        group->quick_queries += arrival->message->has_duration;
+    }
+    if (verb == VERB_COMMIT || verb == VERB_ROLLBACK) {
+        group->blocks++;
+        group->unpaired += !transaction->is_in_block;
     }
     if ((arrival->step.shape.names_schema || verb == VERB_DDL) && !transaction->names_schema) {
         transaction->names_schema = true;
@@ -273,7 +282,8 @@ static void add_step(Session *session, Arrival *arrival)
     Transaction *transaction = &session->transaction;
     Shape *shape = &arrival->step.shape;
     const bool ends = shape->verb == VERB_COMMIT || shape->verb == VERB_ROLLBACK;
-    if (shape->verb == VERB_CUT) {
+    transaction->dump = dump_stage_after(transaction->dump, shape->verb, arrival->sql);
+    if (shape->verb == VERB_CUT || transaction->dump >= DUMP_OF_SCHEMA) {
         transaction_cut(transaction);
     } else if (shape->verb == VERB_DISCARD) {
         session->setting_count = 0;

@@ -22,6 +22,7 @@ typedef enum {
     VERB_TRIVIAL, /* a round trip that touches no table */
     VERB_EXECUTE,
     VERB_DDL,   /* on tables and indexes */
+    VERB_DUMP,  /* stands for all of pg_dump; its text names the built-in script */
     VERB_OTHER, /* may hold a password or code, and is never written */
 } Verb;
 

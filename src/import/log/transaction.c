@@ -37,6 +37,17 @@ void transaction_disinherit(Transaction *transaction, uint64_t id)
     }
 }
 
+void transaction_become_dump(Transaction *transaction)
+{
+    transaction_cut(transaction);
+    transaction->is_cut = false;
+    transaction->is_in_block = false;
+    transaction->longest_pause_s = 0;
+    transaction_add(transaction,
+                    (LoggedStep){.shape = {.id = transaction->dump, .verb = VERB_DUMP}},
+                    slice_of(dump_builtin(transaction->dump)), (Slice){0});
+}
+
 Instance transaction_instance(const Transaction *transaction)
 {
     return (Instance){transaction->steps, transaction->step_count, transaction->texts.bytes,

@@ -2,7 +2,7 @@
 #ifndef PARTSIM_IMPORT_LOG_TRANSACTION_H
 #define PARTSIM_IMPORT_LOG_TRANSACTION_H
 
-#include "import/log/kinds.h"
+#include "import/log/dump.h"
 
 enum { MAX_TRANSACTION_STEPS = 5000, MAX_TRANSACTION_BYTES = 1 << 20 };
 /* A pause this long inside a transaction makes it a long one. */
@@ -19,6 +19,7 @@ typedef struct {
     double end_s;
     double longest_pause_s;
     uint64_t number; /* the virtual transaction's, if the log tells it */
+    DumpStage dump;
     bool is_begun;
     bool is_in_block; /* between BEGIN and its end */
     bool has_failed;
@@ -30,6 +31,8 @@ typedef struct {
 void transaction_add(Transaction *transaction, LoggedStep step, Slice sql, Slice parameters);
 /* Removes the SET that it inherited, once it makes that setting itself. */
 void transaction_disinherit(Transaction *transaction, uint64_t id);
+/* Replaces its steps with the one that stands for pg_dump, and ends it. */
+void transaction_become_dump(Transaction *transaction);
 Instance transaction_instance(const Transaction *transaction);
 size_t transaction_bytes(const Transaction *transaction);
 /* Keeps small buffers for the next. */

@@ -148,6 +148,12 @@ def upkeep():
     s.query("create table orders_2026_04 partition of orders for values from ('2026-04-01') to ('2026-05-01')")
     s.query("drop table orders_2025_12")
     s.query("alter table users add column token text default 'secret' check (card <> 4929173846501273)")
+    s.query("alter table users add column card bigint")
+    s.query("create table users (id bigint)")
+    backup = Session("pg_dump", "admin", at_s=2)
+    for sql in ["BEGIN", "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY",
+                "LOCK TABLE public.users IN ACCESS SHARE MODE", "COPY public.users (id) TO stdout;"]:
+        backup.query(sql)
     for sql in ["begin", "select count(*) from orders"]:
         s.query(sql)
     s.at_s += 5
