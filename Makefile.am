@@ -296,6 +296,7 @@ fuzz:
 	$(srcdir)/tests/fuzz/run fuzz $(FUZZ_SECONDS) $(FUZZ_HARNESSES)
 
 partsim_SOURCES = \
+	src/cli/advise_command.c \
 	src/cli/arguments.c src/cli/arguments.h \
 	src/cli/bench_command.c \
 	src/cli/calibrate_command.c \
@@ -663,6 +664,7 @@ libpartsim_a_SOURCES = \
 	src/postgres/storage/wal.c src/postgres/storage/wal.h \
 	src/postgres/storage/wal_records.c src/postgres/storage/wal_records.h \
 	src/postgres/storage/write_pages.c src/postgres/storage/write_pages.h \
+	src/report/figures/advice_figure.c src/report/figures/advice_figure.h \
 	src/report/figures/axis_range.c src/report/figures/axis_range.h \
 	src/report/figures/figure.c src/report/figures/figure.h \
 	src/report/figures/figure_layout.c src/report/figures/figure_layout.h \
@@ -688,6 +690,9 @@ libpartsim_a_SOURCES = \
 	src/report/output/answer.c src/report/output/answer.h \
 	src/report/output/bench_output.c src/report/output/bench_output.h \
 	src/report/output/results_output.c src/report/output/results_output.h \
+	src/report/text/advice_ddl.c src/report/text/advice_ddl.h \
+	src/report/text/advice_text.c src/report/text/advice_text.h \
+	src/report/text/advice_words.c src/report/text/advice_words.h \
 	src/report/text/answer_json.c src/report/text/answer_json.h \
 	src/report/text/bench_text.c src/report/text/bench_text.h \
 	src/report/text/capacity_text.c src/report/text/capacity_text.h \
@@ -964,6 +969,15 @@ libpartsim_a_SOURCES = \
 	src/structures/variant_setup.h \
 	src/structures/variants.def \
 	src/study/accuracy.c src/study/accuracy.h \
+	src/study/advice/advice.c src/study/advice/advice.h \
+	src/study/advice/candidate.c src/study/advice/candidate.h \
+	src/study/advice/changes.c src/study/advice/changes.h \
+	src/study/advice/contest.c src/study/advice/contest.h \
+	src/study/advice/families.c src/study/advice/families.h \
+	src/study/advice/holdings.c src/study/advice/holdings.h \
+	src/study/advice/layout.c src/study/advice/layout.h \
+	src/study/advice/likeness.c src/study/advice/likeness.h \
+	src/study/advice/trial.c src/study/advice/trial.h \
 	src/study/bench.c src/study/bench.h \
 	src/study/bench_operations.c src/study/bench_operations.h \
 	src/study/calibration.c src/study/calibration.h \

@@ -6,14 +6,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const double FAR_TOO_LATE = 1.5;
 static const double BUSY_DISK = 0.9;
 /* Less is an artefact of the formulas, which never say never. */
 static const double LEAST_IMAGES = 1e-9;
 
 static void warn_of_vacuum(const TableUpkeep *table, Result *result)
 {
-    if (table->lateness > FAR_TOO_LATE) {
+    if (table->lateness > VACUUM_FAR_TOO_LATE) {
         result_warn(result,
                     "autovacuum cannot keep up with table %s: it comes less often than its "
                     "thresholds ask, so dead rows and old statistics pile up, which is not "

@@ -4,6 +4,9 @@
 
 #include "postgres/session/cluster_state.h"
 
+/* The lateness from which autovacuum cannot keep up. */
+#define VACUUM_FAR_TOO_LATE 1.5
+
 /* Also warns of an autovacuum or a disk that cannot keep up, and of what is not priced. */
 void upkeep_facts_note(const Cluster *cluster, Result *result);
 

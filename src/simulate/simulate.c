@@ -229,3 +229,22 @@ bool simulate(const Scenario *scenario, Result *result, Error *error)
     setup_free(&setup);
     return ok;
 }
+
+bool simulate_estimate(const Scenario *scenario, double *group_tps, Error *error)
+{
+    Setup setup = {.scenario = scenario, .cluster = cluster_new(scenario, error)};
+    Demand *demand = NEW(Demand, 1);
+    bool ok = setup.cluster != NULL && settle_pages(&setup, error);
+    for (int32_t i = 0; ok && i < scenario->group_count; i++) {
+        const ClientGroup *group = &scenario->groups[i];
+        if (setup.cluster->group_tps != NULL) {
+            group_tps[i] = setup.cluster->group_tps[i];
+        } else if ((ok = demand_measure(setup.cluster, i, QUICK_PACE_NS, demand, error))) {
+            group_tps[i] =
+                analytic_group_tps(scenario, group, demand, cluster_prices(setup.cluster));
+        }
+    }
+    free(demand);
+    setup_free(&setup);
+    return ok;
+}

@@ -8,6 +8,8 @@
 /* Initialises the result, which the caller frees whatever is returned. Fails with ERROR_UNSUPPORTED
  * where the version lacks a feature. A simulated server that fails is a result, not an error. */
 bool simulate(const Scenario *scenario, Result *result, Error *error);
+/* Without simulating: the analytic tps of each client group in a closed loop, were it alone. */
+bool simulate_estimate(const Scenario *scenario, double *group_tps, Error *error);
 
 /* What all simulations of the point share. The caller frees it whatever is returned. */
 struct Setup;

@@ -18,6 +18,20 @@ static bool refuse_unknown_count(const Resolver *resolver, LevelRequest request)
                                   : "their count is unknown; add subpartitions = 8, say");
 }
 
+/* A span that comes with the layout holds, so that layouts can be compared on the same rows. */
+static bool has_span_laid_over(const Resolver *resolver, const Column *column)
+{
+    const DraftSection *section = resolver->section;
+    for (int32_t i = 0; resolver->given[KEY_PARTITIONS] != NULL && i < section->entry_count; i++) {
+        const DraftEntry *entry = &section->entries[i];
+        if (entry->id == KEY_SPAN && !entry->from_file &&
+            entry->value.number / NS_PER_S == column->stated_span_s) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* The partitions line up with the calendar. Without a count, they cover the key's span. */
 static bool level_of_intervals(Resolver *resolver, Table *table, LevelRequest request,
                                LevelShape *level)
@@ -32,7 +46,7 @@ static bool level_of_intervals(Resolver *resolver, Table *table, LevelRequest re
     double count =
         isnan(request.count) ? implied_partitions(calendar, calendar->now_s) : request.count;
     if (!isnan(count)) {
-        column->stated_span_s = 0;
+        column->stated_span_s = has_span_laid_over(resolver, column) ? column->stated_span_s : 0;
     } else if (column->stated_span_s > 0) {
         const double present_s = place_in_time(calendar, 1, calendar->now_s);
         const double oldest_s = calendar->now_s + 1 - column->stated_span_s;
