@@ -70,6 +70,7 @@ static void pages_are_those_of_a_real_server(void **state)
 {
     (void)state;
     check_file("models/measured/storage/measured.csv", 0.15);
+    check_file("models/measured/storage/chat/measured.csv", 0.2);
 }
 
 static const char LOOKUPS[] =
@@ -149,6 +150,24 @@ static void scripts_share_the_pages_that_they_have_in_common(void **state)
     result_free(&apart);
 }
 
+/* As on a real server, where updates of a freshly loaded table read its other indexes too. */
+static void an_update_of_a_full_page_reads_every_index(void **state)
+{
+    static const char TEXT[] = "[client]\nrate = 100\n[table t]\nrows = 1e10\nprimary_key = id\n"
+                               "[script q]\nsql = update t set i1 = 0 where id = :id\n";
+    Result one = result_of(TEXT, NULL, NULL);
+    Result two = result_of(TEXT, "t.indexes=i2", NULL);
+    Result small = result_of(TEXT, "t.rows=1000", NULL);
+    Result small_two = result_of(TEXT, "t.rows=1000;t.indexes=i2", NULL);
+    (void)state;
+    assert_between(two.storage.buffer_reads - one.storage.buffer_reads, 1, 3);
+    assert_near(small_two.storage.buffers, small.storage.buffers, 0.01);
+    result_free(&one);
+    result_free(&two);
+    result_free(&small);
+    result_free(&small_two);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -156,6 +175,7 @@ int main(void)
         cmocka_unit_test(the_disk_limits_by_latency_iops_and_bandwidth),
         cmocka_unit_test(without_memory_large_data_are_cached_with_a_warning),
         cmocka_unit_test(scripts_share_the_pages_that_they_have_in_common),
+        cmocka_unit_test(an_update_of_a_full_page_reads_every_index),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -113,8 +113,10 @@ static void insert_entries(const Batch *batch, int32_t index)
     const IndexMethod method = table->indexes[index].method;
     const IndexSize *size = &batch->place.leaves->index_sizes[index];
     const double entries = batch->rows * indexed_share(batch, index);
-    Touch touch = {
-        .place = entry_place(batch, index), .kind = PAGES_INDEX, .index = index, .role = TOUCH_NEW};
+    Touch touch = {.place = entry_place(batch, index),
+                   .kind = PAGES_INDEX,
+                   .index = index,
+                   .role = batch->is_hot ? TOUCH_MOVED : TOUCH_NEW};
     const PageClass class = {batch->place.entry->table_number, batch->place.leaves, PAGES_INDEX,
                              index, 0};
     const PageFile file = page_file(table, class, 1);

@@ -13,6 +13,7 @@ typedef struct {
     PlanContext context;
     Bindings bindings;
     int32_t node; /* one of those leaves */
+    bool is_hot;  /* they need entries only if they find no room on their pages */
 } Batch;
 
 /* NULL if the action leaves the column alone. */

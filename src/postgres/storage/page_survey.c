@@ -301,6 +301,10 @@ static void add_uses(PageSurvey *survey, int32_t script, Site *site)
                             patches.items[i].share / survey->runs);
             use->counts.visits = fmin(use->counts.visits, use->pages);
             use->counts.dirtied = fmin(use->counts.dirtied, use->pages);
+            if (sum->role == TOUCH_MOVED) {
+                use->if_moved = use->counts =
+                    (PageCounts){.buffers = use->counts.buffers, .visits = use->counts.visits};
+            }
             describe_reads(survey->scenario, sum, use);
         }
     }

@@ -14,7 +14,14 @@ typedef enum {
 } ReadPattern;
 
 /* Touches of different roles are drawn in different ways, and so are kept apart. */
-typedef enum { TOUCH_ROWS, TOUCH_FIRST, TOUCH_LAST, TOUCH_CHANGE, TOUCH_NEW } TouchRole;
+typedef enum {
+    TOUCH_ROWS,
+    TOUCH_FIRST,
+    TOUCH_LAST,
+    TOUCH_CHANGE,
+    TOUCH_NEW,
+    TOUCH_MOVED
+} TouchRole;
 
 /* Where some rows of a class's leaves are. */
 typedef struct {

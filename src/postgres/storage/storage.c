@@ -74,6 +74,36 @@ static CachedPages cached_pages(const Storage *storage, const PageGroup *group, 
     return pages;
 }
 
+/* Pages are taken to be full, so the first update of each between two checkpoints moves its row. */
+static void count_moves(Storage *storage, const Scenario *scenario)
+{
+    PageMap *map = &storage->map;
+    const double interval_s = scenario->server.checkpoint_timeout_ns / NS_PER_S;
+    double *updates = NEW(double, scenario->schema.table_count);
+    double *moves = NEW(double, scenario->schema.table_count);
+    for (int32_t i = 0; i < map->group_count; i++) {
+        const PageGroup *group = &map->groups[i];
+        double rows = 0;
+        for (int32_t j = 0; j < group->share_count; j++) {
+            const PageUse *use = &map->uses[group->shares[j].use];
+            rows += group->shares[j].share * use->counts.updated *
+                    storage->runs_per_s[use->script] * interval_s;
+        }
+        updates[group->class.table] += rows;
+        moves[group->class.table] += rows > 0 ? group->pages * -expm1(-rows / group->pages) : 0;
+    }
+    for (int32_t i = 0; i < map->use_count; i++) {
+        PageUse *use = &map->uses[i];
+        if (use->if_moved.buffers > 0 && updates[use->class.table] > 0) {
+            const double share = moves[use->class.table] / updates[use->class.table];
+            use->counts.buffers = share * use->if_moved.buffers;
+            use->counts.visits = share * use->if_moved.visits;
+        }
+    }
+    free(moves);
+    free(updates);
+}
+
 static void find_misses(Storage *storage, const Model *model)
 {
     PageMap *map = &storage->map;
@@ -149,6 +179,7 @@ void storage_solve(Storage *storage, const Model *model)
         page_groups_find(map);
     }
     storage->page_cache_bytes = page_cache_bytes(model);
+    count_moves(storage, scenario);
     find_misses(storage, model);
     memset(storage->scripts, 0, (size_t)scenario->script_count * sizeof(ScriptStorage));
     memset(storage->statements, 0, (size_t)scenario->statement_count * sizeof(StatementReads));

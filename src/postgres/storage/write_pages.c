@@ -101,8 +101,6 @@ static double found_rows(const Surveyed *surveyed)
     return rows;
 }
 
-/* The new versions are taken to find room on their pages, as they do once those have been pruned.
- */
 static void change_rows(const Batch *batch, double pages)
 {
     const bool updates = batch->action->command == COMMAND_UPDATE;
@@ -117,8 +115,10 @@ static void change_rows(const Batch *batch, double pages)
                                     .deleted = updates ? 0 : batch->rows,
                                     .bytes = updates ? batch->rows * row_bytes : 0}};
     page_survey_add(batch->surveyed->survey, &touch);
-    if (updates && changes_indexed_column(batch->place.entry, batch->action)) {
-        insert_all_entries(*batch);
+    if (updates) {
+        Batch entries = *batch;
+        entries.is_hot = !changes_indexed_column(batch->place.entry, batch->action);
+        insert_all_entries(entries);
     }
 }
 
