@@ -50,6 +50,10 @@ set max_parallel_maintenance_workers = 0;
 select timed('hash', :n, 'create index on narrow using hash (scattered)');
 select timed('BRIN', :n, 'create index on narrow using brin (id)');
 select timed('GIN of two keys', 50000, 'create index on small using gin (document)');
+create table tagged as
+select array(select hashint4(i * 20 + j) % 1000 from generate_series(1, 20) j) tags
+from generate_series(1, 50000) i;
+select timed('GIN, for each key that rows share', 1000000, 'create index on tagged using gin (tags)');
 select timed('GiST of points', 50000, 'create index on small using gist (place)');
 alter table small add during int8range;
 update small set during = int8range(id, id + 1);
@@ -106,6 +110,9 @@ create index on narrow2 (id);
 \connect
 alter table sample add x int;
 alter table sample add y int;
+\echo its first and second scan of pages in shared buffers
+alter table sample add check (id > 0);
+alter table sample add check (id > -1);
 \connect
 create table x (id bigint primary key);
 create table y (id bigint primary key);

@@ -83,17 +83,16 @@ def overflow_settings(row, partitions):
     }
 
 
-def most_that_fit(fits, guess):
-    """To within half a percent."""
-    low, high = guess, guess
+def bracket(fits, guess, step):
+    """A count of partitions that fits, and one about `step` times as large that does not."""
+    low = math.floor(guess / math.sqrt(step))
+    high = None
     while not fits(low):
-        low, high = math.floor(low / 1.1), low
-    while high == low or fits(high):
-        low, high = high, math.ceil(high * 1.1)
-    while high - low > max(1, low / 200):
-        middle = (low + high) // 2
-        low, high = (middle, high) if fits(middle) else (low, middle)
-    return low
+        low, high = math.floor(low / step), low
+    while high is None:
+        larger = math.ceil(low * step)
+        low, high = (larger, None) if fits(larger) else (low, larger)
+    return low, high
 
 
 def predicted_partitions(row):
@@ -101,25 +100,29 @@ def predicted_partitions(row):
         result = predict("overflow.ini", overflow_settings(row, partitions))
         return result["events"][0]["failures"] == 0
 
-    return most_that_fit(fits, 200)
+    low, high = bracket(fits, 400, 2)
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if fits(middle) else (low, middle)
+    return low
 
 
 def overflows():
     rows = read("overflows.csv")
     errors = []
     for row in rows:
-        measured, predicted = int(row["most_partitions"]), predicted_partitions(row)
-        errors.append(abs(predicted / measured - 1))
-        print(f"{row['version']} {measured:5}, predicted {predicted:5}  {row['command']}")
+        low, high, predicted = int(row["fits"]), int(row["overflows"]), predicted_partitions(row)
+        errors.append(max(abs(predicted / low - 1), abs(predicted / (high - 1) - 1)))
+        print(f"{row['version']} {low:5} to {high:5}, predicted {predicted:5}  {row['command']}")
     within = sum(error <= 0.05 for error in errors)
-    print(f"overflows: {within} of {len(rows)} within 5%; worst {max(errors):.1%}")
+    print(f"overflows: {within} of {len(rows)} surely within 5%; at worst {max(errors):.1%}")
 
 
 def measure_overflows(binaries):
     """Fills the empty cells of overflows.csv."""
     rows = read("overflows.csv")
     for row in rows:
-        if row["most_partitions"]:
+        if row["fits"]:
             continue
 
         def fits(partitions, row=row):
@@ -128,7 +131,7 @@ def measure_overflows(binaries):
             text = partsim("measure", "overflow.ini", settings, "--pg-bin", folder)
             return next(csv.DictReader(io.StringIO(text)))["event_failures"] == "0"
 
-        row["most_partitions"] = most_that_fit(fits, predicted_partitions(row))
+        row["fits"], row["overflows"] = bracket(fits, predicted_partitions(row), 1.04)
         with open(FOLDER / "overflows.csv", "w", newline="", encoding="utf-8") as file:
             writer = csv.DictWriter(file, rows[0].keys(), lineterminator="\n")
             writer.writeheader()

@@ -1,8 +1,8 @@
 /* A schema that is opened, changed by DDL and frozen again. */
 #include "support/simulation.h"
 
+#include "postgres/cost/command_rules.h"
 #include "scenario/rebind.h"
-#include "schema/change/state_objects.h"
 #include "schema/ddl.h"
 #include "schema/partitions.h"
 #include "schema/values.h"
@@ -62,7 +62,10 @@ static const SchemaVersion *version_after(Opened *it, const char *sql)
     Error error = {0};
     const Words statements = words_split(&it->arena, sql, ';');
     for (int32_t i = 0; i < statements.count; i++) {
-        if (!state_apply(it->state, statements.items[i], (Origin){"m.sql", 1}, &error)) {
+        CommandEffect effect;
+        if (!schema_state_run(it->state, statements.items[i], (Origin){"m.sql", 1},
+                              command_rules(&it->arena, it->scenario->mechanisms), false,
+                              &it->arena, &effect, &error)) {
             fail_msg("%s\n%s", error.message, statements.items[i]);
         }
     }

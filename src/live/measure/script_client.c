@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define COMMAND_REFUSAL "the command failed: "
+
 Protocol script_protocol(const Scenario *scenario, int32_t script)
 {
     for (int32_t i = 0; i < scenario->group_count; i++) {
@@ -251,8 +253,8 @@ bool script_client_execute(ScriptClient *client, const Statement *statement, Err
         capture(client, result);
     } else if (error->kind == ERROR_SYSTEM) {
         const Error cause = *error;
-        error_record(error, ERROR_SYSTEM, statement->origin, "script %s: %s", script->name,
-                     cause.message);
+        error_record(error, ERROR_SYSTEM, statement->origin, "script %s: %s%s", script->name,
+                     statement->kind == STATEMENT_COMMAND ? COMMAND_REFUSAL : "", cause.message);
     }
     PQclear(result);
     arena_free(&arena);
@@ -268,6 +270,13 @@ static const char *advice_for(const Schema *schema, const char *message)
             return "without a [schema], most columns are built as integers; give the real DDL, or "
                    "rewrite the statement to suit";
         }
+    }
+    if (strstr(message, COMMAND_REFUSAL) != NULL) {
+        return strstr(message, "[23") == NULL
+                   ? NULL
+                   : "measure makes up rows that satisfy only the schema's own constraints; put "
+                     "this "
+                     "one in the schema, and let the event add it again under another name";
     }
     if (strstr(message, "[23503]") != NULL || strstr(message, "violates foreign key") != NULL) {
         return "measure makes up the rows, with ids from 1, and the script's own values do not "

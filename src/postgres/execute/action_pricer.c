@@ -91,6 +91,8 @@ void pricer_read_pages(ActionPricer *pricer, double pages, double table_pages)
     const double unbuffered = pages * missed_share(settings->shared_buffers_bytes, table_pages);
     pricer_charge(pricer, COST_SCAN_PAGE, pages);
     pricer_charge(pricer, COST_BUFFER_READ, unbuffered);
+    /* The command's backend has not yet mapped the shared buffers that hold the others. */
+    pricer_charge(pricer, COST_PAGE_FAULT, (pages - unbuffered) * PAGE_BYTES / HEAP_PAGE_BYTES);
     if (settings->bypasses_page_cache) {
         wait_for_disk(pricer, unbuffered);
     } else if (settings->memory_bytes > 0) {
@@ -133,8 +135,9 @@ double sort_comparisons(double count, bool is_sorted)
 void pricer_compare_values(ActionPricer *pricer, SqlType type, double comparisons)
 {
     if (type.is_array || type.kind == TYPE_JSONB || type.kind == TYPE_TSVECTOR) {
-        pricer_charge(pricer, COST_JSON_OPERATOR, comparisons);
-    } else if (type_fixed_bytes(type) == 0) {
+        /* Both are taken apart. */
+        pricer_charge(pricer, COST_JSON_OPERATOR, 2 * comparisons);
+    } else if (type_fixed_bytes(type) == 0 || type.kind == TYPE_UUID) {
         pricer_charge(pricer, COST_COLLATE_COMPARE, comparisons);
     }
 }

@@ -19,6 +19,7 @@ typedef struct {
     Arena arena;
     VersionSizes before;
     VersionSizes after;
+    bool *is_loaded;  /* by RelationNumber; NULL on a connection that has run a command */
     ActionTime *time; /* of the action at hand */
     double sharers;   /* the processes among which its work is divided */
 } ActionPricer;

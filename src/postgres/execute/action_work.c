@@ -18,8 +18,8 @@ static void scan_and_test(ActionPricer *pricer, SizedRelation leaf, double rows)
     pricer_charge(pricer, COST_TEST_ROW, rows);
 }
 
-/* One query joins the leaf to the whole referenced table: by a hash, or row by row if that is
- * cheaper. */
+/* One query joins the leaf to the whole referenced table: by a hash of the smaller, or row by row
+ * if that is cheaper. */
 static void check_key(ActionPricer *pricer, const CommandAction *action)
 {
     pricer_charge(pricer, COST_PLAN_QUERY, 1);
@@ -43,9 +43,10 @@ static void check_key(ActionPricer *pricer, const CommandAction *action)
         return;
     }
     pricer_scan(pricer, referenced, node->rows);
-    pricer_charge(pricer, COST_HASH_BUILD, node->rows);
-    pricer_charge(pricer, COST_HASH_PROBE, action->rows);
-    const double hash_bytes = fmax(1, node->rows * SORT_ENTRY_OVERHEAD_BYTES);
+    const double hashed_rows = fmin(node->rows, action->rows);
+    pricer_charge(pricer, COST_HASH_BUILD, hashed_rows);
+    pricer_charge(pricer, COST_HASH_PROBE, fmax(node->rows, action->rows));
+    const double hash_bytes = fmax(1, hashed_rows * SORT_ENTRY_OVERHEAD_BYTES);
     pricer_charge(pricer, COST_CHECK_KEY_MISS,
                   (node->rows + action->rows) *
                       fmax(0, 1 - pricer->settings->hardware.l2_cache_bytes / hash_bytes));
@@ -244,9 +245,25 @@ static void invalidate(ActionPricer *pricer, RelationNumber relation)
     }
 }
 
+static void load(ActionPricer *pricer, RelationNumber relation)
+{
+    if (pricer->is_loaded == NULL || pricer->is_loaded[relation]) {
+        return;
+    }
+    pricer->is_loaded[relation] = true;
+    const SizedRelation old = pricer_find(pricer, &pricer->before, relation);
+    if (old.table != NULL && old.place.kind == RELATION_TABLE) {
+        pricer_charge(pricer, COST_LOAD_RELATION, 1);
+        pricer_charge(pricer, COST_LOAD_INDEX, old.class->indexes->count);
+    }
+}
+
 static void price(ActionPricer *pricer, const CommandAction *action)
 {
     switch (action->kind) {
+    case ACT_LOCK:
+        load(pricer, action->relation);
+        break;
     case ACT_LOCK_OBJECTS:
         pricer_charge(pricer, COST_CHANGE_OBJECT, action->count);
         break;
@@ -308,6 +325,10 @@ double command_time(const CommandContext *context, const CommandEffect *effect, 
                            .before = {context->before},
                            .after = {context->after},
                            .sharers = 1};
+    if (!context->follows_command) {
+        pricer.is_loaded =
+            ARENA_NEW(&pricer.arena, bool, schema_state_relation_count(context->state));
+    }
     for (int32_t i = 0; i < effect->action_count; i++) {
         times[i] = (ActionTime){0};
         pricer.time = &times[i];

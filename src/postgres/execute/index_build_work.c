@@ -107,11 +107,13 @@ void price_index_build(ActionPricer *pricer, const CommandAction *action)
                                      [INDEX_GIN] = COST_GIN_BUILD,
                                      [INDEX_GIST] = COST_GIST_BUILD,
                                      [INDEX_BRIN] = COST_BRIN_BUILD};
-        const double keys = definition->method == INDEX_GIN
-                                ? fmax(1, floor(key_bytes(index.table, definition) / GIN_KEY_BYTES))
-                                : definition->part_count;
+        const double entries = entries_of(definition, rows);
         read_keys(pricer, index, rows);
-        pricer_charge(pricer, COSTS[definition->method], entries_of(definition, rows) * keys);
+        pricer_charge(pricer, COSTS[definition->method], entries * definition->part_count);
+        if (definition->method == INDEX_GIN) {
+            pricer_charge(pricer, COST_GIN_SHARED_KEY,
+                          entries * floor(key_bytes(index.table, definition) / GIN_KEY_BYTES));
+        }
     }
     pricer_write_pages(pricer, sized_index_pages(pricer, index, entries_of(definition, rows)));
 }

@@ -1,30 +1,7 @@
 #include "schema/change/state_objects.h"
 
-#include "schema/ddl/read.h"
 #include "schema/ddl/relations.h"
 #include "schema/ddl/types.h"
-
-bool state_apply(SchemaState *state, const char *sql, Origin origin, Error *error)
-{
-    state->has_changed = true;
-    state->reader.step_count = 0;
-    if (!reader_apply(&state->reader, arena_string(&state->arena, sql), origin)) {
-        *error = state->failure;
-        return false;
-    }
-    return true;
-}
-
-void state_forget_undone(SchemaState *state)
-{
-    const DdlReader *reader = &state->reader;
-    if (state->fact_count > reader->relation_count) {
-        state->fact_count = reader->relation_count;
-    }
-    if (state->index_number_count > reader->name_count + 1) {
-        state->index_number_count = reader->name_count + 1;
-    }
-}
 
 RelationNumber state_new_number(SchemaState *state, RelationKind kind, const DdlRelation *table)
 {

@@ -40,12 +40,6 @@ struct SchemaState {
     bool has_changed;             /* since then */
 };
 
-/* Applies one statement, without its semicolon. One that fails may have been applied in part. */
-bool state_apply(SchemaState *state, const char *sql, Origin origin, Error *error);
-
-/* After the reader has been put back as it was: forgets the relations and indexes that it lost. */
-void state_forget_undone(SchemaState *state);
-
 /* A number that no schema will have, as for the new heap of a rewrite of `table`. */
 RelationNumber state_new_number(SchemaState *state, RelationKind kind, const DdlRelation *table);
 RelationFacts *state_facts(SchemaState *state, const DdlRelation *relation);
