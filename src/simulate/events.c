@@ -69,7 +69,9 @@ static bool prepare_afresh(Client *client, Transaction *transaction)
     const char *refusal = refused != NULL ? refused->refusal->message : client->refusal;
     if (refusal != NULL && runner->last_taken != NULL) {
         EventTally *tally = tally_of(client);
-        tally->unrepeatable = tally->unrepeatable != NULL ? tally->unrepeatable : refusal;
+        if (tally->unrepeatable == NULL && runner->settings->every_ns > 0) {
+            tally->unrepeatable = refusal;
+        }
         runner->began_in = runner->last_taken;
         client->stage = NULL;
         return transaction_prepare(client, runner->began_in, transaction);

@@ -1,4 +1,4 @@
-/* When one repeating event begins while another is running. */
+/* When one event begins while another is running, and one of them repeats. */
 #ifndef PARTSIM_SIMULATE_MEETINGS_H
 #define PARTSIM_SIMULATE_MEETINGS_H
 
@@ -9,6 +9,7 @@ typedef struct {
     double period_ns; /* between meetings; a mean if they meet by chance */
     bool by_chance;   /* one of them has no `at` */
     bool at_once;     /* the first run of the second is such a meeting, so it needs no search */
+    double chance;    /* that they ever meet: below 1 if one of them runs only once */
 } Meeting;
 
 /* False if they never meet, or neither has a command that could hold the other up. `length_ns` is

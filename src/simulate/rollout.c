@@ -13,6 +13,7 @@
 
 /* The share of what it could serve that an open load asks of a busy server. */
 static const double BUSY_LOAD = 0.5;
+enum { MOST_PASSED_RELINKS = 16 };
 
 struct Rollout {
     Setup setup;
@@ -30,6 +31,7 @@ typedef struct {
     SchemaStage *stage;
     Cluster *traffic;
     SchemaStage *traffic_stage; /* the latest that the traffic can tell from those before it */
+    int32_t relinks;            /* partitions that have come or gone since */
     const char *const *breaks;
     TraceBuffer buffer;
     Error *error;
@@ -143,40 +145,75 @@ static bool find_breaks(ListRun *run, const Batch *batch)
     return true;
 }
 
+/* A few partitions more or less make no difference to the traffic, unless it knows the table that
+ * is attached. */
+static bool relinks_much(ListRun *run, const PartitionLink *link)
+{
+    const Schema *schema = &run->traffic->model.scenario->schema;
+    Arena scratch = {0};
+    NamedRelation found;
+    const bool is_known =
+        link->kind == LINK_ATTACH && token_is_name(link->child) &&
+        schema_find_relation(schema, name_at_piece(&scratch, link->child), &found);
+    arena_free(&scratch);
+    return is_known || ++run->relinks > MOST_PASSED_RELINKS;
+}
+
 /* Whether it is worth a new cluster. A column or a CHECK constraint changes too little for that,
  * and so does a new index or table, unless the server is busy or a later statement locks it. */
-static bool alters_traffic(const ListRun *run, const StagedCommand *command)
+static bool alters_traffic(ListRun *run, const StagedCommand *command)
 {
     if (command == NULL || command->after == command->before) {
         return false;
     }
     const char *sql = command->statement.sql;
-    if (run->options->takes_no_short_cuts || may_break_or_mend(run, command)) {
-        return true;
-    }
     const char *tag = command->effect.tag;
-    if (ends_with(tag, " INDEX") && !starts_with(tag, "DROP")) {
-        return command->effect.changes_schema && run->rollout->setup.saturation.load > BUSY_LOAD;
+    const PartitionLink link = partition_link_read(sql);
+    if (run->options->takes_no_short_cuts || !command->effect.changes_schema) {
+        return run->options->takes_no_short_cuts;
     }
-    if (strcmp(tag, "CREATE TABLE") == 0) {
-        return partition_link_read(sql).kind != LINK_NONE;
+    if (link.kind != LINK_NONE || (strcmp(tag, "DROP TABLE") == 0 && !sql_has(sql, "cascade"))) {
+        return relinks_much(run, &link);
     }
-    return command->effect.changes_schema &&
-           (strcmp(tag, "ALTER TABLE") != 0 ||
-            sql_has(sql, "partition inherit references trigger security drop"));
+    if (strcmp(tag, "CREATE INDEX") == 0 || strcmp(tag, "ALTER INDEX") == 0) {
+        return run->rollout->setup.saturation.load > BUSY_LOAD;
+    }
+    if (strcmp(tag, "ALTER TABLE") == 0) {
+        return sql_has(sql, "references trigger security schema") ||
+               (sql_has(sql, "rename") && !sql_has(sql, "column")) ||
+               (sql_has(sql, "drop") &&
+                (sql_has(sql, "constraint") || command_has_action(command, ACT_REMOVE)));
+    }
+    return !starts_with(tag, "CREATE") || sql_has(sql, "replace trigger policy rule");
 }
 
-/* Whether it contests a relation that is newer than the traffic's cluster. */
-static bool outruns_traffic(const Batch *batch)
+/* Whether it contests a relation that is newer than the traffic's cluster, or that may have left
+ * its table since. */
+static bool outruns_traffic(const ListRun *run, const Batch *batch)
 {
     const Trace *trace = batch->trace;
     const int32_t known = catalog_relation_count(cluster_catalog(batch->traffic));
+    bool outruns = run->relinks > 0 && batch_contests_single_partitions(batch);
     for (const LockRequest *lock = trace->locks; lock != trace->locks + trace->lock_count; lock++) {
-        if (lock->relation >= known && !lock->is_private && lock_mode_is_strong(lock->mode)) {
-            return batch->traffic->stage != batch->before;
-        }
+        outruns |= lock->relation >= known && !lock->is_private && lock_mode_is_strong(lock->mode);
     }
-    return false;
+    return outruns && batch->traffic->stage != batch->before;
+}
+
+static bool are_broken_alike(const Scenario *scenario, const char *const *one,
+                             const char *const *other)
+{
+    bool are_alike = true;
+    for (int32_t i = 0; i < scenario->script_count; i++) {
+        are_alike &= (one[i] == NULL) == (other[i] == NULL);
+    }
+    return are_alike;
+}
+
+static void renew_traffic(ListRun *run)
+{
+    run->traffic_stage = run->stage;
+    run->relinks = 0;
 }
 
 static bool trace_in_traffic(ListRun *run, Batch *batch, bool is_timed)
@@ -233,8 +270,8 @@ static bool run_transaction(ListRun *run, Batch *batch)
         is_timed |= !batch->given[i].is_untimed;
     }
     bool ok = trace_in_traffic(run, batch, is_timed);
-    if (ok && is_timed && outruns_traffic(batch)) {
-        run->traffic_stage = run->stage;
+    if (ok && is_timed && outruns_traffic(run, batch)) {
+        renew_traffic(run);
         ok = trace_in_traffic(run, batch, is_timed);
     }
     const ScriptLocks *scripts = ok ? locks_of_traffic(run) : NULL;
@@ -249,9 +286,15 @@ static bool run_transaction(ListRun *run, Batch *batch)
         }
     }
     run->stage = batch->after;
-    run->traffic_stage = batch->alters_traffic ? batch->after : run->traffic_stage;
-    return find_breaks(run, batch) && (!is_timed || meet_traffic(run, batch, scripts)) &&
-           interrupt_check(run->error);
+    const char *const *broken = run->breaks;
+    if (!find_breaks(run, batch)) {
+        return false;
+    }
+    batch->alters_traffic |= !are_broken_alike(run->rollout->setup.scenario, broken, run->breaks);
+    if (batch->alters_traffic) {
+        renew_traffic(run);
+    }
+    return (!is_timed || meet_traffic(run, batch, scripts)) && interrupt_check(run->error);
 }
 
 static double idle_time_ns(const StagedCommand *command)

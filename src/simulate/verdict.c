@@ -132,9 +132,14 @@ static void warn_of_meetings(const Tally *tally, int32_t position, Result *resul
         Meeting meeting;
         if (events_meet(scenario, first, &scenario->events[i], tally->events[position].first_ns,
                         &meeting)) {
-            result_warn(result, "event %s begins while %s is running about once in %s s%s; %s",
-                        scenario->events[i].name, first->name,
-                        format_significant(meeting.period_ns / 1e9, 3).text,
+            const char *how_often =
+                isinf(meeting.period_ns)
+                    ? arena_printf(&result->arena, "with a chance of %s%%",
+                                   format_significant(100 * meeting.chance, 2).text)
+                    : arena_printf(&result->arena, "about once in %s s",
+                                   format_significant(meeting.period_ns / 1e9, 3).text);
+            result_warn(result, "event %s begins while %s is running %s%s; %s",
+                        scenario->events[i].name, first->name, how_often,
                         meeting.by_chance ? ", if their times are left to chance" : "",
                         scenario->run.duration_ns > 0
                             ? "leave out run.duration to be sure of seeing the worst case"

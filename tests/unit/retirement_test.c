@@ -109,6 +109,10 @@ static void repeating_events_are_shown_where_they_meet(void **state)
     simulate_into(&result, both, "");
     assert_near(result.max_ms, 5000, 0.05);
     assert_true(warns_of(&result, "event dropper begins while report is running about once in 65"));
+    /* Five seconds in thirteen minutes. */
+    simulate_into(&result, both, "dropper.every=0");
+    assert_near(result.max_ms, 5000, 0.05);
+    assert_true(warns_of(&result, "with a chance of 0.64%"));
     result_free(&result);
 }
 

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { MOST_STEPS_BACK = 16 };
+
 static bool have_same_settings(const Statement *one, const Statement *other)
 {
     bool are_same = one->setting_count == other->setting_count;
@@ -245,8 +247,10 @@ void command_price(History *history, StagedCommand *command, const SchemaVersion
         return;
     }
     const SchemaStage *frozen = command->before;
-    while (frozen->version == NULL) {
-        frozen = frozen->made_by->before;
+    /* In a long list, the first version and a later one have all that matters between them. */
+    for (int32_t steps = 0; frozen->version == NULL; steps++) {
+        frozen =
+            later != NULL && steps == MOST_STEPS_BACK ? &history->first : frozen->made_by->before;
     }
     if (later == NULL && command_has_action(command, ACT_BUILD_INDEX) &&
         !command_has_action(command, ACT_TRUNCATE)) {

@@ -296,32 +296,6 @@ static void claim_rows(Encounter *encounter)
     }
 }
 
-/* Where every partition is locked together with its table, it does not matter which of them a
- * query draws, and remembered traces will do. */
-static bool contests_single_partitions(const Batch *batch)
-{
-    const Catalog *catalog = cluster_catalog(batch->traffic);
-    const Trace *trace = batch->trace;
-    uint8_t *table_modes = NEW(uint8_t, batch->traffic->model.scenario->schema.table_count);
-    bool contests = false;
-    for (int32_t i = 0; !contests && i < trace->lock_count; i++) {
-        const LockRequest *lock = &trace->locks[i];
-        const RelationInfo info = catalog_describe(catalog, lock->relation);
-        if (info.partition == 0 && info.index == NO_INDEX && !lock->is_released &&
-            lock->mode > table_modes[info.table]) {
-            table_modes[info.table] = lock->mode;
-        }
-        contests = info.partition > 0 && lock_mode_is_strong(lock->mode) &&
-                   lock->mode > table_modes[info.table];
-    }
-    for (const Step *step = trace->steps; step < trace->steps + trace->step_count; step++) {
-        contests |= step->action == TRACE_WAIT_FOR_LOCKERS &&
-                    catalog_describe(catalog, step->relation).partition > 0;
-    }
-    free(table_modes);
-    return contests;
-}
-
 static bool begin(Arena *arena, Encounter *encounter)
 {
     const Batch *batch = encounter->batch;
@@ -329,7 +303,7 @@ static bool begin(Arena *arena, Encounter *encounter)
     const double timeout_ns = encounter->options->lock_timeout_ns;
     simulation_seed(simulation, 0);
     cluster_name_true_relations(batch->traffic, encounter->options->takes_no_short_cuts ||
-                                                    contests_single_partitions(batch));
+                                                    batch_contests_single_partitions(batch));
     clients_start(simulation);
     if (!simulation_advance(simulation, INFINITY,
                             (int64_t)WARM_UP_CYCLES * simulation->client_count, 0)) {

@@ -236,3 +236,27 @@ void batch_describe_locks(Arena *arena, const Batch *batch, const ScriptLocks *s
     free(holdings.places);
     free(holdings.list);
 }
+
+bool batch_contests_single_partitions(const Batch *batch)
+{
+    const Catalog *catalog = cluster_catalog(batch->traffic);
+    const Trace *trace = batch->trace;
+    uint8_t *table_modes = NEW(uint8_t, batch->traffic->model.scenario->schema.table_count);
+    bool contests = false;
+    for (int32_t i = 0; !contests && i < trace->lock_count; i++) {
+        const LockRequest *lock = &trace->locks[i];
+        const RelationInfo info = catalog_describe(catalog, lock->relation);
+        if (info.partition == 0 && info.index == NO_INDEX && !lock->is_released &&
+            lock->mode > table_modes[info.table]) {
+            table_modes[info.table] = lock->mode;
+        }
+        contests = info.partition > 0 && lock_mode_is_strong(lock->mode) &&
+                   lock->mode > table_modes[info.table];
+    }
+    for (const Step *step = trace->steps; step < trace->steps + trace->step_count; step++) {
+        contests |= step->action == TRACE_WAIT_FOR_LOCKERS &&
+                    catalog_describe(catalog, step->relation).partition > 0;
+    }
+    free(table_modes);
+    return contests;
+}

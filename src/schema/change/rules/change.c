@@ -133,10 +133,21 @@ void hold_toast(Change *change, const DdlRelation *table, LockMode mode)
     hold_number(change, state_toast_index_number(change->state, table), mode);
 }
 
+/* Level by level, as find_all_inheritors goes. */
 void hold_tree(Change *change, const DdlRelation *top, LockMode mode)
 {
-    for (const DdlRelation *at = top; at != NULL; at = relation_walk(top, at)) {
-        hold(change, at, mode);
+    const DdlRelation **parents = NULL;
+    int32_t count = 0;
+    hold(change, top, mode);
+    *ARENA_PUSH(&change->scratch, parents, count) = top;
+    for (int32_t i = 0; top != NULL && i < count; i++) {
+        for (const DdlRelation *child = parents[i]->first_child; child != NULL;
+             child = child->next) {
+            hold(change, child, mode);
+            if (child->first_child != NULL) {
+                *ARENA_PUSH(&change->scratch, parents, count) = child;
+            }
+        }
     }
 }
 
