@@ -199,7 +199,8 @@ void script_facts_note(const InspectedRun *run, const ClientGroup *group, Result
     }
     count_locks(model->catalog, run->locks, facts);
     facts->partitions_locked = locked_partitions(model->catalog, run->trace);
-    if (facts->mean_locks > UNTYPICAL_FACTOR * run->trace->lock_count) {
+    if (run->session->cluster->epoch_count == 0 &&
+        facts->mean_locks > UNTYPICAL_FACTOR * run->trace->lock_count) {
         result_warn(result,
                     "script %s takes far more locks with its drawn values than its `locks` and "
                     "partition counts say, which are for variables equal to 1",

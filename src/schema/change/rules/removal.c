@@ -97,6 +97,13 @@ static void remove_relation(Change *change, const DdlRelation *relation)
     hold_objects(change, objects);
     if (parent != NULL && !after(change, parent)->is_dropped) {
         hold(change, parent, LOCK_ACCESS_EXCLUSIVE);
+        /* The server has locked all that goes before it removes any of it. */
+        for (const DdlRelation *at = relation_walk(relation, relation); at != NULL;
+             at = relation_walk(relation, at)) {
+            hold(change, at, LOCK_ACCESS_EXCLUSIVE);
+            hold_indexes(change, at, LOCK_ACCESS_EXCLUSIVE);
+            hold_toast(change, at, LOCK_ACCESS_EXCLUSIVE);
+        }
         hold(change, default_partition(parent), LOCK_ACCESS_EXCLUSIVE);
         act_invalidate(change, default_partition(parent));
         act_invalidate(change, parent);
