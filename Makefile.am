@@ -438,6 +438,7 @@ libpartsim_a_SOURCES = \
 	src/import/log/groups.c src/import/log/groups.h \
 	src/import/log/kinds.c src/import/log/kinds.h \
 	src/import/log/known.c src/import/log/known.h \
+	src/import/log/lasting.c src/import/log/lasting.h \
 	src/import/log/lexer.c src/import/log/lexer.h \
 	src/import/log/log.c src/import/log/log.h \
 	src/import/log/meetings.c src/import/log/meetings.h \

@@ -141,7 +141,8 @@ static bool check_found(const ServerLog *log, Error *error)
     return error_set(error, ERROR_INPUT, "%s",
                      log->reader.entries == 0
                          ? "--log needs a server's stderr, csvlog or jsonlog file with messages in "
-                           "English, and this has no such line"
+                           "English, as the server wrote it and not as a spreadsheet saves it; "
+                           "this has no such line"
                          : "the log has no statements; set log_min_duration_statement = 0 for a "
                            "while, or log_transaction_sample_rate, and lc_messages = 'C'");
 }

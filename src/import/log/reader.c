@@ -222,6 +222,11 @@ static bool check_start(Slice start, const char *name, Error *error)
                              name, FORMS[i][1], FORMS[i][2]);
         }
     }
+    if (memchr(start.start, '\n', start.length) == NULL &&
+        memchr(start.start, '\r', start.length) != NULL) {
+        return error_set(error, ERROR_INPUT,
+                         "the lines of %s end in CR alone; pipe it through tr '\\r' '\\n'", name);
+    }
     return start.length < 2 || (start.start[0] == '\0') == (start.start[1] == '\0') ||
            error_set(error, ERROR_INPUT, "%s is in UTF-16, or is no text; save it as UTF-8", name);
 }

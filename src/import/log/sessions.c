@@ -1,22 +1,17 @@
 #include "import/log/sessions.h"
 
+#include "import/log/lasting.h"
 #include "import/log/messages.h"
-#include "import/log/transaction.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum { TABLE_SIZE = 1 << 15, MOST_HELD_BYTES = 32 << 20 };
-enum { MOST_SETTINGS = 4, LONGEST_SETTING = 200, MOST_EARLY = 32 };
+enum { MOST_EARLY = 32 };
 /* For so long, a COMMIT may end a transaction that began before the log. */
 #define EARLY_S 10.0
 /* Entries are written a little out of order. Further back, it is an earlier file. */
 #define MOST_DISORDER_S 5.0
-
-typedef struct {
-    Shape shape;
-    char texts[LONGEST_SETTING]; /* the statement, and after it its parameters */
-} LastingSetting;
 
 /* A transaction is finished only by the session's next statement, since its duration, its failure
  * or more of its batch may follow. */
@@ -32,8 +27,7 @@ typedef struct {
     bool has_had_block;
     uint64_t early[MOST_EARLY]; /* the kinds of its statements before that */
     int32_t early_count;
-    LastingSetting *settings;
-    int32_t setting_count;
+    Lasting lasting;
 } Session;
 
 struct Sessions {
@@ -105,7 +99,7 @@ static void end_session(Sessions *sessions, Session *session)
 {
     finish_transaction(sessions, session);
     transaction_cut(&session->transaction);
-    free(session->settings);
+    free(session->lasting.items);
     *session = (Session){.key = session->key, .group = NO_GROUP};
 }
 
@@ -175,28 +169,6 @@ static void release_memory(Sessions *sessions)
     }
 }
 
-static void remember_setting(Session *session, Shape shape, Slice sql, Slice parameters)
-{
-    int32_t at = 0;
-    while (at < session->setting_count && session->settings[at].shape.id != shape.id) {
-        at++;
-    }
-    if (at < session->setting_count) {
-        session->settings[at] = session->settings[--session->setting_count];
-    }
-    if (shape.lasts && lower_case(*sql.start) != 'r' && session->setting_count < MOST_SETTINGS &&
-        sql.length + parameters.length + 2 <= LONGEST_SETTING) {
-        session->settings =
-            session->settings != NULL ? session->settings : NEW(LastingSetting, MOST_SETTINGS);
-        LastingSetting *setting = &session->settings[session->setting_count++];
-        *setting = (LastingSetting){.shape = shape};
-        memcpy(setting->texts, sql.start, sql.length);
-        if (parameters.length > 0) {
-            memcpy(setting->texts + sql.length + 1, parameters.start, parameters.length);
-        }
-    }
-}
-
 /* Without names in its prefix, a session keeps those of "connection authorized". */
 static void choose_group(Sessions *sessions, Session *session, const LogEntry *entry)
 {
@@ -214,12 +186,7 @@ static void begin_transaction(Session *session, double start_s)
     transaction->is_begun = true;
     transaction->start_s = start_s;
     transaction->end_s = start_s;
-    for (int32_t i = 0; i < session->setting_count; i++) {
-        const Slice sql = slice_of(session->settings[i].texts);
-        transaction_add(transaction,
-                        (LoggedStep){.shape = session->settings[i].shape, .is_inherited = true},
-                        sql, slice_of(sql.start + sql.length + 1));
-    }
+    lasting_bequeath(&session->lasting, transaction);
 }
 
 /* One statement of a message. */
@@ -286,10 +253,10 @@ static void add_step(Session *session, Arrival *arrival)
     if (shape->verb == VERB_CUT || transaction->dump >= DUMP_OF_SCHEMA) {
         transaction_cut(transaction);
     } else if (shape->verb == VERB_DISCARD) {
-        session->setting_count = 0;
+        session->lasting.count = 0;
     } else if (shape->verb == VERB_SET && !transaction->is_in_block) {
         transaction_disinherit(transaction, shape->id);
-        remember_setting(session, *shape, arrival->sql, arrival->parameters);
+        lasting_change(&session->lasting, *shape, arrival->sql, arrival->parameters);
     } else if (shape->verb == VERB_COMMIT && transaction->has_failed) {
         *shape = (Shape){.id = ~shape->id, .verb = VERB_ROLLBACK};
     }
