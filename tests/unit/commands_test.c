@@ -109,16 +109,43 @@ static Scenario *shop_of(Arena *arena, const CsvTable *measured, const CsvRow *r
     return scenario;
 }
 
+static const struct {
+    const char *column;
+    const char *tables; /* that the probe locks, beside their indexes */
+    LockMode mode;
+} PROBES[] = {{"blocks_read", "orders orders_20261221", LOCK_ACCESS_SHARE},
+              {"blocks_write", "orders orders_20261221", LOCK_ROW_EXCLUSIVE},
+              {"blocks_other_write", "customers", LOCK_ROW_EXCLUSIVE}};
+
+typedef struct {
+    LockMask *modes; /* by relation */
+    int32_t capacity;
+    int32_t count;
+    bool blocks[LENGTH_OF(PROBES)];
+} Held;
+
+static void take_locks(Session *session, Held *held)
+{
+    RESERVE(held->modes, held->capacity, schema_state_relation_count(session->state));
+    for (int32_t i = 0; i < session->effect.action_count; i++) {
+        const CommandAction action = session->effect.actions[i];
+        if (action.kind != ACT_LOCK ||
+            (held->modes[action.relation] & lock_mode_bit(action.mode)) != 0) {
+            continue;
+        }
+        held->modes[action.relation] |= lock_mode_bit(action.mode);
+        held->count++;
+        const char *name = schema_state_name(&session->arena, session->state, action.relation);
+        for (int32_t j = 0; j < LENGTH_OF(PROBES); j++) {
+            held->blocks[j] |= name_is_among(name, PROBES[j].tables) &&
+                               lock_modes_conflict(action.mode, PROBES[j].mode);
+        }
+    }
+}
+
 static void the_shop_s_migrations_hold_the_measured_locks(void **unused)
 {
     (void)unused;
-    static const struct {
-        const char *column;
-        const char *tables; /* that the probe locks, beside their indexes */
-        LockMode mode;
-    } PROBES[] = {{"blocks_read", "orders orders_20261221", LOCK_ACCESS_SHARE},
-                  {"blocks_write", "orders orders_20261221", LOCK_ROW_EXCLUSIVE},
-                  {"blocks_other_write", "customers", LOCK_ROW_EXCLUSIVE}};
     Arena arena = {0};
     Error error;
     CsvTable measured;
@@ -130,38 +157,21 @@ static void the_shop_s_migrations_hold_the_measured_locks(void **unused)
     for (const CsvRow *row = measured.rows; row < measured.rows + measured.row_count; row++) {
         Session session = session_on(shop_of(&arena, &measured, row, folder));
         const char *sql = row->cells[words_find(measured.columns, "sql")];
-        LockMask *held = ARENA_NEW(&arena, LockMask, 100000);
-        int32_t locks = 0;
-        bool blocks[LENGTH_OF(PROBES)] = {false};
+        Held held = {0};
         for (SqlStatements at = {.rest = sql}; statements_next(&at);) {
             assert_true(schema_state_run(session.state, sql_slice(&arena, at.start, at.end),
                                          (Origin){0}, session.rules, true, &arena, &session.effect,
                                          &error));
             assert_null(session.effect.unmodelled);
-            for (int32_t i = 0; i < session.effect.action_count; i++) {
-                const CommandAction action = session.effect.actions[i];
-                if (action.kind == ACT_UNLOCK) {
-                    held[action.relation] &= ~lock_mode_bit(action.mode);
-                    locks--;
-                }
-                if (action.kind != ACT_LOCK ||
-                    (held[action.relation] & lock_mode_bit(action.mode)) != 0) {
-                    continue;
-                }
-                held[action.relation] |= lock_mode_bit(action.mode);
-                locks++;
-                const char *name = schema_state_name(&arena, session.state, action.relation);
-                for (int32_t j = 0; j < LENGTH_OF(PROBES); j++) {
-                    blocks[j] |= name_is_among(name, PROBES[j].tables) &&
-                                 lock_modes_conflict(action.mode, PROBES[j].mode);
-                }
-            }
+            take_locks(&session, &held);
         }
-        if (locks != strtol(row->cells[words_find(measured.columns, "locks")], NULL, 10)) {
-            fail_msg("line %d, %s: %d locks", row->line, sql, locks);
+        free(held.modes);
+        if (held.count != strtol(row->cells[words_find(measured.columns, "locks")], NULL, 10)) {
+            fail_msg("line %d, %s: %d locks", row->line, sql, held.count);
         }
         for (int32_t j = 0; j < LENGTH_OF(PROBES); j++) {
-            if (blocks[j] != (*row->cells[words_find(measured.columns, PROBES[j].column)] == 'y')) {
+            if (held.blocks[j] !=
+                (*row->cells[words_find(measured.columns, PROBES[j].column)] == 'y')) {
                 fail_msg("line %d, %s: %s is wrong", row->line, sql, PROBES[j].column);
             }
         }
@@ -243,6 +253,11 @@ static void a_refused_statement_says_why_and_changes_nothing(void **unused)
         {"create index concurrently on t (id)", "cannot be built CONCURRENTLY"},
         {"alter table t add foreign key (id) references p not valid", "cannot be NOT VALID"},
         {"drop index t1_v_idx", "is attached"},
+        {"do $$ begin alter table t add g int generated always as (k) stored; "
+         "create table n (like t); alter table t attach partition n default; end $$",
+         "must be generated"},
+        {"do $$ begin create table n (a int generated always as identity); end $$; select",
+         "one statement"},
         {"truncate p", "truncated together"},
         {"do $$ begin create table n (a int); create index on n (b); end $$", "no column b"},
         {"alter tabel t", "m.sql:1: syntax error"},
@@ -256,7 +271,8 @@ static void a_refused_statement_says_why_and_changes_nothing(void **unused)
         assert_int_equal(session.effect.action_count, 0);
         assert_string_equal(written(&session), before);
     }
-    run_sql(&session, "create table n (a int)");
+    run_sql(&session, "create table n (a int generated always as identity)");
+    assert_false(try_sql(&session, "drop sequence n_a_seq cascade"));
     run_sql(&session, "create table t3 partition of t for values from (20) to (30)");
     /* This column of another table has the name of one in the view. */
     run_sql(&session, "alter table t add column note text");

@@ -11,6 +11,7 @@
 #include "schema/ddl/indexes.h"
 #include "schema/ddl/triggers.h"
 
+#include <assert.h>
 #include <string.h>
 
 static const char TRIGGER_SWITCHES[] =
@@ -75,6 +76,7 @@ static bool set_options(Change *change, const Alteration *command)
 static bool switch_triggers(Change *change, const Alteration *command)
 {
     const DdlRelation *table = command->table;
+    assert(table != NULL);
     bool is_found = *command->name == '\0';
     bool has_copies = ends_with(command->kind, "All") && change->rules->has_parent_key_triggers &&
                       keys_from(change, table).count + keys_to(change, table).count > 0;

@@ -12,6 +12,7 @@
 #include "schema/ddl/types.h"
 #include "schema/ddl/views.h"
 
+#include <assert.h>
 #include <string.h>
 
 static const json_t *constraint_of(const json_t *definition, const char *kind)
@@ -51,6 +52,7 @@ bool column_rule_allows(Change *change, const json_t *definition)
 
 static bool must_recurse(Change *change, const Alteration *command)
 {
+    assert(command->table != NULL);
     return command->recurses || command->table->first_child == NULL ||
            refuse(change, "the partitions or children of %s must change with it; leave out ONLY",
                   command->table->name.name);

@@ -8,6 +8,7 @@
 #include "schema/ddl/constraints.h"
 #include "schema/ddl/indexes.h"
 
+#include <assert.h>
 #include <string.h>
 
 static void verify(Change *change, const DdlRelation *table)
@@ -288,6 +289,7 @@ bool constraint_rule_drop(Change *change, const Alteration *command)
 static bool validate_check(Change *change, const Alteration *command, DdlCheck check)
 {
     DdlRelation *table = command->table;
+    assert(table != NULL);
     if (check.is_valid) {
         return true;
     }

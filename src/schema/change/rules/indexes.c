@@ -8,6 +8,7 @@
 #include "schema/change/rules/undo.h"
 #include "schema/ddl/alter.h"
 
+#include <assert.h>
 #include <string.h>
 
 NamedIndex index_named(const Change *change, QualifiedName name)
@@ -126,6 +127,7 @@ static bool is_complete(const DdlRelation *table, const DdlIndex *index)
 /* The last partition's index makes the parent's valid, and the server then looks one level up. */
 static void validate_upwards(Change *change, const DdlRelation *table, const DdlIndex *index)
 {
+    assert(table != NULL);
     const int32_t parents = indexes_parent(table, (int32_t)(index - table->indexes));
     if (parents != NO_INDEX && is_complete(table, index)) {
         hold_index(change, table->parent, &table->parent->indexes[parents], LOCK_ACCESS_EXCLUSIVE);

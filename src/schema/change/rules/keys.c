@@ -4,6 +4,8 @@
 #include "schema/ddl/constraints.h"
 #include "schema/ddl/indexes.h"
 
+#include <assert.h>
+
 enum { TRIGGERS_OF_A_SIDE = 2 };
 
 DdlForeignKey *keys_own_match(const DdlRelation *table, const DdlForeignKey *key)
@@ -157,6 +159,7 @@ void keys_run_checks(Change *change)
 static void adopt(Change *change, const DdlRelation *partition, const DdlForeignKey *key)
 {
     const DdlRelation *top = key->referenced;
+    assert(top != NULL);
     int32_t objects = -1;
     for (const DdlRelation *at = top; at != NULL;
          at = change->rules->has_corrections ? partition_walk(top, at) : NULL) {

@@ -9,6 +9,7 @@
 #include "schema/ddl/read.h"
 #include "schema/type_reader.h"
 
+#include <assert.h>
 #include <string.h>
 
 static bool check_bound(Change *change, const DdlRelation *partition)
@@ -96,6 +97,11 @@ static bool check_columns(Change *change, const DdlRelation *parent, const DdlRe
             (type.kind == TYPE_TEXT && strcmp(type_name(type), type_name(wanted)) != 0 &&
              own->type.named == NULL)) {
             return refuse(change, "column %s has another type in %s than in %s", name,
+                          child->name.name, parent->name.name);
+        }
+        if (relation_column(parent, name)->column.generated_sql != NULL &&
+            own->column.generated_sql == NULL && change->rules->has_corrections) {
+            return refuse(change, "column %s of %s must be generated, as it is in %s", name,
                           child->name.name, parent->name.name);
         }
         if (relation_is_not_null(parent, name) && !relation_is_not_null(child, name)) {
@@ -202,6 +208,7 @@ bool partition_rule_detach(Change *change, const Alteration *command)
 {
     const DdlRelation *parent = command->table;
     DdlRelation *child = partition_named(command);
+    assert(parent != NULL);
     const bool finalizes = ends_with(command->kind, "Finalize");
     const bool is_concurrent =
         node_flag(node_get(node_get(command->body, "def"), "PartitionCmd"), "concurrent");

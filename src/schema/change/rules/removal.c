@@ -223,6 +223,12 @@ static bool drop_sequence(Change *change, const DdlRelation *owned, bool cascade
             if (other->columns[j].sequence != owned) {
                 continue;
             }
+            if (other->columns[j].column.identity != IDENTITY_NONE) {
+                return refuse(
+                    change,
+                    "sequence %s belongs to an identity column of %s; drop the identity instead",
+                    owned->name.name, other->name.name);
+            }
             if (!removal_allows(change, cascades, owned->name.name, other->name.name)) {
                 return false;
             }

@@ -1,5 +1,6 @@
 #include "schema/change/rules/undo.h"
 
+#include <assert.h>
 #include <string.h>
 
 #define COPY(items, count)                                                                         \
@@ -59,6 +60,7 @@ static void keep_dependents(Change *change, const DdlRelation *relation)
 
 void undo_keep_family(Change *change, const DdlRelation *top)
 {
+    assert(top != NULL);
     const int32_t first = change->kept_count;
     for (const DdlRelation *at = top; at != NULL; at = relation_walk(top, at)) {
         (void)undo_keep(change, at);

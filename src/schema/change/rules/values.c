@@ -46,7 +46,7 @@ static bool is_converted_unasked(TypeKind from, TypeKind to)
            (is_json && to >= TYPE_JSON && to <= TYPE_JSONB);
 }
 
-static Retyping retype_text(SqlType from, SqlType to, Spelling old, Spelling new)
+static Retyping retype_text(SqlType from, SqlType to, Spelling old, Spelling wanted)
 {
     if (from.is_padded || to.is_padded) {
         return from.is_padded && to.is_padded && (to.length == from.length || to.length == 0)
@@ -54,13 +54,37 @@ static Retyping retype_text(SqlType from, SqlType to, Spelling old, Spelling new
                    : RETYPE_REWRITE;
     }
     if (!name_is_among(old.name, "text varchar citext") ||
-        !name_is_among(new.name, "text varchar citext") ||
+        !name_is_among(wanted.name, "text varchar citext") ||
         (to.length > 0 && (from.length == 0 || from.length > to.length))) {
         return RETYPE_REWRITE;
     }
-    return (strcmp(old.name, "citext") == 0) == (strcmp(new.name, "citext") == 0)
+    return (strcmp(old.name, "citext") == 0) == (strcmp(wanted.name, "citext") == 0)
                ? RETYPE_IN_PLACE
                : RETYPE_NEW_ORDER;
+}
+
+static Retyping retype_other(const Change *change, SqlType from, SqlType to, Spelling old,
+                             Spelling wanted, bool is_same)
+{
+    const bool is_clock = to.kind >= TYPE_TIMESTAMP && to.kind <= TYPE_TIME;
+    const bool fits = wanted.limit < 0 || (is_clock && wanted.limit >= FULL_TIME_DIGITS) ||
+                      (old.limit >= 0 && wanted.limit >= old.limit && from.scale == to.scale);
+    if (is_same) {
+        return fits && (to.kind != TYPE_OTHER || wanted.limit < 0 ||
+                        strcmp(wanted.name, "varbit") == 0)
+                   ? RETYPE_IN_PLACE
+                   : RETYPE_REWRITE;
+    }
+    const bool moves_zone = type_is_time(from.kind) && from.kind != TYPE_DATE &&
+                            type_is_time(to.kind) && to.kind != TYPE_DATE;
+    if (moves_zone && (wanted.limit < 0 || wanted.limit >= FULL_TIME_DIGITS) &&
+        change->rules->spares >= SPARES_PROVED && !change->reader->has_other_time_zone) {
+        return RETYPE_NEW_ORDER;
+    }
+    const bool is_relabelled =
+        (strcmp(old.name, "cidr") == 0 && strcmp(wanted.name, "inet") == 0) ||
+        (strcmp(old.name, "xml") == 0 && strcmp(wanted.name, "text") == 0);
+    return is_relabelled ? RETYPE_IN_PLACE : RETYPE_REWRITE;
 }
 
 Retyping retyping_of(Change *change, DdlTypeUse from_use, DdlTypeUse to_use)
@@ -68,11 +92,11 @@ Retyping retyping_of(Change *change, DdlTypeUse from_use, DdlTypeUse to_use)
     const SqlType from = from_use.type;
     const SqlType to = to_use.type;
     const Spelling old = spelling_of(from_use);
-    const Spelling new = spelling_of(to_use);
+    const Spelling wanted = spelling_of(to_use);
     const bool is_same = from.kind == to.kind && from.is_array == to.is_array &&
-                         (from.kind < TYPE_TIME || strcmp(old.name, new.name) == 0);
-    if (is_same && from_use.named == to_use.named &&
-        old.limit == new.limit &&from.scale == to.scale) {
+                         (from.kind < TYPE_TIME || strcmp(old.name, wanted.name) == 0);
+    if (is_same && from_use.named == to_use.named && old.limit == wanted.limit &&
+        from.scale == to.scale) {
         return RETYPE_IN_PLACE;
     }
     if (!is_same && (!is_converted_unasked(from.kind, to.kind) || from.is_array != to.is_array) &&
@@ -80,33 +104,17 @@ Retyping retyping_of(Change *change, DdlTypeUse from_use, DdlTypeUse to_use)
         return RETYPE_NEEDS_USING;
     }
     if (type_is_constrained(to_use) || from.is_array || to.is_array) {
-        return is_same && to.is_array && new.limit < 0 ? RETYPE_IN_PLACE : RETYPE_REWRITE;
+        return is_same && to.is_array && wanted.limit < 0 ? RETYPE_IN_PLACE : RETYPE_REWRITE;
     }
     /* The column of a domain has no limit of its own, so the server must apply the new one. */
-    if (from_use.named != NULL && new.limit >= 0 && to.kind != TYPE_TIMESTAMP &&
+    if (from_use.named != NULL && wanted.limit >= 0 && to.kind != TYPE_TIMESTAMP &&
         to.kind != TYPE_TIMESTAMPTZ) {
         return RETYPE_REWRITE;
     }
     if (from.kind == TYPE_TEXT && to.kind == TYPE_TEXT) {
-        return retype_text(from, to, old, new);
+        return retype_text(from, to, old, wanted);
     }
-    const bool is_clock = to.kind >= TYPE_TIMESTAMP && to.kind <= TYPE_TIME;
-    const bool fits = new.limit < 0 || (is_clock && new.limit >= FULL_TIME_DIGITS) ||
-                      (old.limit >= 0 && new.limit >= old.limit &&from.scale == to.scale);
-    if (is_same) {
-        return fits && (to.kind != TYPE_OTHER || new.limit < 0 || strcmp(new.name, "varbit") == 0)
-                   ? RETYPE_IN_PLACE
-                   : RETYPE_REWRITE;
-    }
-    const bool moves_zone = type_is_time(from.kind) && from.kind != TYPE_DATE &&
-                            type_is_time(to.kind) && to.kind != TYPE_DATE;
-    if (moves_zone && (new.limit < 0 || new.limit >= FULL_TIME_DIGITS) &&
-        change->rules->spares >= SPARES_PROVED && !change->reader->has_other_time_zone) {
-        return RETYPE_NEW_ORDER;
-    }
-    const bool is_relabelled = (strcmp(old.name, "cidr") == 0 && strcmp(new.name, "inet") == 0) ||
-                               (strcmp(old.name, "xml") == 0 && strcmp(new.name, "text") == 0);
-    return is_relabelled ? RETYPE_IN_PLACE : RETYPE_REWRITE;
+    return retype_other(change, from, to, old, wanted, is_same);
 }
 
 typedef struct {
