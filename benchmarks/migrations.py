@@ -129,7 +129,10 @@ def measure_overflows(binaries):
             settings = overflow_settings(row, partitions)
             folder = binaries.format(row["version"])
             text = partsim("measure", "overflow.ini", settings, "--pg-bin", folder)
-            return next(csv.DictReader(io.StringIO(text)))["event_failures"] == "0"
+            measured = next(csv.DictReader(io.StringIO(text)))
+            if "event_failures" not in measured and "shared memory" not in measured["notes"]:
+                sys.exit(measured["notes"])
+            return measured.get("event_failures") == "0"
 
         row["fits"], row["overflows"] = bracket(fits, predicted_partitions(row), 1.04)
         with open(FOLDER / "overflows.csv", "w", newline="", encoding="utf-8") as file:
