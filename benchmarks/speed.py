@@ -273,34 +273,18 @@ class Benchmarks:
     def migration(self) -> Iterator[Finding]:
         settings = ["orders.partitions=1000", "order_items.partitions=1000", "client.protocol=prepared"]
         run = self.best(SHOP, *settings)
-        command = [self.build / "partsim", "migration", SHOP, HERE / "migration.sql", "--format", "csv"]
-        check = fastest(lambda: execute([*command, "--jobs", 1, *set_options(settings)]))
-        if len(check.rows()) != 50 or any(row["status"] != "ok" for row in check.rows()):
+        command = [self.build / "partsim", "migration", SHOP, HERE / "migration.sql", "--jobs", 1]
+        command += set_options(settings)
+        figures = fastest(lambda: execute([*command, "--format", "csv"]))
+        if len(figures.rows()) != 50 or any(row["status"] != "ok" for row in figures.rows()):
             raise RuntimeError("the migration is not 50 statements that are all ok")
-        yield Finding(
-            "A migration of 50 statements on 1,000 partitions, with its recipes, beside `run`",
-            f"{check.seconds:.1f} s; `run` {run.seconds:.2f} s",
-            check.seconds / run.seconds,
-            "× its time",
-            at_most=10,
-        )
-
-    def log(self) -> Iterator[Finding]:
-        logs = TOP / "tests/cli/logs"
-        for form in ("debian", "csv", "json"):
-            write = [sys.executable, logs / "write.py", form, "rails", "django", "jdbc", "pgx", "php"]
-            part = execute(write).output.encode()
-            with tempfile.NamedTemporaryFile() as file:
-                for _ in range(10**9 // len(part) + 1):
-                    file.write(part)
-                file.flush()
-                grep = fastest(lambda: execute(["env", "LC_ALL=C", "grep", "-c", "duration", file.name]))
-                command = [self.build / "partsim", "import", "--schema", logs / "schema.sql"]
-                ours = fastest(lambda: execute([*command, "--log", file.name]))
-            work = f"Importing 1 GB of {'stderr' if form == 'debian' else form + 'log'}, beside `grep -c`"
-            measured = f"{ours.seconds:.1f} s; grep {grep.seconds:.2f} s"
-            yield Finding(work, measured, ours.seconds / grep.seconds, "× its time", at_most=20)
-        yield Finding("Its memory", "the last of those", ours.peak_mb, " MB", at_most=200)
+        checks = {
+            "A migration of 50 statements on 1,000 partitions, as CSV, beside one `run`": figures,
+            "The same, with the search for recipes": fastest(lambda: execute(command)),
+        }
+        for work, check in checks.items():
+            measured = f"{check.seconds:.2f} s; `run` {run.seconds * 1e3:.0f} ms"
+            yield Finding(work, measured, check.seconds / run.seconds, "× its time", at_most=10)
 
     def experiments(self) -> Iterator[Finding]:
         with tempfile.TemporaryDirectory() as folder:

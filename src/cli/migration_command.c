@@ -79,8 +79,12 @@ static bool read_question(Check *check, Error *error)
         read_duration(arguments, "retry-delay", &options.retry_delay_ns, error) &&
         arguments_integer(arguments, "retries", 0, MAX_RETRIES, &options.retries, error) &&
         migration_file_read(sql_path(check), psql, &check->sql, error);
-    check->question = (MigrationQuestion){&check->sql, options, tolerance_of(check->requirements),
-                                          !arguments_flag(arguments, "no-recipes")};
+    /* CSV has no place for a recipe's SQL. */
+    const bool shows_recipes =
+        arguments_format(arguments) != FORMAT_CSV || arguments_flag(arguments, "write");
+    check->question =
+        (MigrationQuestion){&check->sql, options, tolerance_of(check->requirements),
+                            shows_recipes && !arguments_flag(arguments, "no-recipes")};
     return is_read;
 }
 
@@ -266,7 +270,7 @@ static const Option options[] = {
     {"retries", "N", "how often a transaction is tried again after a timeout or a deadlock", false},
     {"retry-delay", "DURATION", "the pause before each retry (default: 1s)", false},
     {"write", "FILE", "save the whole migration there, with the recipes in place", false},
-    {"no-recipes", NULL, "do not look for safer recipes", false},
+    {"no-recipes", NULL, "do not look for safer recipes, which CSV does only with --write", false},
     {0},
 };
 

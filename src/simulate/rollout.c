@@ -232,6 +232,8 @@ static bool trace_in_traffic(ListRun *run, Batch *batch, bool is_timed)
 static void describe_command(Arena *arena, const StagedCommand *command, StatementOutcome *outcome)
 {
     const bool is_query = command->statement.kind == STATEMENT_LATE_QUERY;
+    outcome->before = command->before;
+    outcome->after = command->after;
     if (command->refusal != NULL) {
         const bool is_beyond = strstr(command->refusal->message, "outside the model") != NULL;
         *(is_beyond ? &outcome->unmodelled : &outcome->refusal) = command->refusal->message;
@@ -379,4 +381,9 @@ bool rollout_run(Rollout *rollout, const RolloutStatement *statements, int32_t c
     trace_buffer_free(&run.buffer);
     arena_free(&scratch);
     return ok;
+}
+
+const SchemaVersion *rollout_version(Rollout *rollout, SchemaStage *stage, Error *error)
+{
+    return history_version(rollout->setup.cluster->history, stage, error);
 }

@@ -9,6 +9,7 @@
 
 /* A scenario, ready for any number of runs. The scenario outlives it. */
 typedef struct Rollout Rollout;
+typedef struct SchemaStage SchemaStage;
 
 /* DDL, a query, BEGIN, COMMIT, ROLLBACK or SET. Outside a transaction block each commits. */
 typedef struct {
@@ -47,8 +48,10 @@ typedef struct {
 typedef struct {
     /* These need no traffic: */
     const CommandEffect *effect; /* NULL unless it is DDL or maintenance */
-    const char *refusal;         /* why a server would refuse it; it then changes nothing */
-    const char *unmodelled;      /* why partsim cannot say what it does, or all of it */
+    SchemaStage *before;         /* for rollout_version; both are NULL for BEGIN and its kin */
+    SchemaStage *after;
+    const char *refusal;    /* why a server would refuse it; it then changes nothing */
+    const char *unmodelled; /* why partsim cannot say what it does, or all of it */
     /* What its transaction holds when it ends. If it commits on its way, the most that it holds. */
     const HeldLock *held;
     int32_t held_count;
@@ -90,6 +93,8 @@ void rollout_free(Rollout *rollout);
  * the rollout, and the caller frees it whatever is returned. */
 bool rollout_run(Rollout *rollout, const RolloutStatement *statements, int32_t count,
                  const RolloutOptions *options, RolloutResult *result, Error *error);
+/* The schema before or after a statement. It lives as long as the rollout. NULL on failure. */
+const SchemaVersion *rollout_version(Rollout *rollout, SchemaStage *stage, Error *error);
 void rollout_result_free(RolloutResult *result);
 
 #endif

@@ -7,7 +7,7 @@
 
 static void fill_rows(const Migration *migrations, int32_t count, Sheet *sheet)
 {
-    const ColumnList columns = finding_columns();
+    const ColumnList columns = finding_columns(migrations->question.wants_recipes);
     for (int32_t i = 0; i < migrations->point_count; i++) {
         sheet_column(sheet, migrations->point[i].key);
     }

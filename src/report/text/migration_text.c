@@ -8,7 +8,13 @@
 #include <string.h>
 
 /* For people. A comment on a pull request has a limit too. */
-enum { MOST_ROWS = 100, MOST_REASONS = 30, MOST_PROPOSALS = 15, MOST_SQL_BYTES = 6000 };
+enum {
+    MOST_ROWS = 100,
+    MOST_REASONS = 30,
+    MOST_PROPOSALS = 15,
+    MOST_STEPS = 40,
+    MOST_SQL_BYTES = 6000
+};
 enum { EXCERPT_BYTES = 44, LONG_EXCERPT_BYTES = 72, MOST_LISTED_SCRIPTS = 3 };
 
 typedef struct {
@@ -176,7 +182,7 @@ static void add_proposal(Page *page, const Migration *migration, const Proposal 
     add_sheet(page, &sheet);
     Text sql = {0};
     steps_write(proposal->recipe.steps, &sql);
-    if (sql.length > MOST_SQL_BYTES) {
+    if (proposal->recipe.steps.count > MOST_STEPS || sql.length > MOST_SQL_BYTES) {
         text_clear(&sql);
         write_abridged(proposal->recipe.steps, &sql);
     }

@@ -201,6 +201,8 @@ static void prepare_columns(const Heir *heir)
         table->is_described = table->is_described && keeps_values(heir, &table->columns[i], old);
         if (old != NULL) {
             prepare_column(heir, &table->columns[i], old);
+        } else if (table->columns[i].not_null) {
+            table->columns[i].null_fraction = 0;
         }
     }
 }

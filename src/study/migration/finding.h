@@ -3,6 +3,7 @@
 #define PARTSIM_STUDY_MIGRATION_FINDING_H
 
 #include "results/requirement.h"
+#include "simulate/rollout.h"
 #include "study/migration/steps.h"
 
 /* From the best to the worst. */
@@ -36,6 +37,9 @@ typedef struct {
     Verdict verdict;
     const char *verdict_name;
     const char *reason; /* of a verdict other than safe, in whole sentences */
+    SchemaStage
+        *before; /* these two last only as long as the rollout; NULL for BEGIN and its kin */
+    SchemaStage *after;
     const char *refusal;
     const char *unmodelled;
     double locks;
@@ -67,7 +71,7 @@ void finding_judge(Arena *arena, Finding *finding, double tolerance_ms);
 double finding_wait_ms(const Finding *finding);
 
 /* In CSV order. */
-ColumnList finding_columns(void);
+ColumnList finding_columns(bool has_recipes);
 bool finding_requirements_parse(Arena *arena, Words texts, Requirements *requirements,
                                 Error *error);
 /* Fails if one names a script that the scenario lacks. */

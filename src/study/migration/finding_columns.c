@@ -40,31 +40,29 @@ static const ResultColumn COLUMNS[] = {
     NUMBER("behind_errors", behind.errors),
     NUMBER("behind_attempts", behind.attempts),
     TEXT("breaks", breaks),
-    TEXT("recipe", recipe),
-    NUMBER("recipe_stall_ms", recipe_stall_ms),
-    NUMBER("recipe_behind_stall_ms", recipe_behind_stall_ms),
     TEXT("reason", reason),
     TEXT("file", step.origin.file),
     TEXT("sql", step.sql),
+    TEXT("recipe", recipe),
+    NUMBER("recipe_stall_ms", recipe_stall_ms),
+    NUMBER("recipe_behind_stall_ms", recipe_behind_stall_ms),
 };
+enum { RECIPE_COLUMNS = 3 };
 
-ColumnList finding_columns(void)
+ColumnList finding_columns(bool has_recipes)
 {
-    return (ColumnList){COLUMNS, LENGTH_OF(COLUMNS)};
+    return (ColumnList){COLUMNS, LENGTH_OF(COLUMNS) - (has_recipes ? 0 : RECIPE_COLUMNS)};
 }
 
 static const ResultColumn *find_column(const char *name, Origin origin, Error *error)
 {
     const char *names[LENGTH_OF(COLUMNS)];
-    int32_t count = 0;
-    for (int32_t i = 0; i < LENGTH_OF(COLUMNS); i++) {
-        /* A recipe is not what the file runs. */
-        if (!starts_with(COLUMNS[i].name, "recipe")) {
-            if (strcmp(COLUMNS[i].name, name) == 0) {
-                return &COLUMNS[i];
-            }
-            names[count++] = COLUMNS[i].name;
+    const int32_t count = finding_columns(false).count; /* a recipe is not what the file runs */
+    for (int32_t i = 0; i < count; i++) {
+        if (strcmp(COLUMNS[i].name, name) == 0) {
+            return &COLUMNS[i];
         }
+        names[i] = COLUMNS[i].name;
     }
     error_record(error, ERROR_INPUT, origin, "a statement has no column %.100s to test", name);
     error_suggest(error, (Words){names, count}, name);

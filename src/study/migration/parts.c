@@ -1,6 +1,7 @@
 #include "study/migration/parts.h"
 
 #include "base/interrupt.h"
+#include "study/migration/retries.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -105,27 +106,85 @@ static void keep_the_better(const Round *round, int32_t position, const Finding 
         harm_is_less(attempt.harm, part->best.harm, round->stage->tolerance_ms)) {
         part->best = attempt;
     }
-    drop_first_waiting(part);
-    part->waiting_count = part->best.harm.verdict == VERDICT_SAFE ? 0 : part->waiting_count;
 }
 
-static bool simulate_round(const Round *round, const Finding *rehearsed, bool *is_timed,
+/* Puts the recipe with retries in place of the one that was just tried, and adds its marks. */
+static bool add_retries(const Round *round, Part *part, const Finding *findings,
+                        const bool *was_timed, bool *is_timed)
+{
+    Recipe retrying;
+    const Steps tried = part->waiting[0].steps;
+    if (tried.items == part->steps.items ||
+        !recipe_with_retries(round->arena, &part->waiting[0], findings, round->stage->tolerance_ms,
+                             &retrying)) {
+        return false;
+    }
+    for (int32_t i = 0, old = 0; i < retrying.steps.count; i++) {
+        if (old < tried.count && retrying.steps.items[i].sql == tried.items[old].sql) {
+            is_timed[i] = was_timed[old++];
+        }
+    }
+    part->waiting[0] = retrying;
+    return true;
+}
+
+/* At once, since the same statements in the same order need no new work on the schema. */
+static bool simulate_retries(Round *round, Arena *scratch, const Finding *findings,
+                             const bool *was_timed, Error *error)
+{
+    enum { MOST_STEPS_FOR_ONE = 4 };
+    bool *is_timed = ARENA_NEW(scratch, bool, round->steps.count *MOST_STEPS_FOR_ONE);
+    bool *retries = ARENA_NEW(scratch, bool, round->part_count);
+    int32_t length = 0;
+    bool has_any = false;
+    for (int32_t i = 0; i < round->part_count; i++) {
+        Part *part = &round->parts.items[i];
+        retries[i] =
+            part->waiting_count > 0 && add_retries(round, part, findings + round->firsts[i],
+                                                   was_timed + round->firsts[i], is_timed + length);
+        has_any |= retries[i];
+        length += part->waiting_count > 0 ? part->waiting[0].steps.count : part->steps.count;
+    }
+    if (!has_any) {
+        return true;
+    }
+    list_steps(round, scratch);
+    findings = stage_run(round->stage, round->arena, round->steps, is_timed, error);
+    for (int32_t i = 0; findings != NULL && i < round->part_count; i++) {
+        if (retries[i]) {
+            keep_the_better(round, i, findings);
+        }
+    }
+    return findings != NULL;
+}
+
+static bool simulate_round(Round *round, Arena *scratch, const Finding *rehearsed, bool *is_timed,
                            Error *error)
 {
+    Part *parts = round->parts.items;
     for (int32_t i = 0; i < round->part_count; i++) {
-        const Part *part = &round->parts.items[i];
-        if (part->waiting_count > 0) {
-            mark_timed(rehearsed + round->firsts[i], part->waiting[0].steps.count,
+        if (parts[i].waiting_count > 0) {
+            mark_timed(rehearsed + round->firsts[i], parts[i].waiting[0].steps.count,
                        is_timed + round->firsts[i]);
         }
     }
     const Finding *findings = stage_run(round->stage, round->arena, round->steps, is_timed, error);
     for (int32_t i = 0; findings != NULL && i < round->part_count; i++) {
-        if (round->parts.items[i].waiting_count > 0) {
+        if (parts[i].waiting_count > 0) {
             keep_the_better(round, i, findings);
         }
     }
-    return findings != NULL;
+    if (findings == NULL || !simulate_retries(round, scratch, findings, is_timed, error)) {
+        return false;
+    }
+    for (int32_t i = 0; i < round->part_count; i++) {
+        if (parts[i].waiting_count > 0) {
+            drop_first_waiting(&parts[i]);
+        }
+        parts[i].waiting_count =
+            parts[i].best.harm.verdict == VERDICT_SAFE ? 0 : parts[i].waiting_count;
+    }
+    return true;
 }
 
 static bool run_round(Round *round, Error *error)
@@ -136,8 +195,8 @@ static bool run_round(Round *round, Error *error)
     if (ran && round->part_count > 0) {
         bool *is_timed = ARENA_NEW(&scratch, bool, round->steps.count);
         const Finding *rehearsed = stage_run(round->stage, &scratch, round->steps, is_timed, error);
-        ran = rehearsed != NULL &&
-              (drop_refused(round, rehearsed) || simulate_round(round, rehearsed, is_timed, error));
+        ran = rehearsed != NULL && (drop_refused(round, rehearsed) ||
+                                    simulate_round(round, &scratch, rehearsed, is_timed, error));
     }
     arena_free(&scratch);
     return ran;

@@ -25,8 +25,8 @@ typedef struct {
     int32_t count;
 } Parts;
 
-/* Tries waiting recipes until a part is safe or has no more. A part that has no findings yet takes
- * its first as it is; others keep what does the least harm. */
+/* Tries waiting recipes, also with retries, until a part is safe or has no more. A part that has no
+ * findings yet takes its first as it is; others keep what does the least harm. */
 bool parts_try(const Stage *stage, Arena *arena, Parts parts, Error *error);
 
 #endif

@@ -1,4 +1,6 @@
 /* Constraints and columns whose rows are read or written under a weak lock. */
+#include "postgres/cost/mechanisms.h"
+#include "schema/change/rules/rules.h"
 #include "study/migration/recipe_parts.h"
 
 enum { ADDITIONS = 1, VALIDATIONS, UPDATES };
@@ -70,15 +72,17 @@ static void propose_not_valid(Subject *subject, Alteration alteration, Target ta
     if (name == NULL) {
         return;
     }
+    if (sql_after(definition, "foreign") != NULL && target_is_partitioned(target) &&
+        subject->scenario->mechanisms[MECHANISM_PARTITIONED_KEYS] < KEYS_NOT_VALID) {
+        propose_key_by_partition(subject, target, name, definition);
+        return;
+    }
     Recipe *recipe = recipe_begin(subject, "not_valid",
                                   "Add the constraint as NOT VALID, and then validate it, which "
                                   "lets readers and writers go on.");
     recipe_add(subject, recipe, 0, "%s ADD CONSTRAINT %s %s NOT VALID", alteration.head, name,
                definition);
     recipe_add(subject, recipe, 0, "%s VALIDATE CONSTRAINT %s", alteration.head, name);
-    if (sql_after(definition, "foreign") != NULL && target_is_partitioned(target)) {
-        propose_key_by_partition(subject, target, name, definition);
-    }
 }
 
 static void add_backfill(const Subject *subject, Recipe *recipe, Target target, const char *column)

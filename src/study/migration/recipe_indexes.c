@@ -5,8 +5,17 @@
 
 enum { ON_PARENTS = 1, BUILDS, CONSTRAINTS, ATTACHMENTS };
 
-#define INVALID_INDEX_WARNING                                                                      \
-    " A concurrent build that fails leaves an invalid index, which must be dropped."
+/* Recipes that are joined say this only once. */
+static Recipe *begin_build(Subject *subject, const char *name, const char *explanation)
+{
+    Recipe *recipe = recipe_begin(subject, name, explanation);
+    words_add(subject->arena, &recipe->explanations,
+              "A concurrent build that fails leaves an invalid index, which must be dropped.");
+    return recipe;
+}
+
+static const char PARTITIONS_FIRST[] =
+    "Build the index on each partition concurrently; the parent's then only adopts them.";
 
 /* The index that the statement makes, in the schema after it. */
 typedef struct {
@@ -110,6 +119,19 @@ static void add_phases(const NewIndex *made, Recipe *recipe)
     }
 }
 
+/* The server has no concurrent build for a partitioned table, and so has named no index. */
+static void propose_for_refused(const NewIndex *made, const char *rest)
+{
+    Recipe *recipe = begin_build(made->subject, "partitions_first", PARTITIONS_FIRST);
+    const Partition *node = &made->target.table->partitions[made->target.node];
+    for (int32_t leaf = node->first_leaf; leaf < node->end_leaf; leaf++) {
+        recipe_add(made->subject, recipe, BUILDS, "CREATE %sINDEX CONCURRENTLY ON %s %s",
+                   made->unique, table_name(made, made->target.table->leaves[leaf]),
+                   made->definition);
+    }
+    recipe_add(made->subject, recipe, 0, "CREATE %sINDEX %s", made->unique, rest);
+}
+
 static void propose_for_create(Subject *subject, const char *sql)
 {
     const char *after_unique = sql_after(sql, "create unique");
@@ -123,26 +145,27 @@ static void propose_for_create(Subject *subject, const char *sql)
                      .target =
                          target_at(subject->arena, subject->after, sql_past(after_on, "only")),
                      .unique = after_unique != NULL ? "UNIQUE " : ""};
-    if (!find_index(&made)) {
+    if (made.target.table == NULL) {
         return;
     }
     made.definition = token_at(made.target.rest).start;
     const char *after_concurrently = sql_past(after_index, "concurrently");
     const char *rest = token_at(after_concurrently).start;
+    if (target_is_partitioned(made.target) && after_concurrently != after_index) {
+        propose_for_refused(&made, rest);
+    }
+    if (!find_index(&made)) {
+        return;
+    }
     if (!target_is_partitioned(made.target) && after_concurrently == after_index) {
-        recipe_add(subject,
-                   recipe_begin(subject, "concurrently",
-                                "Build the index concurrently." INVALID_INDEX_WARNING),
+        recipe_add(subject, begin_build(subject, "concurrently", "Build the index concurrently."),
                    0, "CREATE %sINDEX CONCURRENTLY %s", made.unique, rest);
     } else if (target_is_partitioned(made.target) && sql_after(after_on, "only") == NULL) {
-        add_phases(&made,
-                   recipe_begin(subject, "on_only",
-                                "Create the index on the parent alone, build it on each "
-                                "partition concurrently, and attach those." INVALID_INDEX_WARNING));
+        add_phases(&made, begin_build(subject, "on_only",
+                                      "Create the index on the parent alone, build it on each "
+                                      "partition concurrently, and attach those."));
         /* Attaching an index keeps its readers out for a moment, and this does not. */
-        Recipe *recipe = recipe_begin(subject, "partitions_first",
-                                      "Build the index on each partition concurrently; the "
-                                      "parent's then only adopts them." INVALID_INDEX_WARNING);
+        Recipe *recipe = begin_build(subject, "partitions_first", PARTITIONS_FIRST);
         add_phase(&made, recipe, BUILDS);
         recipe_add(subject, recipe, 0, "CREATE %sINDEX %s", made.unique, rest);
     }
@@ -188,12 +211,12 @@ static void propose_for_unique(Subject *subject, Alteration alteration)
         return;
     }
     read_constraint(subject->arena, after_kind, &made);
-    Recipe *recipe = recipe_begin(
+    Recipe *recipe = begin_build(
         subject, "using_index",
         target_is_partitioned(made.target)
             ? "Add the constraint to the parent alone. On each partition, build its index "
-              "concurrently, make that the constraint, and attach it." INVALID_INDEX_WARNING
-            : "Build the index concurrently, and make it the constraint." INVALID_INDEX_WARNING);
+              "concurrently, make that the constraint, and attach it."
+            : "Build the index concurrently, and make it the constraint.");
     const Index *index = &made.target.table->indexes[made.index];
     for (int32_t i = 0; after_key != NULL && i < index->part_count; i++) {
         const char *column = made.target.table->columns[index->parts[i].column].name;
@@ -209,8 +232,10 @@ static void propose_concurrently(Subject *subject, const char *sql, const char *
                                  const char *explanation)
 {
     if (after_kind != NULL && !sql_has(sql, "concurrently cascade")) {
-        recipe_add(subject, recipe_begin(subject, "concurrently", explanation), 0,
-                   "%.*s CONCURRENTLY%s", (int)(after_kind - sql), sql, after_kind);
+        recipe_add(subject,
+                   (sql_after(sql, "drop") != NULL ? recipe_begin : begin_build)(
+                       subject, "concurrently", explanation),
+                   0, "%.*s CONCURRENTLY%s", (int)(after_kind - sql), sql, after_kind);
     }
 }
 
@@ -223,7 +248,7 @@ void propose_for_indexes(Subject *subject)
     } else if (sql_after(sql, "reindex") != NULL) {
         const SqlPiece kind = sql_find(sql, "index table schema database");
         propose_concurrently(subject, sql, kind.kind != PIECE_END ? kind.end : NULL,
-                             "Rebuild concurrently." INVALID_INDEX_WARNING);
+                             "Rebuild concurrently.");
     } else {
         propose_concurrently(subject, sql, sql_after(sql, "drop index"),
                              "Drop the index concurrently.");

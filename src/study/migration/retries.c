@@ -25,23 +25,27 @@ static double harmful_wait_ms(const Finding *findings, int32_t count, double tol
     return harms && !harm.overflows && waited_ms > TIMEOUT_SHARE * tolerance_ms ? waited_ms : 0;
 }
 
-bool recipe_with_retries(Arena *arena, const Attempt *attempt, double tolerance_ms, Recipe *recipe)
+bool recipe_with_retries(Arena *arena, const Recipe *tried, const Finding *findings,
+                         double tolerance_ms, Recipe *recipe)
 {
-    const Steps steps = attempt->recipe.steps;
+    const Steps steps = tried->steps;
     double family_wait_ms[MAX_FAMILIES] = {0};
     for (int32_t i = 0; i < steps.count; i++) {
         double *wait_ms = &family_wait_ms[steps.items[i].family];
-        *wait_ms = fmax(*wait_ms, harmful_wait_ms(&attempt->findings[i], 1, tolerance_ms));
+        *wait_ms = fmax(*wait_ms, harmful_wait_ms(&findings[i], 1, tolerance_ms));
     }
     *recipe = (Recipe){0};
+    if (words_find(tried->names, "lock_timeout") >= 0) {
+        return false;
+    }
     Retrying retrying = {fmax(1, floor(TIMEOUT_SHARE * tolerance_ms)) * NS_PER_MS, 0, 0};
     for (int32_t first = 0, end = 0; first < steps.count; first = end) {
         end = steps_transaction_end(steps, first);
         const Steps transaction = steps_part(steps, first, end);
         const int32_t family = steps.items[first].family;
-        const double wait_ms =
-            family != 0 ? family_wait_ms[family]
-                        : harmful_wait_ms(attempt->findings + first, end - first, tolerance_ms);
+        const double wait_ms = family != 0
+                                   ? family_wait_ms[family]
+                                   : harmful_wait_ms(findings + first, end - first, tolerance_ms);
         if (wait_ms > 0 && steps_can_retry(transaction)) {
             retrying.retries = ATTEMPTS - 1;
             retrying.delay_ns = ceil(PATIENCE * wait_ms / ATTEMPTS / 1e3) * NS_PER_S;
@@ -50,7 +54,7 @@ bool recipe_with_retries(Arena *arena, const Attempt *attempt, double tolerance_
             steps_add_all(arena, &recipe->steps, transaction);
         }
     }
-    recipe_add_remarks(arena, recipe, &attempt->recipe);
+    recipe_add_remarks(arena, recipe, tried);
     words_add(arena, &recipe->names, "lock_timeout");
     words_add(arena, &recipe->explanations,
               arena_printf(arena,

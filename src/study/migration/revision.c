@@ -2,9 +2,9 @@
 
 #include "base/interrupt.h"
 #include "base/number.h"
-#include "postgres/cost/command_rules.h"
 #include "sql/fragments.h"
 #include "study/migration/division.h"
+#include "study/migration/parts.h"
 #include "study/migration/retries.h"
 
 #include <math.h>
@@ -58,117 +58,65 @@ static void add_parts(const Stage *stage, Arena *arena, Attempt whole, int32_t o
     }
 }
 
-/* The schema, as the parts change it one after the other. */
-typedef struct {
-    const Stage *stage;
-    Arena *arena;
-    SchemaState *state;
-    const CommandRules *rules;
-    const char *timeout_sql; /* that set the session's lock_timeout; NULL if it has none */
-} Walk;
-
-static bool apply(Walk *walk, const char *sql)
+/* `timeout_sql` is what set the session's lock_timeout, or NULL. */
+static bool propose(const Stage *stage, Arena *arena, const char *timeout_sql, Part *part,
+                    Error *error)
 {
-    Arena scratch = {0};
-    CommandEffect effect;
-    Error refusal = {0};
-    const bool is_applied = schema_state_run(walk->state, sql, (Origin){0}, walk->rules, false,
-                                             &scratch, &effect, &refusal);
-    arena_free(&scratch);
-    return is_applied;
-}
-
-/* A partitioned table's index cannot be built concurrently, but it is clear what is meant. */
-static bool apply_as_meant(Walk *walk, const char *sql)
-{
-    const SqlPiece word = sql_find(sql, "concurrently");
-    return apply(walk, sql) || (word.kind != PIECE_END && sql_after(sql, "create") != NULL &&
-                                apply(walk, arena_printf(walk->arena, "%.*s%s",
-                                                         (int)(word.start - sql), sql, word.end)));
-}
-
-static bool propose(Walk *walk, Part *part, Error *error)
-{
-    Subject subject = {walk->arena, walk->stage->scenario, part->best.findings,
-                       .before = schema_state_freeze(walk->state, error)};
-    if (subject.before == NULL || !apply_as_meant(walk, part->steps.items[0].sql)) {
-        return subject.before != NULL;
+    const Finding *finding = part->best.findings;
+    if (part->steps.count > 1 || !does_harm(part->best.harm, stage->tolerance_ms) ||
+        finding->before == NULL || !may_have_recipe(finding->step.sql)) {
+        return true;
     }
-    subject.after = schema_state_freeze(walk->state, error);
-    if (subject.after == NULL) {
+    Subject subject = {arena, stage->scenario, finding,
+                       .before = rollout_version(stage->rollout, finding->before, error)};
+    if (subject.before == NULL ||
+        (subject.after = rollout_version(stage->rollout, finding->after, error)) == NULL) {
         return false;
     }
     recipes_propose(&subject);
     for (int32_t i = 0; i < subject.recipe_count; i++) {
         Recipe *recipe = &part->waiting[part->waiting_count++];
         *recipe = (Recipe){.steps = subject.recipes[i].steps};
-        recipe_add_remarks(walk->arena, recipe, &part->best.recipe);
-        recipe_add_remarks(walk->arena, recipe, &subject.recipes[i]);
-        if (walk->timeout_sql != NULL) {
-            recipe_lift_timeout(walk->arena, recipe, walk->timeout_sql);
+        recipe_add_remarks(arena, recipe, &part->best.recipe);
+        recipe_add_remarks(arena, recipe, &subject.recipes[i]);
+        if (timeout_sql != NULL) {
+            recipe_lift_timeout(arena, recipe, timeout_sql);
         }
     }
-    return true;
-}
-
-static bool wants_recipe(const Stage *stage, const Part *part)
-{
-    return part->steps.count == 1 && does_harm(part->best.harm, stage->tolerance_ms) &&
-           may_have_recipe(part->steps.items[0].sql);
-}
-
-static void pass(Walk *walk, Steps steps)
-{
-    const bool is_undone = steps.items[steps.count - 1].role == ROLE_ROLLBACK;
-    for (int32_t i = 0; !is_undone && i < steps.count; i++) {
-        const MigrationStep *step = &steps.items[i];
-        if (step->role == ROLE_SETTING && sql_has(step->sql, "lock_timeout")) {
-            walk->timeout_sql = sql_after(step->sql, "set") != NULL ? step->sql : NULL;
-        } else if (step->role == ROLE_WORK || step->role == ROLE_SETTING) {
-            (void)apply(walk, step->sql);
-        }
-    }
+    return interrupt_check(error);
 }
 
 static bool try_recipes(const Stage *stage, Arena *arena, Parts parts, Error *error)
 {
-    int32_t end = parts.count;
-    while (end > 0 && !wants_recipe(stage, &parts.items[end - 1])) {
-        end--;
-    }
-    if (end == 0) {
-        return true;
-    }
-    const Scenario *scenario = stage->scenario;
-    Walk walk = {stage, arena, schema_state_open(&scenario->schema, error),
-                 command_rules(arena, scenario->mechanisms),
-                 stage->options.lock_timeout_ns > 0 || scenario->server.lock_timeout_ns > 0
-                     ? arena_printf(arena, "SET lock_timeout = '%.0fms'",
-                                    (isnan(stage->options.lock_timeout_ns)
-                                         ? scenario->server.lock_timeout_ns
-                                         : stage->options.lock_timeout_ns) /
-                                        NS_PER_MS)
-                     : NULL};
-    if (walk.state == NULL) {
-        return false;
-    }
-    bool walked = true;
-    for (Part *part = parts.items; walked && part < parts.items + end; part++) {
-        if (wants_recipe(stage, part)) {
-            walked = interrupt_check(error) && propose(&walk, part, error);
-        } else {
-            pass(&walk, part->steps);
+    const double first_ns = isnan(stage->options.lock_timeout_ns)
+                                ? stage->scenario->server.lock_timeout_ns
+                                : stage->options.lock_timeout_ns;
+    const char *first_sql =
+        first_ns > 0 ? arena_printf(arena, "SET lock_timeout = '%.0fms'", first_ns / NS_PER_MS)
+                     : NULL;
+    const char *timeout_sql = first_sql;
+    for (Part *part = parts.items; part != parts.items + parts.count; part++) {
+        if (!propose(stage, arena, timeout_sql, part, error)) {
+            return false;
+        }
+        for (int32_t i = 0; i < part->steps.count; i++) {
+            const MigrationStep *step = &part->steps.items[i];
+            if (step->role == ROLE_SETTING && sql_has(step->sql, "lock_timeout all")) {
+                timeout_sql = sql_after(step->sql, "set") != NULL ? step->sql : first_sql;
+            }
         }
     }
-    schema_state_free(walk.state);
-    return walked && parts_try(stage, arena, parts, error);
+    return parts_try(stage, arena, parts, error);
 }
 
+/* A recipe has been tried with retries already. */
 static bool try_retries(const Stage *stage, Arena *arena, Parts parts, Error *error)
 {
-    for (Part *part = parts.items; part < parts.items + parts.count; part++) {
-        part->waiting_count =
-            recipe_with_retries(arena, &part->best, stage->tolerance_ms, &part->waiting[0]);
+    for (Part *part = parts.items; part != parts.items + parts.count; part++) {
+        const Attempt *best = &part->best;
+        part->waiting_count = best->recipe.steps.items == part->steps.items &&
+                              recipe_with_retries(arena, &best->recipe, best->findings,
+                                                  stage->tolerance_ms, &part->waiting[0]);
     }
     return parts_try(stage, arena, parts, error);
 }

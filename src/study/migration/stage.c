@@ -129,6 +129,8 @@ static void copy_outcome(const Outcomes *outcomes, int32_t step, Finding *findin
     const StatementOutcome *alone = outcomes->alone[step];
     const StatementOutcome *behind = outcomes->behind[step];
     Arena *arena = outcomes->arena;
+    finding->before = alone->before;
+    finding->after = alone->after;
     finding->refusal = kept(arena, alone->refusal);
     finding->unmodelled = kept(arena, alone->unmodelled);
     finding->locks = alone->locks;
@@ -195,6 +197,9 @@ static void fill_transaction(const Outcomes *outcomes, Steps steps, int32_t firs
         };
         if (outcomes->alone[i] != NULL) {
             copy_outcome(outcomes, i, finding);
+            if (finding->behind_script == NULL && i > first) {
+                finding->behind_script = findings[i - 1].behind_script;
+            }
             find_breaks(outcomes, i, end - 1, finding);
             const double share = longest_locked_share(outcomes->alone[i]->effect);
             blocked_ms += *finding->blocks == '\0' ? 0 : finding->work_ms * fmin(1, share);

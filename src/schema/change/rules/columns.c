@@ -114,6 +114,8 @@ bool column_rule_add(Change *change, const Alteration *command)
         return refuse(change, "table %s has rows, so the NOT NULL column %s needs a default",
                       table->name.name, name);
     }
+    /* A backfill finds the old rows by this. */
+    table->columns[column - table->columns].column.null_fraction = has_value ? 0 : 1;
     hold_named_in(change, written);
     const bool rewrites =
         generated != NULL
