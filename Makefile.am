@@ -164,6 +164,7 @@ command_tests = \
 	tests/cli/import-schema.test \
 	tests/cli/known-plans.test \
 	tests/cli/measure.test \
+	tests/cli/migration.test \
 	tests/cli/new-variant.test \
 	tests/cli/plans-per-child.test \
 	tests/cli/plans.test \

@@ -6,22 +6,46 @@
 
 enum { MOST_STEPS_BACK = 16 };
 
+/* Timeouts only end a command, and change nothing of what it does. */
+static const SettingChange *next_setting(const Statement *statement, int32_t *position)
+{
+    while (*position < statement->setting_count) {
+        const SettingChange *setting = &statement->settings[(*position)++];
+        if (!ends_with(setting->name, "_timeout")) {
+            return setting;
+        }
+    }
+    return NULL;
+}
+
 static bool have_same_settings(const Statement *one, const Statement *other)
 {
-    bool are_same = one->setting_count == other->setting_count;
-    for (int32_t i = 0; are_same && i < one->setting_count; i++) {
-        are_same = strcmp(one->settings[i].name, other->settings[i].name) == 0 &&
-                   strcmp(one->settings[i].value, other->settings[i].value) == 0;
+    for (int32_t i = 0, j = 0;;) {
+        const SettingChange *left = next_setting(one, &i);
+        const SettingChange *right = next_setting(other, &j);
+        if (left == NULL || right == NULL) {
+            return left == right;
+        }
+        if (strcmp(left->name, right->name) != 0 || strcmp(left->value, right->value) != 0) {
+            return false;
+        }
     }
-    return are_same;
+}
+
+static bool is_alike_in_block(const StagedCommand *command)
+{
+    return command->refusal == NULL && !command->effect.needs_own_transaction &&
+           (ends_with(command->effect.tag, " TABLE") || ends_with(command->effect.tag, " INDEX")) &&
+           command->statement.kind == STATEMENT_COMMAND;
 }
 
 static bool is_same(const StagedCommand *command, const Statement *statement, bool in_block,
                     bool is_exact)
 {
     const Statement *own = &command->statement;
-    return command->in_block == in_block && command->is_exact == is_exact &&
-           own->kind == statement->kind && strcmp(own->sql, statement->sql) == 0 &&
+    return (command->in_block == in_block || is_alike_in_block(command)) &&
+           command->is_exact == is_exact && own->kind == statement->kind &&
+           strcmp(own->sql, statement->sql) == 0 &&
            (command->refusal == NULL || own->origin.line == statement->origin.line) &&
            have_same_settings(own, statement);
 }
