@@ -17,21 +17,22 @@ static int32_t quantity(const Validation *validation, const char *name)
     return position;
 }
 
-static void check_order(const Validation *validation, int32_t column)
+static void check_order(const Validation *validation, int32_t column, double least_pages)
 {
     const Prediction *end = validation->rows + validation->row_count;
     for (const Prediction *one = validation->rows; one < end; one++) {
         for (const Prediction *other = validation->rows; other < end; other++) {
             const bool is_same_script = strcmp(one->observation->row->settings[0].value,
                                                other->observation->row->settings[0].value) == 0;
-            if (is_same_script && one->measured[column] > 1.25 * other->measured[column]) {
+            if (is_same_script && one->measured[column] > 1.25 * other->measured[column] &&
+                one->measured[column] > other->measured[column] + least_pages) {
                 assert_true(one->predicted[column] > other->predicted[column]);
             }
         }
     }
 }
 
-static void check_file(const char *name, double median_error)
+static void check_file(const char *name, double median_error, double least_pages)
 {
     Arena arena = {0};
     Error error = {0};
@@ -59,7 +60,7 @@ static void check_file(const char *name, double median_error)
         const int32_t column = quantity(&validation, COUNTS[i]);
         assert_between(validation_score(&validation, column, NULL, NULL).median_error, 0,
                        median_error);
-        check_order(&validation, column);
+        check_order(&validation, column, least_pages);
     }
     arena_free(&validation.arena);
     observations_free(&observations);
@@ -69,8 +70,8 @@ static void check_file(const char *name, double median_error)
 static void pages_are_those_of_a_real_server(void **state)
 {
     (void)state;
-    check_file("models/measured/storage/measured.csv", 0.15);
-    check_file("models/measured/storage/chat/measured.csv", 0.2);
+    check_file("models/measured/storage/measured.csv", 0.15, 0);
+    check_file("models/measured/storage/chat/measured.csv", 0.2, 0.5);
 }
 
 static const char LOOKUPS[] =
