@@ -76,7 +76,8 @@ static void match_root(SchemaState *state, DdlRelation *root, const Table *table
     for (int32_t i = 0; i < root->column_count; i++) {
         const Column *column = &table->columns[i];
         root->columns[i].described = column;
-        if (root->columns[i].sequence != NULL &&
+        /* A later table may draw from the same sequence, as one made by LIKE does. */
+        if (root->columns[i].sequence != NULL && root->columns[i].sequence->owner == NULL &&
             state->opened->sequences[column->sequence].is_owned) {
             state->reader.relations[root->columns[i].sequence->number]->owner = root;
         }

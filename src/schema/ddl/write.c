@@ -161,21 +161,6 @@ static void write_constraints(SchemaWriter *writer, const Table *table)
         write_unchecked(writer, table, i, table->partitions[i].checks,
                         table->partitions[i].check_count);
     }
-    for (int32_t i = 0; i < table->column_count; i++) {
-        const Column *column = &table->columns[i];
-        if (column->sequence == NO_SEQUENCE || column->identity != IDENTITY_NONE) {
-            continue;
-        }
-        const Sequence *sequence = &writer->schema->sequences[column->sequence];
-        /* The server wants both in one schema. */
-        if (sequence->is_owned && sequence->name.schema == table->name.schema) {
-            text_printf(&writer->text, "alter sequence %s owned by %s.%s",
-                        qualified_name_sql(writer->arena, sequence->name),
-                        node_sql(writer->arena, table, 0),
-                        sql_name_in_quotes(writer->arena, column->name));
-            end_statement(writer);
-        }
-    }
 }
 
 static void write_view(SchemaWriter *writer, const View *view)
