@@ -289,7 +289,7 @@ static bool uses_column(const DdlRelation *view, const DdlReference *reference, 
     char alias[MAX_NAME_BYTES + 1];
     char name[MAX_NAME_BYTES + 1];
     token_copy_name(token_at(sql_past(sql + reference->end, "as")), alias);
-    SqlPiece before[2] = {{0}}; /* the nearer one first */
+    SqlPiece before[2] = {token_at(""), token_at("")}; /* the nearer one first */
     for (SqlPiece token = token_at(sql); token.kind != PIECE_END; token = token_at(token.end)) {
         token_copy_name(token, name);
         const bool is_star = token_is(token, "*") && token_is(before[0], "select distinct , .") &&
