@@ -86,7 +86,7 @@ static const char *verdict_sentence(Arena *arena, const Migration *migration)
     const Finding *finding = &migration->findings[worst];
     const char *place = migration_place(arena, migration, worst, worst + 1);
     const char *others =
-        alike > 1 ? arena_printf(arena, ", and is one of %d such statements", alike) : "";
+        alike > 1 ? arena_printf(arena, " (%d statements have this verdict)", alike) : "";
     const double longest_ms = fmax(harm.stall_ms, harm.behind_stall_ms);
     switch (harm.verdict) {
     case VERDICT_FAILS:

@@ -146,8 +146,7 @@ void finding_judge(Arena *arena, Finding *finding, double tolerance_ms)
     Text text = {0};
     add_sentence(&text, "The server would refuse it: ", finding->refusal);
     add_sentence(&text, "", finding->breaks_why);
-    add_sentence(&text, "It is not modelled. ",
-                 finding->unmodelled != NULL ? finding->unmodelled : NULL);
+    add_sentence(&text, "Not modelled: ", finding->unmodelled);
     if (impact_fails(&finding->alone)) {
         text_append(&text, "It ");
         describe_failure(finding, &finding->alone, &text);

@@ -37,6 +37,16 @@ static const char *kept(Arena *arena, const char *text)
     return text != NULL ? arena_string(arena, text) : NULL;
 }
 
+/* The finding says where the statement is. */
+static const char *without_place(Arena *arena, const char *message, Origin origin)
+{
+    if (message == NULL) {
+        return NULL;
+    }
+    const char *place = arena_printf(arena, "%s:%d: ", origin.file, origin.line);
+    return arena_string(arena, message + (starts_with(message, place) ? strlen(place) : 0));
+}
+
 static const char *script_names(const Outcomes *outcomes, const bool *is_named)
 {
     const Scenario *scenario = outcomes->stage->scenario;
@@ -131,8 +141,8 @@ static void copy_outcome(const Outcomes *outcomes, int32_t step, Finding *findin
     Arena *arena = outcomes->arena;
     finding->before = alone->before;
     finding->after = alone->after;
-    finding->refusal = kept(arena, alone->refusal);
-    finding->unmodelled = kept(arena, alone->unmodelled);
+    finding->refusal = without_place(arena, alone->refusal, finding->step.origin);
+    finding->unmodelled = without_place(arena, alone->unmodelled, finding->step.origin);
     finding->locks = alone->locks;
     finding->own_lock_entries = (double)alone->own_lock_entries;
     finding->lock_table_need = fmax(finding->own_lock_entries, (double)alone->peak_lock_entries);
