@@ -98,8 +98,9 @@ static void make_room(Kinds *kinds)
            kinds->bytes_per_kind > LEAST_BYTES_PER_KIND) {
         kinds->bytes_per_kind /= 2;
         for (Kind *kind = kinds->items; kind < kinds->items + kinds->count; kind++) {
-            if (kind->sample_count > room_for(kinds, kind->samples)) {
-                keep_samples(kinds, kind, room_for(kinds, kind->samples));
+            const int32_t room = room_for(kinds, kind->samples);
+            if (room > 0 && kind->sample_count > room) {
+                keep_samples(kinds, kind, room);
             }
         }
     }

@@ -27,10 +27,10 @@ static void add_constants(const Known *known, const char *sql, bool is_body)
     }
 }
 
-static void add_bound(Known *known, int32_t *capacity, const Datum *bound)
+static void add_bound(Known *known, const Datum *bound)
 {
     if (bound != NULL && bound->kind == DATUM_NUMBER) {
-        RESERVE(known->bounds, *capacity, known->bound_count + 1);
+        RESERVE(known->bounds, known->bound_capacity, known->bound_count + 1);
         known->bounds[known->bound_count++] = bound->number;
     }
 }
@@ -45,7 +45,6 @@ static int compare_bounds(const void *left, const void *right)
 Known known_of(const Schema *schema, const char *ddl)
 {
     Known known = {.schema = schema, .relations = json_object(), .constants = json_object()};
-    int32_t capacity = 0;
     for (int32_t i = 0; i < schema->table_count; i++) {
         const Table *table = &schema->tables[i];
         for (int32_t j = 1; j < table->partition_count; j++) {
@@ -54,8 +53,8 @@ Known known_of(const Schema *schema, const char *ddl)
                 add_name(&known, *partition->name, i);
             }
             if (partition->bound.kind == BOUND_RANGE) {
-                add_bound(&known, &capacity, partition->bound.values);
-                add_bound(&known, &capacity, partition->bound.upper);
+                add_bound(&known, partition->bound.values);
+                add_bound(&known, partition->bound.upper);
             }
         }
         add_name(&known, table->name, NO_TABLE);

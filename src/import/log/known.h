@@ -12,6 +12,7 @@ typedef struct {
     json_t *constants; /* the strings and numbers of the DDL, and the names of its schemas */
     double *bounds;    /* of all ranges of numbers and times, in order */
     int32_t bound_count;
+    int32_t bound_capacity;
 } Known;
 
 Known known_of(const Schema *schema, const char *ddl);
