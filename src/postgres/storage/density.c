@@ -84,11 +84,13 @@ static Bands zipf_bands(double keys, double skew, double draws)
 {
     Bands bands = {0};
     double sum = 0;
-    for (double first = 0; first < keys; first = bands.end[bands.count++]) {
+    double first = 0;
+    while (first < keys) {
         const double end = bands.count + 1 < MAX_BANDS ? fmin(keys, 2 * first + 1) : keys;
         bands.end[bands.count] = end;
         bands.chance[bands.count] = pow((first + 1) * end, -skew / 2);
-        sum += (end - first) * bands.chance[bands.count];
+        sum += (end - first) * bands.chance[bands.count++];
+        first = end;
     }
     for (int32_t i = 0; i < bands.count; i++) {
         const double width = bands.end[i] - (i > 0 ? bands.end[i - 1] : 0);
