@@ -89,9 +89,11 @@ static void want_modelled(Collector *collector, const Server *server)
     want_number(collector, "max_files_per_process", server->max_files_per_process);
     want_number(collector, "shared_buffers", ceil(server->shared_buffers_bytes / PAGE_BYTES));
     want_number(collector, "checkpoint_timeout", ceil(server->checkpoint_timeout_ns / NS_PER_S));
-    /* Its unit was a segment before 10. */
+    /* Its unit was a segment before 10, so it is written as the server shows it. */
+    const double wal_mb = ceil(server->max_wal_size_bytes / BYTES_PER_MB);
     want(collector, "server", "max_wal_size",
-         arena_printf(collector->arena, "%.0fMB", ceil(server->max_wal_size_bytes / BYTES_PER_MB)));
+         fmod(wal_mb, 1024) == 0 ? arena_printf(collector->arena, "%.0fGB", wal_mb / 1024)
+                                 : arena_printf(collector->arena, "%.0fMB", wal_mb));
     want_switch(collector, "fsync", server->fsync);
     want_switch(collector, "synchronous_commit", server->synchronous_commit);
     want(collector, "server", "plan_cache_mode", PLAN_CACHE_MODES[server->plan_cache_mode]);
