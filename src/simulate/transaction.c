@@ -346,6 +346,10 @@ static void time_out_statement(void *owner)
     if (client->outcome == FAILURE_NONE) {
         client->outcome = FAILURE_STATEMENT_TIMEOUT;
     }
+    if (client->waiting == RESOURCE_WAL_FLUSH) {
+        client->part = PART_OVER; /* a commit inside a command: it ends when its flush is done */
+        return;
+    }
     if (simulation->walks != NULL && lock_walk_in_progress(client)) {
         return; /* a latch cannot be interrupted: the walk stops at its next lock */
     }

@@ -26,6 +26,21 @@ typedef struct {
     int64_t peak_entries;
 } Holdings;
 
+static LockMode strongest_mode(const StagedCommand *command)
+{
+    int32_t strongest = -1;
+    for (int32_t i = 0; command != NULL && i < command->effect.action_count; i++) {
+        const CommandAction *action = &command->effect.actions[i];
+        const bool locks = action->kind == ACT_LOCK || action->kind == ACT_LOCK_FOR_SESSION;
+        /* A lock on what it has made itself says nothing about it, unless it has no other. */
+        const int32_t rank =
+            (int32_t)action->mode +
+            (action->relation < command->before->relation_count ? LOCK_MODE_COUNT : 0);
+        strongest = locks && rank > strongest ? rank : strongest;
+    }
+    return strongest < 0 ? LOCK_MODE_COUNT : (LockMode)(strongest % LOCK_MODE_COUNT);
+}
+
 /* Returns the step after which the statement holds what is to be reported. */
 static int32_t follow_steps(Holdings *holdings, int32_t position)
 {
@@ -34,7 +49,6 @@ static int32_t follow_steps(Holdings *holdings, int32_t position)
     StatementOutcome *outcome = &batch->outcomes[position];
     int32_t reported = batch->first_steps[position];
     int32_t most_rows = -1;
-    int32_t strongest = -1;
     for (int32_t at = batch->first_steps[position]; at < batch->first_steps[position + 1]; at++) {
         const Step *step = &trace->steps[at];
         const bool takes = step->action == TRACE_LOCK;
@@ -58,18 +72,7 @@ static int32_t follow_steps(Holdings *holdings, int32_t position)
             reported = at;
         }
     }
-    const StagedCommand *command = batch->commands[position];
-    for (int32_t i = 0; command != NULL && i < command->effect.action_count; i++) {
-        const CommandAction *action = &command->effect.actions[i];
-        const bool locks = action->kind == ACT_LOCK || action->kind == ACT_LOCK_FOR_SESSION;
-        /* A lock on what it has made itself says nothing about it, unless it has no other. */
-        const int32_t rank =
-            (int32_t)action->mode +
-            (action->relation < command->before->relation_count ? LOCK_MODE_COUNT : 0);
-        strongest = locks && rank > strongest ? rank : strongest;
-    }
-    outcome->strongest_mode =
-        strongest < 0 ? LOCK_MODE_COUNT : (LockMode)(strongest % LOCK_MODE_COUNT);
+    outcome->strongest_mode = strongest_mode(batch->commands[position]);
     outcome->own_lock_entries = holdings->peak_entries;
     return reported;
 }
