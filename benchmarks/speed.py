@@ -286,6 +286,51 @@ class Benchmarks:
             measured = f"{check.seconds:.2f} s; `run` {run.seconds * 1e3:.0f} ms"
             yield Finding(work, measured, check.seconds / run.seconds, "× its time", at_most=10)
 
+    def advice(self) -> Iterator[Finding]:
+        def settings(orders_per_day: int) -> list[str]:
+            tables = ["orders.partitions=732", "order_items.partitions=732"]
+            rows = [f"orders.rows_per_day={orders_per_day}", f"order_items.rows_per_day={3 * orders_per_day}"]
+            server = ["server.memory=128GB", "server.shared_buffers=32GB", "client.protocol=prepared"]
+            return [*tables, *rows, *server]
+
+        def advise(orders_per_day: int) -> Run:
+            command = [self.build / "partsim", "advise", SHOP, "--table", "orders", "--jobs", 1]
+            return fastest(lambda: execute([*command, *set_options(settings(orders_per_day))]))
+
+        run = self.best(SHOP, *settings(4_000_000))
+        large, small = advise(4_000_000), advise(4_000)
+        yield Finding(
+            "`advise` on the shop with 2 TB of orders, one job, beside `run`",
+            f"{large.seconds:.1f} s; `run` {run.seconds:.2f} s",
+            large.seconds / run.seconds,
+            "× its time",
+            at_most=40,
+        )
+        yield Finding(
+            "Its memory, beside that with a thousandth of the rows",
+            f"{large.peak_mb:.1f} MB; {small.peak_mb:.1f} MB",
+            large.peak_mb / small.peak_mb,
+            "× as much",
+            at_most=1.25,
+        )
+
+    def log(self) -> Iterator[Finding]:
+        logs = TOP / "tests/cli/logs"
+        for form in ("debian", "csv", "json"):
+            write = [sys.executable, logs / "write.py", form, "rails", "django", "jdbc", "pgx", "php"]
+            part = execute(write).output.encode()
+            with tempfile.NamedTemporaryFile() as file:
+                for _ in range(10**9 // len(part) + 1):
+                    file.write(part)
+                file.flush()
+                grep = fastest(lambda: execute(["env", "LC_ALL=C", "grep", "-c", "duration", file.name]))
+                command = [self.build / "partsim", "import", "--schema", logs / "schema.sql"]
+                ours = fastest(lambda: execute([*command, "--log", file.name]))
+            work = f"Importing 1 GB of {'stderr' if form == 'debian' else form + 'log'}, beside `grep -c`"
+            measured = f"{ours.seconds:.1f} s; grep {grep.seconds:.2f} s"
+            yield Finding(work, measured, ours.seconds / grep.seconds, "× its time", at_most=20)
+        yield Finding("Its memory", "the last of those", ours.peak_mb, " MB", at_most=200)
+
     def experiments(self) -> Iterator[Finding]:
         with tempfile.TemporaryDirectory() as folder:
             run = fastest(lambda: execute([self.build / "partsim", "experiments", "--out", folder]))
@@ -294,7 +339,7 @@ class Benchmarks:
         yield Finding("Their memory", "the largest process", run.peak_mb, " MB", at_most=200)
 
 
-PARTS = ["engine", "mix", "point", "grid", "contended", "scaling", "memory", "schema", "migration", "log", "experiments"]
+PARTS = ["engine", "mix", "point", "grid", "contended", "scaling", "memory", "schema", "migration", "advice", "log", "experiments"]
 
 
 def find_pg_bin() -> Path:

@@ -55,6 +55,20 @@ static bool write_folder(const Advice *advice, const char *folder, Error *error)
     return ok;
 }
 
+/* What the new layout does to constraints is in the answer already. */
+static void warn(const Advice *advice)
+{
+    const Result *result = &advice->best->last.result;
+    const Words own = {advice->scenario->warnings, advice->scenario->warning_count};
+    const Words of_layout = {advice->built->warnings, advice->built->warning_count};
+    for (int32_t i = 0; i < result->warning_count; i++) {
+        const char *warning = result->warnings[i];
+        if (words_find(own, warning) >= 0 || words_find(of_layout, warning) < 0) {
+            console_warning("%s", warning);
+        }
+    }
+}
+
 static ExitStatus answer(const Arguments *arguments, const ScenarioFile *file,
                          AdviceQuestion question, Error *error)
 {
@@ -66,7 +80,7 @@ static ExitStatus answer(const Arguments *arguments, const ScenarioFile *file,
         const Result *result = &advice.best->last.result;
         Text text = {0};
         load_note_fixed_sweep(file, advice.scenario, "");
-        console_warnings(result->warnings, result->warning_count);
+        warn(&advice);
         const char *blind_spot = requirements_blind_spot(&advice.contest.arena,
                                                          advice.contest.last.requirements, result);
         console_warnings(&blind_spot, blind_spot != NULL);

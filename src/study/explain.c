@@ -2,6 +2,7 @@
 
 #include "results/columns.h"
 #include "simulate/simulate.h"
+#include "study/advice/likeness.h"
 #include "study/parallel.h"
 #include "study/preview.h"
 
@@ -56,6 +57,9 @@ static bool try_remedy(void *context, int32_t index, Error *error)
         add_key_predicates(scenario);
     }
     if (scenario != NULL) {
+        if (remedy->reshaped_table != NULL) {
+            scenario_hold_draws(scenario, trials->explanation->scenario);
+        }
         scenario->row_slots = remedy->row_slots;
         preview_shorten(scenario, trials->preview_share);
     }
@@ -151,6 +155,18 @@ static bool sets_key(const Remedy *remedy, const char *key)
     return false;
 }
 
+/* A table can have only one layout. */
+static bool is_reshaped_before(const Explanation *explanation, int32_t position)
+{
+    for (int32_t i = 0; i < position; i++) {
+        if (explanation->ranked[i]->reshaped_table ==
+            explanation->ranked[position]->reshaped_table) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Gains do not multiply: two remedies may remove the same work, or one may uncover another's. */
 static bool try_together(const ScenarioFile *file, Explanation *explanation, Error *error)
 {
@@ -161,8 +177,14 @@ static bool try_together(const ScenarioFile *file, Explanation *explanation, Err
     *together = (Remedy){.kind = "together", .gain = NAN};
     for (int32_t r = 0; r < explanation->ranked_count; r++) {
         const Remedy *remedy = explanation->ranked[r];
+        if (remedy->reshaped_table != NULL && is_reshaped_before(explanation, r)) {
+            continue;
+        }
         together->adds_key_predicates |= remedy->adds_key_predicates;
         together->row_slots += remedy->row_slots;
+        if (remedy->reshaped_table != NULL) {
+            together->reshaped_table = remedy->reshaped_table;
+        }
         for (int32_t s = 0; s < remedy->setting_count; s++) {
             if (!sets_key(together, remedy->settings[s].key)) {
                 remedy_set(&explanation->arena, together, remedy->settings[s].key,

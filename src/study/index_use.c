@@ -1,5 +1,8 @@
 #include "study/index_use.h"
 
+#include "postgres/storage/activity.h"
+#include "postgres/storage/wal_records.h"
+
 typedef struct {
     Arena *arena;
     const Table *table;
@@ -90,6 +93,13 @@ static bool serves_a_foreign_key(const Table *table, const Index *index)
     return false;
 }
 
+/* The DELETE that enforces a retention finds the oldest rows through it. */
+static bool serves_retention(const Table *table, const Index *index)
+{
+    return table_expiry(table) == EXPIRY_DELETE && index_follows_arrival(table, index) &&
+           type_is_time(index->parts[0].type.kind);
+}
+
 static bool could_be_scanned(ColumnUse *use, int32_t position)
 {
     const Index *index = &use->table->indexes[position];
@@ -132,7 +142,8 @@ bool *indexes_needed(Arena *arena, const Scenario *scenario, int32_t table)
         is_needed[i] =
             !index->unused &&
             (index->unique || index->is_scanned_elsewhere || index->constraint != BACKS_NOTHING ||
-             serves_a_foreign_key(definition, index) || could_be_scanned(&use, i));
+             serves_a_foreign_key(definition, index) || serves_retention(definition, index) ||
+             could_be_scanned(&use, i));
     }
     return is_needed;
 }

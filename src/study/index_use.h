@@ -4,8 +4,8 @@
 
 #include "scenario/scenario.h"
 
-/* For each index of the table: whether a constraint or a foreign key needs it, or any statement
- * could scan it under any plan. */
+/* For each index of the table: whether a constraint, a foreign key or the retention needs it, or
+ * any statement could scan it under any plan. */
 bool *indexes_needed(Arena *arena, const Scenario *scenario, int32_t table);
 
 #endif

@@ -5,6 +5,7 @@ Remedies remedies_propose(Arena *arena, const ScenarioFile *file, const Scenario
 {
     Proposals proposals = {.arena = arena, .file = file, .scenario = scenario, .result = result};
     propose_server_remedies(&proposals);
+    propose_storage_remedies(&proposals);
     propose_client_remedies(&proposals);
     propose_row_remedies(&proposals);
     propose_schema_remedies(&proposals);

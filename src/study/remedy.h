@@ -11,9 +11,10 @@ typedef struct {
     const char *caveat; /* what it takes, and what the simulation leaves out; may be NULL */
     Setting *settings;
     int32_t setting_count;
-    bool adds_key_predicates; /* a change of the SQL, which no setting makes */
-    int32_t row_slots;        /* likewise: see Scenario */
-    bool is_patch;            /* to PostgreSQL itself; its kind is the mechanism */
+    bool adds_key_predicates;    /* a change of the SQL, which no setting makes */
+    int32_t row_slots;           /* likewise: see Scenario */
+    bool is_patch;               /* to PostgreSQL itself; its kind is the mechanism */
+    const Table *reshaped_table; /* whose layout it changes, or NULL; the scripts keep their keys */
     /* Once it is simulated: */
     Result result;
     Trouble trouble;
@@ -47,9 +48,15 @@ void remedy_set(Arena *arena, Remedy *remedy, const char *key, const char *value
 const char *proposals_key(const Proposals *proposals, const char *section, const char *name,
                           const char *key);
 
+/* NULL, unless the scenario hides what partitions gain. */
+const char *proposals_layout_caveat(const Proposals *proposals);
+
 void propose_server_remedies(Proposals *proposals);
 void propose_client_remedies(Proposals *proposals);
 void propose_row_remedies(Proposals *proposals);
+void propose_storage_remedies(Proposals *proposals);
+/* More partitions for a table, or some for a plain one. */
+void propose_finer_layouts(Proposals *proposals, int32_t table);
 void propose_schema_remedies(Proposals *proposals);
 /* Call it last: it leaves out what another remedy already sets. */
 void propose_patches(Proposals *proposals);

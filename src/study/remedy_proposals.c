@@ -42,3 +42,10 @@ const char *proposals_key(const Proposals *proposals, const char *section, const
     return scenario_file_key(arena, proposals->file, full_form, &info, &unknown) ? info.short_form
                                                                                  : full_form;
 }
+
+const char *proposals_layout_caveat(const Proposals *proposals)
+{
+    return proposals->scenario->server.memory_bytes > 0
+               ? NULL
+               : "All data are taken to be cached: set server.memory to weigh disk reads too.";
+}

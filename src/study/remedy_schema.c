@@ -13,9 +13,6 @@
 
 enum { COARSER_BY = 4 };
 
-static const char coarser_caveat[] =
-    "Leaves out what small partitions gain in disk reads, vacuum and dropping old rows.";
-
 static void set_table_key(Proposals *proposals, Remedy *remedy, const Table *table, const char *key,
                           const char *value)
 {
@@ -128,10 +125,11 @@ static Remedy *propose_partition_count(Proposals *proposals, const Table *table,
 {
     Remedy *remedy = proposals_add(
         proposals, arena_printf(proposals->arena, "coarser partitions of %s", table->section),
-        coarser_caveat, "Give %s %.0f partition%s%s instead of %d", table->section, count,
-        count == 1 ? "" : "s", each, partition_bounded_children(table, 0));
+        proposals_layout_caveat(proposals), "Give %s %.0f partition%s%s instead of %d",
+        table->section, count, count == 1 ? "" : "s", each, partition_bounded_children(table, 0));
     set_table_key(proposals, remedy, table, "partitions", format_number(count).text);
     set_table_key(proposals, remedy, table, "rows", format_number(round(table_rows(table))).text);
+    remedy->reshaped_table = table;
     return remedy;
 }
 
@@ -197,8 +195,9 @@ static void propose_coarser_partitions(Proposals *proposals, const Table *table)
         Remedy *remedy = proposals_add(
             proposals,
             arena_printf(proposals->arena, "coarser subpartitions of %s", table->section),
-            coarser_caveat, "Give each partition of %s %d subpartitions instead of %d",
-            table->section, each / COARSER_BY, each);
+            proposals_layout_caveat(proposals),
+            "Give each partition of %s %d subpartitions instead of %d", table->section,
+            each / COARSER_BY, each);
         set_table_key(proposals, remedy, table, "subpartitions",
                       arena_printf(proposals->arena, "%d", each / COARSER_BY));
         set_table_key(proposals, remedy, table, "rows",
@@ -254,6 +253,7 @@ void propose_schema_remedies(Proposals *proposals)
             propose_coarser_partitions(proposals, table);
             propose_no_default_partition(proposals, table);
         }
+        propose_finer_layouts(proposals, i);
     }
     propose_key_predicates(proposals);
 }

@@ -79,9 +79,9 @@ static double data_ms(const TimeSplit *phases)
 static void draw_time(Figure *figure, const Advice *advice, int32_t style)
 {
     Panel *panel = figure_panel(figure, NULL);
-    panel->y = (Axis){.label = "ms of a transaction, at full speed", .scale = SCALE_LOG};
-    Series *cost = figure_series(figure, panel, "cost: planning and locks", SERIES_LINE);
-    Series *gain = figure_series(figure, panel, "gain: execution and disk", SERIES_LINE);
+    panel->y = (Axis){.label = "ms in each", .scale = SCALE_LOG};
+    Series *cost = figure_series(figure, panel, "the cost: planning, locks", SERIES_LINE);
+    Series *gain = figure_series(figure, panel, "the gain: execution, disk", SERIES_LINE);
     cost->style = style;
     gain->style = style + 1;
     const Ladder curve = from_plain(figure, advice, advice->ladder);
@@ -107,10 +107,10 @@ void advice_figure(const Advice *advice, Figure *figure)
     *figure = (Figure){
         .name = "advice",
         .x = {"Partitions (1 is the plain table)", SCALE_LOG},
-        .y = {"Transactions per second", SCALE_LINEAR},
+        .y = {"Transactions/s", SCALE_LINEAR},
         .stacked = true,
         .note = "The band is the model's error against the advised layout. The lower panel is for "
-                "the first curve.",
+                "the first curve, at full speed.",
     };
     const bool has_horizon = contest->today.reference != NULL;
     figure->title = arena_printf(&figure->arena, "Layouts of %s%s%s",

@@ -66,8 +66,8 @@ static void write_capacity(Writer *writer, const char *subject)
     Text *text = &writer->text;
     text_printf(text, "%s carries %s transactions a second", subject,
                 rounded(best->last.result.tps).text);
-    if (best->last.limited_by != NULL) {
-        text_printf(text, " with %s", best->last.limited_by);
+    if (writer->contest->last.requirements.count > 0) {
+        text_append(text, " within the requirements");
     }
     if (writer->contest->today.reference != NULL) {
         text_printf(text, " on %s", format_date(advice->until_s).text);
@@ -234,10 +234,10 @@ static void write_range(Writer *writer)
         return;
     }
     if (advice->fewer.inside != advice->more.inside) {
-        text_printf(&writer->text, "From %s to %s %s are as good, within the model's error. ",
-                    count_words(writer, advice->fewer.inside),
-                    count_words(writer, advice->more.inside),
-                    advice->best->last.layout.sub_count > 0 ? "subpartitions" : "partitions");
+        text_printf(
+            &writer->text, "Within the model's error, any count of %s from %s to %s is as good. ",
+            advice->best->last.layout.sub_count > 0 ? "subpartitions" : "partitions",
+            count_words(writer, advice->fewer.inside), count_words(writer, advice->more.inside));
     } else if (advice->ladder->count > 1) {
         text_append(&writer->text, "No other count that was tried is as good. ");
     }

@@ -9,7 +9,7 @@
 
 static const double LEAST_SLOWDOWN = 1.2;
 static const double SHARE_FOR_LESS_EFFORT = 0.9;
-static const double FLAT_SHARE = 0.98;
+static const double FLAT_SHARE = 0.96;
 static const double FARTHEST_HORIZON_S = 100 * 365.25 * SECONDS_PER_DAY;
 
 static bool find_table(Arena *arena, const Scenario *scenario, const char *name, int32_t *table,

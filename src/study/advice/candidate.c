@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+/* The error terms are those of unit costs, and cancel where both runs wait for the same disk. The
+ * counts of pages err too, so at least this much of a gain is in doubt. */
+static const double DOUBTED_SHARE = 0.25;
 static const double LEAST_MATCHING_SHARE = 0.8;
 
 static double trial_tps(const Trial *trial)
@@ -51,7 +54,9 @@ Ratio candidate_ratio(const Candidate *candidate, const Candidate *baseline)
     Ratio ratio = ratio_of_tps(&own->result, &other->result);
     /* Under a rate, tps is what was sent and has no error. That of full speed stands in for it. */
     const Ratio full = ratio_of_tps(trial_at_full_speed(own), trial_at_full_speed(other));
-    const double least = candidate != baseline ? LEAST_TELLING_GAIN : 1;
+    const double least = candidate != baseline
+                             ? fmax(LEAST_TELLING_GAIN, exp(DOUBTED_SHARE * fabs(log(ratio.value))))
+                             : 1;
     ratio.low = fmin(ratio.low, ratio.value * fmin(1 / least, full.low / full.value));
     ratio.high = fmax(ratio.high, ratio.value * fmax(least, full.high / full.value));
     return ratio;

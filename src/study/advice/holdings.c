@@ -213,8 +213,9 @@ static bool has_growing_ranges(const Table *table)
              table->columns[table->keys[key].parts[0].column].stated_distinct == 0));
 }
 
-static void put_growth(Arena *arena, Settings *settings, const Table *table, double per_day,
-                       double later_s)
+/* Returns the factor by which its rows grow. */
+static double put_growth(Arena *arena, Settings *settings, const Table *table, double per_day,
+                         double later_s)
 {
     const Calendar *calendar = &table->calendar;
     const double rows = table_rows(table);
@@ -223,19 +224,20 @@ static void put_growth(Arena *arena, Settings *settings, const Table *table, dou
         later_s = fmin(later_s, calendar->retention_s - held_s);
     }
     if (later_s < SPAN_SLACK * held_s) {
-        return;
+        return 1;
     }
     const double later_rows = round(rows + per_day * later_s / SECONDS_PER_DAY);
     settings_put_table(arena, settings, table, "rows", format_number(later_rows).text);
     if (known_span_s(table) > 0) {
         put_spans(arena, settings, table, later_s);
     }
+    const double factor = later_rows / fmax(1, rows);
     if (!has_growing_ranges(table)) {
-        return;
+        return factor;
     }
     const double count = partition_bounded_children(table, 0);
-    const double added = calendar->is_set ? later_s / calendar_interval_s(calendar)
-                                          : count * (later_rows / fmax(1, rows) - 1);
+    const double added =
+        calendar->is_set ? later_s / calendar_interval_s(calendar) : count * (factor - 1);
     if (calendar->is_set) {
         settings_put_table(arena, settings, table, "start", "");
         settings_put_table(
@@ -246,6 +248,25 @@ static void put_growth(Arena *arena, Settings *settings, const Table *table, dou
     }
     settings_put_table(arena, settings, table, "partitions",
                        format_number(count + ceil(added - SPAN_SLACK)).text);
+    return factor;
+}
+
+/* A range of recent values stays as wide as it is, and so becomes a smaller share. */
+static void put_range_shares(Arena *arena, Settings *settings, const Scenario *scenario,
+                             int32_t table, double factor)
+{
+    for (const Script *script = scenario->scripts;
+         script < scenario->scripts + scenario->client_script_count; script++) {
+        for (int32_t i = 0; script->range_share > 0 && i < script->free_variable_count; i++) {
+            const FreeVariable *start = &script->free_variables[i];
+            if (start->begins_range && start->table == table &&
+                scenario->schema.tables[table].columns[start->column].order == VALUES_ASCEND) {
+                settings_put(arena, settings,
+                             arena_printf(arena, "script.%s.range_share", script->name),
+                             format_significant(script->range_share / factor, 4).text);
+            }
+        }
+    }
 }
 
 Settings holdings_later(Arena *arena, const Scenario *scenario, double later_s)
@@ -253,13 +274,15 @@ Settings holdings_later(Arena *arena, const Scenario *scenario, double later_s)
     Settings settings = {0};
     for (int32_t i = 0; i < scenario->schema.table_count; i++) {
         const Table *table = &scenario->schema.tables[i];
-        const TableFacts *facts = &scenario->table_facts[i];
-        const double per_day = table_rows_per_day(scenario, i);
-        const int32_t before = settings.count;
-        if (facts->is_used && per_day > 0) {
-            put_growth(arena, &settings, table, per_day, later_s);
+        const double per_day =
+            scenario->table_facts[i].is_used ? table_rows_per_day(scenario, i) : 0;
+        const double factor =
+            per_day > 0 ? put_growth(arena, &settings, table, per_day, later_s) : 1;
+        if (factor == 1) {
+            continue;
         }
-        if (settings.count > before && (table->is_from_ddl || table->calendar.is_set)) {
+        put_range_shares(arena, &settings, scenario, i, factor);
+        if (table->is_from_ddl || table->calendar.is_set) {
             put_date(arena, &settings, scenario, table);
         }
     }

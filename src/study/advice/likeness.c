@@ -83,6 +83,14 @@ static void hold_draws(Script *script, const Script *wanted, const Schema *schem
     }
 }
 
+void scenario_hold_draws(Scenario *scenario, const Scenario *reference)
+{
+    for (int32_t i = 0; i < scenario->client_script_count; i++) {
+        hold_draws(&scenario->scripts[i], &reference->scripts[i], &scenario->schema,
+                   &reference->schema);
+    }
+}
+
 bool scenario_hold_alike(Scenario *scenario, const Scenario *reference, int32_t table, Error *error)
 {
     Table *own = &scenario->schema.tables[table];
@@ -100,9 +108,6 @@ bool scenario_hold_alike(Scenario *scenario, const Scenario *reference, int32_t 
         }
         hold_order(own, wanted, i);
     }
-    for (int32_t i = 0; i < scenario->client_script_count; i++) {
-        hold_draws(&scenario->scripts[i], &reference->scripts[i], &scenario->schema,
-                   &reference->schema);
-    }
+    scenario_hold_draws(scenario, reference);
     return true;
 }

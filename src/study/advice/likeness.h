@@ -10,4 +10,7 @@
 bool scenario_hold_alike(Scenario *scenario, const Scenario *reference, int32_t table,
                          Error *error);
 
+/* The draws alone. */
+void scenario_hold_draws(Scenario *scenario, const Scenario *reference);
+
 #endif

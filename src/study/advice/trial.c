@@ -13,7 +13,9 @@
 
 enum { MOST_MENDS = 4, USUAL_COST_LIMIT = 200, MOST_COST_LIMIT = 10000, MOST_LOAD_STEPS = 12 };
 static const double FIRST_LOAD = 0.8;
-static const double LEAST_LOAD = 0.01;
+static const double LEAST_LOAD = 0.02;
+/* A load is found to LOAD_RESOLUTION, so its runs need not be much more precise. */
+static const double LOAD_PRECISION = 0.025;
 static const double LOAD_RESOLUTION = 1.06;
 static const char LOCKS_KEY[] = "server.max_locks_per_transaction";
 static const char COST_LIMIT_KEY[] = "server.autovacuum_vacuum_cost_limit";
@@ -214,6 +216,10 @@ static bool run_at(LoadSearch *search, double tps, Result *result, Error *error)
             return false;
         }
         set_load(search->scenario, search->outlook->reference, search->shares, tps);
+        if (tps > 0) {
+            RunOptions *run = &search->scenario->run;
+            run->precision = fmax(run->precision, LOAD_PRECISION);
+        }
         if (!simulate(search->scenario, result, error)) {
             return false;
         }
@@ -229,7 +235,7 @@ static bool run_at(LoadSearch *search, double tps, Result *result, Error *error)
 typedef struct {
     Flaw flaw;
     const char *trouble;
-    const char *condition;
+
     bool eases; /* a lighter load may end it */
 } Judgement;
 
@@ -252,10 +258,10 @@ static Judgement judge(const LoadSearch *search, const Result *result)
                            arena_string(arena, result->reason != NULL
                                                    ? result->reason
                                                    : status_name(result->status)),
-                           NULL, result->failure != FAILURE_CONNECTIONS};
+                           result->failure != FAILURE_CONNECTIONS};
     }
     if (trouble_of(search->scenario, result) == TROUBLE_MEMORY) {
-        return (Judgement){FLAW_MEMORY, "its backends need more than server.memory", NULL, false};
+        return (Judgement){FLAW_MEMORY, "its backends need more than server.memory", false};
     }
     if (unmet == NULL) {
         return (Judgement){FLAW_NONE};
@@ -271,20 +277,18 @@ static Judgement judge(const LoadSearch *search, const Result *result)
     Text words = {0};
     text_printf(&words, "it misses %s, as ", unmet->text);
     requirement_describe_value(unmet, result, &words);
-    const Judgement judgement = {FLAW_UNMET, arena_string(arena, text_string(&words)), unmet->text,
-                                 eases};
+    const Judgement judgement = {FLAW_UNMET, arena_string(arena, text_string(&words)), eases};
     text_free(&words);
     return judgement;
 }
 
-static void keep(Trial *trial, Result *result, Judgement judgement, double load)
+static void keep(Trial *trial, Result *result, Judgement judgement)
 {
     result_free(&trial->result);
     trial->result = *result;
     result_init(result);
     trial->flaw = judgement.flaw;
     trial->trouble = judgement.trouble;
-    trial->load = load;
 }
 
 /* `low` meets the conditions, and is 0 while none is known to; `high` does not. */
@@ -293,7 +297,7 @@ static double next_load(double low, double high)
     if (low > 0) {
         return isinf(high) ? 1.5 * low : sqrt(low * high);
     }
-    return high > FIRST_LOAD ? FIRST_LOAD : high * high / 2;
+    return high > FIRST_LOAD ? FIRST_LOAD : high == FIRST_LOAD ? FIRST_LOAD / 2 : LEAST_LOAD;
 }
 
 static bool search_load(LoadSearch *search, double high, Error *error)
@@ -306,24 +310,34 @@ static bool search_load(LoadSearch *search, double high, Error *error)
     for (int32_t step = 0;
          ok && step < MOST_LOAD_STEPS && high > low * LOAD_RESOLUTION && high > LEAST_LOAD;
          step++) {
-        const double load = fmax(LEAST_LOAD, next_load(low, high));
+        const double load = next_load(low, high);
         ok = run_at(search, load * search->full_tps, &result, error) &&
              requirements_apply(search->outlook->requirements, &result, error);
         const Judgement judgement = ok ? judge(search, &result) : (Judgement){0};
         if (judgement.flaw == FLAW_NONE || low == 0) {
-            keep(trial, &result, judgement, load);
+            keep(trial, &result, judgement);
         }
         if (judgement.flaw == FLAW_NONE) {
             low = load;
         } else if (judgement.eases || low > 0) {
             high = load;
-            trial->limited_by = judgement.condition;
         } else {
             break;
         }
     }
     result_free(&result);
     return ok;
+}
+
+/* Clients with a rate also wait to be sent, which a run at full speed does not show. */
+static bool limits_a_rate(const Outlook *outlook)
+{
+    for (int32_t i = 0; i < outlook->requirements.count; i++) {
+        if (eases_with_load(&outlook->requirements.items[i])) {
+            return !isnan(offered_tps(outlook->reference));
+        }
+    }
+    return false;
 }
 
 static bool find_capacity(LoadSearch *search, Error *error)
@@ -347,7 +361,9 @@ static bool find_capacity(LoadSearch *search, Error *error)
     const Judgement judgement = judge(search, &trial->result);
     trial->flaw = judgement.flaw;
     trial->trouble = judgement.trouble;
-    if (!judgement.eases || !(trial->result.tps > 0)) {
+    const bool needs_rate =
+        judgement.flaw == FLAW_NONE ? limits_a_rate(search->outlook) : judgement.eases;
+    if (!needs_rate || !(trial->result.tps > 0)) {
         return true;
     }
     double *shares = ARENA_NEW(&trial->arena, double, reference->group_count);
@@ -358,7 +374,6 @@ static bool find_capacity(LoadSearch *search, Error *error)
     search->full_tps = trial->result.tps;
     trial->full_speed = trial->result;
     result_init(&trial->result);
-    trial->limited_by = judgement.condition;
     return search_load(search, 1, error);
 }
 
@@ -396,7 +411,7 @@ bool trial_simulate(const Outlook *outlook, Trial *trial, Error *error)
     LoadSearch search = {outlook, trial, NULL, NULL, 0};
     result_init(&trial->result);
     trial->is_simulated = true;
-    trial->load = 1;
+
     const bool ran = find_capacity(&search, error) && judge_vacuum(&search, error);
     scenario_free(search.scenario);
     return ran || note_refusal(trial, error);

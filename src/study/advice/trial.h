@@ -31,12 +31,10 @@ typedef struct {
     double estimated_tps; /* 0 until it is screened */
     bool is_simulated;
     Flaw flaw;
-    const char *trouble;    /* the flaw, in words */
-    Settings mends;         /* of the server, without which it would have a flaw */
-    double load;            /* the share of full speed at which the requirements hold */
-    const char *limited_by; /* the requirement that sets that share; NULL if it is 1 */
-    Result result;          /* at that load */
-    Result full_speed;      /* if it was run at full speed too; else its tps is 0 */
+    const char *trouble; /* the flaw, in words */
+    Settings mends;      /* of the server, without which it would have a flaw */
+    Result result;       /* at the highest load that meets the requirements */
+    Result full_speed;   /* if it was run at full speed too; else its tps is 0 */
 } Trial;
 
 const Table *outlook_table(const Outlook *outlook);
