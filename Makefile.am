@@ -140,6 +140,7 @@ EXTRA_DIST += $(server_tests) $(command_tests) tests/cli/data tests/data tests/l
 	tests/support/tap.sh tests/support/workload_cases.h
 
 server_tests = \
+	tests/servers/advise.test \
 	tests/servers/commands.test \
 	tests/servers/import-export.test \
 	tests/servers/import-log.test \
@@ -153,6 +154,7 @@ server_tests = \
 	tests/servers/schema.test
 
 command_tests = \
+	tests/cli/advise.test \
 	tests/cli/bench.test \
 	tests/cli/calibrate.test \
 	tests/cli/capacity.test \
@@ -1027,6 +1029,7 @@ libpartsim_a_SOURCES = \
 	src/study/remedy_rows.c \
 	src/study/remedy_schema.c \
 	src/study/remedy_server.c \
+	src/study/remedy_storage.c \
 	src/study/repeat.c src/study/repeat.h \
 	src/study/search.c src/study/search.h \
 	src/study/sensitivity.c src/study/sensitivity.h \

@@ -194,10 +194,9 @@ static bool write_tables(ImportDraft *draft, bool needs_scripts, Text *tables, T
         text_append_char(tables, '\n');
     }
     if (divided == 0 && written > 0 && !draft->has_choice) {
-        inventory_warn(
-            inventory,
-            "%s has no partitioned table; set partition_by, key and partitions on one to try some",
-            inventory->origin);
+        inventory_warn(inventory,
+                       "%s has no partitioned table; `partsim advise` says whether one should be",
+                       inventory->origin);
     }
     return written > 0 || error_set(error, ERROR_INPUT, "%s has no tables that a scenario can hold",
                                     inventory->origin);
