@@ -113,7 +113,8 @@ static void find_misses(Storage *storage, const Model *model)
     for (int32_t i = 0; i < model->scenario->script_count; i++) {
         all_per_s += storage->runs_per_s[i];
     }
-    for (PageUse *use = map->uses; use != NULL && use < map->uses + map->use_count; use++) {
+    for (int32_t i = 0; i < map->use_count; i++) {
+        PageUse *use = &map->uses[i];
         caches.added_rate += use->counts.added * storage->runs_per_s[use->script];
         use->buffer_reads = use->disk_reads = 0;
     }
