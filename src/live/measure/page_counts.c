@@ -103,11 +103,13 @@ static bool warm_buffers(PageCounter *counter, bool *is_warm, Totals *last, Erro
         return false;
     }
     double slice_s = flushes_at_once ? FIRST_SLICE_S : SHORT_COUNT_S;
-    for (*is_warm = false; !*is_warm && spent_s + slice_s < LONGEST_WARM_UP_S; slice_s *= 2) {
+    *is_warm = false;
+    while (!*is_warm && spent_s + slice_s < LONGEST_WARM_UP_S) {
         if (!run_slice(counter, slice_s / counter->transaction_s, 1, last, error)) {
             return false;
         }
         spent_s += last->transactions * counter->transaction_s;
+        slice_s *= 2;
         reads += last->buffer_reads;
         *is_warm = reads >= 2 * buffers || last->buffer_reads <= SETTLED_SHARE * last->transactions;
     }

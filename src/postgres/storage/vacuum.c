@@ -88,7 +88,7 @@ static double index_passes(const Pass *pass)
     const int32_t *mechanisms = pass->model->mechanisms;
     const bool is_array = mechanisms[MECHANISM_DEAD_ROW_STORE] == DEAD_ROWS_ARRAY;
     const double memory_bytes = fmin(pass->model->scenario->server.maintenance_work_mem_bytes,
-                                     is_array ? MOST_ARRAY_BYTES : INFINITY);
+                                     is_array ? (double)MOST_ARRAY_BYTES : INFINITY);
     /* In the tree, each page has a bit for each of its rows. */
     const double bytes = is_array ? pass->dead_rows * ROW_ADDRESS_BYTES
                                   : pass->dead_pages * (RADIX_PAGE_BYTES + pass->rows_per_page / 8);
