@@ -50,9 +50,9 @@ static bool add_column_apart(Arena *arena, Steps *steps, MigrationStep step, con
         token_is(token_at(column), "if constraint check unique primary foreign exclude not")) {
         return false;
     }
-    const char *start = sql_find(column, "constraint check unique").start;
-    const char *named = sql_after(start, "constraint");
-    const SqlPiece kind = token_at(named != NULL ? token_at(named).end : start);
+    const char *clause = sql_find(column, "constraint check unique").start;
+    const char *named = sql_after(clause, "constraint");
+    const SqlPiece kind = token_at(named != NULL ? token_at(named).end : clause);
     const bool is_unique = token_is(kind, "unique");
     const char *end = is_unique ? kind.end : sql_find(sql_find(kind.end, "(").end, ")").end;
     const SqlPiece next = token_at(end);
@@ -61,9 +61,9 @@ static bool add_column_apart(Arena *arena, Steps *steps, MigrationStep step, con
         return false;
     }
     MigrationStep constraint = step;
-    step.sql = arena_printf(arena, "%s %s%s", head, sql_slice(arena, action, start), end);
+    step.sql = arena_printf(arena, "%s %s%s", head, sql_slice(arena, action, clause), end);
     constraint.sql = arena_printf(
-        arena, "%s ADD %s%s", head, sql_slice(arena, start, end),
+        arena, "%s ADD %s%s", head, sql_slice(arena, clause, end),
         is_unique ? arena_printf(arena, " (%s)", sql_slice(arena, column, token_at(column).end))
                   : "");
     steps_add(arena, steps, step);
