@@ -15,18 +15,23 @@ static double hashed_place(Datum value)
     return (double)(hash_mix(hash_mix(hash, 1), 2) >> 11) * 0x1p-53;
 }
 
+static double wrapped_into(ColumnStatistics values, double number)
+{
+    if (!(number < values.low || number > values.high)) {
+        return number;
+    }
+    const double room = values.high - values.low + 1;
+    const double offset = fmod(number - values.low, room);
+    return fmin(values.high, values.low + (offset < 0 ? offset + room : offset));
+}
+
 Datum value_among_rows(const Table *table, int32_t column, Datum value)
 {
     if (column == NO_COLUMN || value.kind != DATUM_NUMBER ||
         type_is_time(table->columns[column].type.kind)) {
         return value;
     }
-    const ColumnStatistics all = partition_statistics(table, 0, column);
-    if (value.number < all.low || value.number > all.high) {
-        const double room = all.high - all.low + 1;
-        const double offset = fmod(value.number - all.low, room);
-        value.number = fmin(all.high, all.low + (offset < 0 ? offset + room : offset));
-    }
+    value.number = wrapped_into(partition_statistics(table, 0, column), value.number);
     return value;
 }
 
@@ -104,6 +109,9 @@ static bool part_extent(const RelationView *view, const IndexMatch *match, int32
             const ColumnStatistics all = partition_statistics(table, 0, column);
             const double number = fmax(all.low, fmin(all.high, value.number));
             sought->side = (number > values.high) - (number < values.low);
+            if (sought->is_found && sought->side != 0) {
+                value.number = wrapped_into(values, number);
+            }
         }
         sought->is_vague |= value.kind == DATUM_UNKNOWN || !is_sorted;
         sought->values = fmax(sought->values, count);
@@ -116,13 +124,17 @@ static bool part_extent(const RelationView *view, const IndexMatch *match, int32
     return ranges.count > 0;
 }
 
-Sought index_sought(const RelationView *view, int32_t index, ExprList conditions, double turn)
+Sought index_sought(const RelationView *view, int32_t index, ExprList conditions, double turn,
+                    bool is_found)
 {
     const Table *table = view->entry->table;
     const Index *definition = &table->indexes[index];
     IndexMatch match;
     index_match(view->context, view->entry, index, conditions, &match);
-    Sought sought = {.box = {{ALL_ROWS, ALL_ROWS, ALL_ROWS}}, .is_exact = true, .values = 1};
+    Sought sought = {.box = {{ALL_ROWS, ALL_ROWS, ALL_ROWS}},
+                     .is_exact = true,
+                     .is_found = is_found,
+                     .values = 1};
     bool is_narrowing = true; /* each part so far has one value */
     for (int32_t part = 0; part < definition->part_count; part++) {
         const int32_t column = definition->parts[part].column;

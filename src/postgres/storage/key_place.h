@@ -19,11 +19,15 @@ typedef struct {
     int32_t side;  /* below or above 0 if the leaf's rows all came later or earlier than those */
     bool is_vague; /* they lie somewhere in the box, which is larger than they are */
     bool is_exact; /* equalities alone */
+    bool is_found; /* they are taken to be in this leaf, whatever their side */
     bool has_key;  /* the index gives these rows in the order of AXIS_KEY */
     double values; /* in its longest list */
 } Sought;
 
-/* `turn`, from 0 to 1, picks one of the values of each list. */
-Sought index_sought(const RelationView *view, int32_t index, ExprList conditions, double turn);
+/* `turn`, from 0 to 1, picks one of the values of each list. Columns are drawn apart, so the one
+ * that pruned may disagree with the others: a row that `is_found` is then placed anywhere in the
+ * leaf. */
+Sought index_sought(const RelationView *view, int32_t index, ExprList conditions, double turn,
+                    bool is_found);
 
 #endif

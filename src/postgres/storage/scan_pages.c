@@ -34,13 +34,19 @@ typedef struct {
     bool is_located;   /* only some leaves can have its rows, by the order of arrival */
 } Search;
 
-static Sought sought_in(const Search *search, int32_t leaf)
+static Sought sought_or_found(const Search *search, int32_t leaf, bool is_found)
 {
     const RelationView view = real_leaf_view(&search->context, search->scan->scan->entry, leaf);
     if (search->node->kind == PLAN_SEQ_SCAN || view.class->rows <= 0) {
         return (Sought){.box = {{{0, 1}, {0, 1}, {0, 1}}}, .values = 1};
     }
-    return index_sought(&view, search->node->index, search->node->conditions, search->turn);
+    return index_sought(&view, search->node->index, search->node->conditions, search->turn,
+                        is_found);
+}
+
+static Sought sought_in(const Search *search, int32_t leaf)
+{
+    return sought_or_found(search, leaf, false);
 }
 
 /* The first leaf whose side is below `side`. Later leaves have later rows. */
@@ -193,7 +199,8 @@ static void add_leaves(const Search *search, LeafRun run, double share, double g
     const NodeRun *runs = search->surveyed->execution->runs;
     const NodeRun *own = &runs[search->node->id];
     const NodeRun *heap = &runs[search->heap_node->id];
-    const Sought sought = sought_in(search, run.first + (run.end - run.first) / 2);
+    const Sought sought = sought_or_found(search, run.first + (run.end - run.first) / 2,
+                                          search->scan->scanned.size == 1 && heap->rows_read > 0);
     RowPlace place = place_of(search, run, &sought);
     double rows = gain * search->heap_share * heap->rows_read / heap->loops;
     if (search->is_merged && rows > 0) {

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_SLOWDOWNS = 5 };
+enum { MOST_SLOWDOWNS = 5, FAR_ABOVE_PACE = 3 };
 
 typedef struct {
     Arena *arena;
@@ -51,7 +51,7 @@ static void write_against(Writer *writer, const Candidate *other, const char *na
 {
     const Trial *trial = candidate_worst(other);
     if (trial->flaw == FLAW_NONE || trial->flaw == candidate_worst(writer->advice->best)->flaw) {
-        text_append(&writer->text, "That is ");
+        text_append(&writer->text, other == writer->contest->plain ? "That is " : "It is ");
         write_ratio(writer, writer->advice->best, other, name);
         text_append(&writer->text, ". ");
     } else {
@@ -363,6 +363,28 @@ static void note_horizon(Writer *writer)
     end_paragraph(writer);
 }
 
+/* The table keeps its size at any load. */
+static void note_pace(Writer *writer)
+{
+    const Advice *advice = writer->advice;
+    const Trial *best = &advice->best->last;
+    const int32_t table = writer->contest->last.table;
+    const double own_per_day = table_rows_per_day(advice->scenario, table);
+    double per_day = 0;
+    for (int32_t i = 0; i < best->result.script_count; i++) {
+        per_day += SECONDS_PER_DAY * fmax(0, best->result.scripts[i].throughput.tps) *
+                   script_inserted_rows(&advice->scenario->scripts[i], table);
+    }
+    if (interval_length_s(best->layout.interval) > 0 && own_per_day > 0 &&
+        per_day > FAR_ABOVE_PACE * own_per_day) {
+        text_printf(&writer->text,
+                    "That capacity is for peaks. Kept up all day, it would add %s times the rows "
+                    "that %s gains now, and the larger partitions would carry less.",
+                    rounded_to(per_day / own_per_day, 2).text, writer->table->section);
+        end_paragraph(writer);
+    }
+}
+
 static void note_refusals(Writer *writer)
 {
     const Contest *contest = writer->contest;
@@ -422,6 +444,7 @@ Words advice_notes(Arena *arena, const Advice *advice)
         end_paragraph(&writer);
     }
     note_horizon(&writer);
+    note_pace(&writer);
     note_refusals(&writer);
     note_workload(&writer);
     const char *extrapolated = advice->best->last.result.extrapolated;

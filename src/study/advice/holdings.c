@@ -161,6 +161,15 @@ static double inserted_rows(const Script *script, const Statement *statement, in
     return rows;
 }
 
+double script_inserted_rows(const Script *script, int32_t table)
+{
+    double rows = 0;
+    for (int32_t i = 0; i < script->statement_count; i++) {
+        rows += inserted_rows(script, &script->statements[i], table);
+    }
+    return rows;
+}
+
 static double inserted_per_s(const Scenario *scenario, const ClientGroup *group, int32_t table)
 {
     double weights = 0;
@@ -168,9 +177,7 @@ static double inserted_per_s(const Scenario *scenario, const ClientGroup *group,
     for (int32_t i = 0; i < group->script_count; i++) {
         const Script *script = &scenario->scripts[group->scripts[i]];
         weights += script->weight;
-        for (int32_t j = 0; j < script->statement_count; j++) {
-            rows += script->weight * inserted_rows(script, &script->statements[j], table);
-        }
+        rows += script->weight * script_inserted_rows(script, table);
     }
     const double paused_per_s =
         group->think_time_ns > 0 ? NS_PER_S * group->clients / group->think_time_ns : 0;

@@ -27,6 +27,8 @@ Settings holdings_stated(Arena *arena, const Scenario *scenario, const Table *ta
 /* Rows a day, from rows_per_day, from the time that the rows cover, or from what the scripts insert
  * at their clients' rates. 0 if none of these is known. */
 double table_rows_per_day(const Scenario *scenario, int32_t table);
+/* By one run of the script. An INSERT from a query counts as one. */
+double script_inserted_rows(const Script *script, int32_t table);
 /* The settings that give every table in use what it will hold so much later, in the layout that it
  * has. The clock stays and the rows reach further back, so dates in scripts keep their meaning. */
 Settings holdings_later(Arena *arena, const Scenario *scenario, double later_s);
