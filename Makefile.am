@@ -695,8 +695,10 @@ libpartsim_a_SOURCES = \
 	src/report/output/bench_output.c src/report/output/bench_output.h \
 	src/report/output/results_output.c src/report/output/results_output.h \
 	src/report/text/advice_ddl.c src/report/text/advice_ddl.h \
+	src/report/text/advice_notes.c \
 	src/report/text/advice_text.c src/report/text/advice_text.h \
 	src/report/text/advice_words.c src/report/text/advice_words.h \
+	src/report/text/advice_writer.h \
 	src/report/text/answer_json.c src/report/text/answer_json.h \
 	src/report/text/bench_text.c src/report/text/bench_text.h \
 	src/report/text/capacity_text.c src/report/text/capacity_text.h \
@@ -981,7 +983,9 @@ libpartsim_a_SOURCES = \
 	src/study/advice/holdings.c src/study/advice/holdings.h \
 	src/study/advice/layout.c src/study/advice/layout.h \
 	src/study/advice/likeness.c src/study/advice/likeness.h \
+	src/study/advice/load.c src/study/advice/load.h \
 	src/study/advice/trial.c src/study/advice/trial.h \
+	src/study/advice/trial_capacity.c \
 	src/study/bench.c src/study/bench.h \
 	src/study/bench_operations.c src/study/bench_operations.h \
 	src/study/calibration.c src/study/calibration.h \

@@ -15,6 +15,8 @@ static const double HOPELESS_SHARE = 0.5;
 static const double MANY_LEAVES = 300;
 /* An estimate of this share of the best capacity may still win. */
 static const double IN_REACH = 0.75;
+/* A narrow peak may lie between two screened rungs that have only this share. */
+static const double PEAK_IN_REACH = 0.25;
 
 static Candidate *add_candidate(Contest *contest, Layout layout)
 {
@@ -249,7 +251,8 @@ static Candidate *next_finalist(const Ladder *ladder)
 /* The first batch is simulated however it compares, to show what the other ways would give. */
 static bool simulate_finalists(Contest *contest, Error *error)
 {
-    for (double least_tps = 0;; least_tps = IN_REACH * best_tps(contest)) {
+    for (bool is_first = true;; is_first = false) {
+        const double least_tps = is_first ? 0 : IN_REACH * best_tps(contest);
         Batch batch = {contest, NULL, 0};
         for (int32_t taken = 0; taken < BATCH; taken++) {
             Candidate *best = NULL;
@@ -295,7 +298,7 @@ static bool is_worth_climbing(const Contest *contest, const Ladder *ladder)
     const double plain_tps =
         candidate_worst(contest->plain)->flaw == FLAW_NONE ? candidate_tps(contest->plain) : 0;
     return hope_tps > 0 &&
-           (ahead == 0 || (ahead < MOST_CLIMBED && hope_tps > IN_REACH * best_tps(contest) &&
+           (ahead == 0 || (ahead < MOST_CLIMBED && hope_tps > PEAK_IN_REACH * best_tps(contest) &&
                            hope_tps > plain_tps));
 }
 

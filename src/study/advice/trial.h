@@ -41,6 +41,9 @@ const Table *outlook_table(const Outlook *outlook);
 /* Its result at full speed, if it has one, and else that at its load. */
 const Result *trial_at_full_speed(const Trial *trial);
 
+/* On the table in question. */
+bool trial_vacuum_lags(const Outlook *outlook, const Result *result);
+
 /* These fail only on a fault or an interrupt: a layout that is refused has a flaw. */
 bool trial_screen(const Outlook *outlook, Trial *trial, Error *error);
 bool trial_simulate(const Outlook *outlook, Trial *trial, Error *error);
@@ -54,6 +57,12 @@ Settings trial_settings(Arena *arena, const Outlook *outlook, const Trial *trial
 /* NULL on failure. */
 Scenario *trial_scenario(const Outlook *outlook, const Trial *trial, TimeBounds bounds,
                          Error *error);
+/* A steady state, without the events, for as long as its precision takes. */
+Scenario *trial_steady_scenario(const Outlook *outlook, const Trial *trial, Error *error);
+/* Sets estimated_tps. Paced groups are taken to use the server in turn. */
+bool trial_estimate(const Outlook *outlook, Trial *trial, Scenario *scenario, Error *error);
+/* Makes the error its flaw. False if that is no refusal, but a fault. */
+bool trial_note_refusal(Trial *trial, const Error *error);
 void trial_free(Trial *trial);
 
 #endif
