@@ -296,6 +296,19 @@ static void write_needs(Writer *writer)
     end_paragraph(writer);
 }
 
+static void write_assumed_key(Writer *writer, int32_t column)
+{
+    if (column != NO_COLUMN && writer->advice->best != writer->contest->current &&
+        column_is_assumed_unique(writer->table, column)) {
+        const char *name = writer->table->columns[column].name;
+        text_printf(&writer->text,
+                    "This takes %s to have another value in each row. If it does not, set "
+                    "%s.distinct.%s and ask again.",
+                    name, writer->table->section, name);
+        end_paragraph(writer);
+    }
+}
+
 Words advice_sentences(Arena *arena, const Advice *advice)
 {
     Writer writer = writer_for(arena, advice);
@@ -316,6 +329,8 @@ Words advice_sentences(Arena *arena, const Advice *advice)
                     writer.table->section);
         end_paragraph(&writer);
     }
+    write_assumed_key(&writer, advice->best->last.layout.column);
+    write_assumed_key(&writer, advice->best->last.layout.sub_column);
     write_range(&writer);
     write_slowdowns(&writer);
     write_needs(&writer);

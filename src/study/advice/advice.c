@@ -30,7 +30,7 @@ static bool find_table(Arena *arena, const Scenario *scenario, const char *name,
     *table = relation.table;
     if (relation.partition > 0) {
         return error_at(error, ERROR_INPUT, origin, "%s is a partition; name its table, %s", name,
-                        sections.items[*table]);
+                        schema->tables[*table].section);
     }
     return scenario->table_facts[*table].is_used ||
            error_at(error, ERROR_INPUT, origin,

@@ -70,10 +70,10 @@ bool candidate_beats(const Candidate *candidate, const Candidate *other)
                          : candidate_ratio(candidate, other).low > 1;
 }
 
-bool candidate_matches(const Candidate *candidate, const Candidate *best)
+bool candidate_matches(const Candidate *own, const Candidate *best)
 {
-    return candidate_tps(candidate) > 0 && !candidate_beats(best, candidate) &&
-           candidate_tps(candidate) >= LEAST_MATCHING_SHARE * candidate_tps(best);
+    return candidate_tps(own) > 0 && !candidate_beats(best, own) &&
+           candidate_tps(own) >= LEAST_MATCHING_SHARE * candidate_tps(best);
 }
 
 Candidate *ladder_leader(const Ladder *ladder)

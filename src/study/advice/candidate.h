@@ -29,7 +29,7 @@ Ratio candidate_ratio(const Candidate *candidate, const Candidate *baseline);
 /* Better by more than that error. */
 bool candidate_beats(const Candidate *candidate, const Candidate *other);
 /* Not beaten by it, nor so far behind that only a very wide error could excuse it. */
-bool candidate_matches(const Candidate *candidate, const Candidate *best);
+bool candidate_matches(const Candidate *own, const Candidate *best);
 
 /* The best of those that are simulated; NULL if none is. */
 Candidate *ladder_leader(const Ladder *ladder);

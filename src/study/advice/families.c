@@ -25,6 +25,7 @@ typedef struct {
     double equality_weight;
     double range_weight;
     bool meets_literal;
+    bool equals_constant;
     bool is_left_null; /* by an INSERT */
     bool takes_sequence;
 } ColumnRole;
@@ -63,6 +64,9 @@ static bool note_comparison(void *context, const Expr *expr)
             *(expr->comparison == COMPARE_EQUAL ? &role->equality_weight : &role->range_weight) +=
                 survey->weight;
             role->meets_literal |= expr->argument_count == 2 && is_literal(expr->arguments[1 - i]);
+            role->equals_constant |= expr->argument_count == 2 &&
+                                     expr->comparison == COMPARE_EQUAL &&
+                                     expr->arguments[1 - i]->kind == EXPR_CONSTANT;
         }
     }
     return true;
@@ -255,7 +259,10 @@ Families families_for(Arena *arena, const Scenario *scenario, int32_t position)
                                         : role->equality_weight + role->range_weight +
                                               (is_serial || i == today.column ? 1 : 0);
         }
-        if (can_be_key(&gathering, i) && !type_is_time(table->columns[i].type.kind)) {
+        /* A constant suggests a few values, and a hash would gain only by the guess that there are
+         * many. */
+        if (can_be_key(&gathering, i) && !type_is_time(table->columns[i].type.kind) &&
+            !(role->equals_constant && column_is_assumed_unique(table, i))) {
             equality_weights[i] = role->equality_weight;
         }
     }

@@ -19,7 +19,7 @@ typedef struct {
 } Families;
 
 /* Those of one level. Ranges of the table's age come first, if it has one. None is empty. */
-Families families_for(Arena *arena, const Scenario *scenario, int32_t table);
+Families families_for(Arena *arena, const Scenario *scenario, int32_t position);
 /* The layout, with each partition hashed by that column. It may be empty. */
 Family family_of_two_levels(Arena *arena, const Table *table, Layout top, int32_t column);
 

@@ -56,6 +56,17 @@ double column_span_s(const Table *table, int32_t column)
                : round(span_s);
 }
 
+bool column_is_assumed_unique(const Table *table, int32_t column)
+{
+    const Column *own = &table->columns[column];
+    bool is_known = own->stated_distinct > 0 || own->sequence != NO_SEQUENCE ||
+                    type_is_time(own->type.kind) || own->rule.distinct < table_rows(table) - 1;
+    for (int32_t i = 0; i < table->index_count; i++) {
+        is_known |= table->indexes[i].unique && table->indexes[i].parts[0].column == column;
+    }
+    return !is_known;
+}
+
 int32_t table_age_column(const Table *table)
 {
     int32_t best = NO_COLUMN;

@@ -17,6 +17,8 @@ void settings_put_all(Arena *arena, Settings *settings, Settings more);
 
 /* The time that a column's values cover, up to now; 0 unless they are times in order of arrival. */
 double column_span_s(const Table *table, int32_t column);
+/* Whether it has a value for each row only because nothing says otherwise. */
+bool column_is_assumed_unique(const Table *table, int32_t column);
 /* The column that tells a row's age, or NO_COLUMN. */
 int32_t table_age_column(const Table *table);
 
