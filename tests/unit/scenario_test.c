@@ -30,7 +30,8 @@ static const char FORMAT_1[] =
     ":t)\n"
     "extra_cpu = 300us\n"
     "[mechanisms]\nlocal_locks = list\n[costs]\nfile_reopen = 0.5x\npage_fault = 2us\n"
-    "[settings]\nautovacuum = off\nshared_buffers = 8GB\n[run]\nduration = 60s\nseed = 7\n"
+    "[settings]\nautovacuum = off\nhuge_pages = off\nshared_buffers = 8GB\n[run]\nduration = "
+    "60s\nseed = 7\n"
     "[plot p]\nkind = heatmap\nx = events.partitions\n"
     "[sweep]\nevents.partitions = 1, 10, 100\nserver.version = 11, 12, 18\n";
 
@@ -49,7 +50,8 @@ static void server_and_run_get_their_keys(void **state)
     assert_int_equal(scenario->server.hardware.cores, 32);
     assert_near(scenario->server.shared_buffers_bytes, 0x1p33, 0);
     assert_int_equal(scenario->passed_setting_count, 1);
-    assert_string_equal(scenario->passed_settings[0].key, "autovacuum");
+    assert_string_equal(scenario->passed_settings[0].key, "huge_pages");
+    assert_false(scenario->server.upkeep.autovacuum);
     assert_int_equal(scenario->mechanisms[MECHANISM_LOCAL_LOCKS], 1);
     assert_near(scenario->machine.costs[COST_FILE_REOPEN],
                 plain->machine.costs[COST_FILE_REOPEN] / 2, 0);
