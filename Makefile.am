@@ -164,6 +164,7 @@ command_tests = \
 	tests/cli/faults.test \
 	tests/cli/import-log.test \
 	tests/cli/import-schema.test \
+	tests/cli/interrupt.test \
 	tests/cli/known-plans.test \
 	tests/cli/measure.test \
 	tests/cli/migration.test \

@@ -1,5 +1,6 @@
 #include "base/file.h"
 
+#include "base/interrupt.h"
 #include "base/number.h"
 #include "base/path.h"
 
@@ -113,11 +114,20 @@ static int replace_file(Arena *arena, const char *path, const struct stat *old, 
     return failure;
 }
 
+static int replace_whole(Arena *arena, const char *path, const struct stat *old, const char *bytes,
+                         size_t length)
+{
+    interrupt_hold();
+    const int failure = replace_file(arena, path, old, bytes, length);
+    interrupt_release();
+    return failure;
+}
+
 static int write_path(Arena *arena, const char *path, const char *bytes, size_t length)
 {
     struct stat old;
     if (stat(path, &old) != 0) {
-        return replace_file(arena, path, NULL, bytes, length);
+        return replace_whole(arena, path, NULL, bytes, length);
     }
     if (!S_ISREG(old.st_mode) || starts_with(path, "/dev/std") || starts_with(path, "/dev/fd/")) {
         return write_and_close(open(path, O_WRONLY | O_APPEND | O_CLOEXEC), bytes, length, false);
@@ -126,7 +136,7 @@ static int write_path(Arena *arena, const char *path, const char *bytes, size_t 
         return errno;
     }
     /* Through the real path, so that a symbolic link stays one. */
-    return replace_file(arena, path_absolute(arena, path), &old, bytes, length);
+    return replace_whole(arena, path_absolute(arena, path), &old, bytes, length);
 }
 
 bool file_write(const char *path, const char *bytes, size_t length, Error *error)

@@ -167,6 +167,7 @@ static int spawn(Process *process, const ProcessSpec *spec, const char *program,
 
 Process *process_start(const ProcessSpec *spec, Error *error)
 {
+    interrupt_hold();
     Process *process = NEW(Process, 1);
     *process = (Process){
         .name = memory_string(spec->arguments[0]),
@@ -248,6 +249,7 @@ void process_stop(Process *process)
     }
     free(process->name);
     free(process);
+    interrupt_release();
 }
 
 static bool read_stream(int descriptor, Text *text)

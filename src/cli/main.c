@@ -5,6 +5,7 @@
 #include "cli/help_text.h"
 #include "config.h"
 
+#include <errno.h>
 #include <gsl/gsl_errno.h>
 #include <signal.h>
 #include <stdio.h>
@@ -83,14 +84,15 @@ int main(int argc, char **argv)
     ExitStatus status = dispatch(argc, argv, &error);
     const bool has_failed = status != EXIT_DONE && status != EXIT_UNMET;
     if (has_failed && error.kind != ERROR_NONE) {
+        if (strstr(error.message, strerror(EINTR)) != NULL) {
+            (void)interrupt_check(&error); /* A wait for input has ended, through no fault of it. */
+        }
         console_error("%s", error.message);
         const bool is_input = error.kind == ERROR_INPUT || error.kind == ERROR_UNSUPPORTED;
         status = is_input ? EXIT_BAD_INPUT : EXIT_FAULT;
     }
     if (has_failed && interrupt_requested()) {
-        /* Ending by the signal itself makes a shell stop the loop or script that runs us. */
-        (void)signal(interrupt_signal(), SIG_DFL);
-        (void)raise(interrupt_signal());
+        interrupt_end_process();
     }
     return (int)status;
 }

@@ -18,7 +18,9 @@ static const char introduction[] =
     "Results go to standard output; progress and warnings go to standard error. An option's value "
     "follows a space or an equals sign, and one shown with ... may be repeated.\n"
     "Exit status: " EXIT_STATUS_HELP " A simulated server that fails is a result, not an error. "
-    "After Ctrl-C, partsim cleans up and then ends by that signal.";
+    "After Ctrl-C or SIGTERM, partsim stops within a second and ends by that signal. It takes "
+    "longer only to finish a file that it is writing, or to remove a real server's cluster or "
+    "scratch database.";
 
 static const Variable variables[] = {
     {"NO_COLOR", "unless it is empty, messages have no colour"},

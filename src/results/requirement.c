@@ -142,13 +142,20 @@ static bool fails_only_by_errors(const Result *result)
            result->failure != FAILURE_CONNECTIONS && !result->is_overloaded;
 }
 
+/* Of a run that has not converged, only a status other than ok is certain. */
+static bool is_undecided(const Requirement *requirement, const Result *result)
+{
+    return result->is_unconverged &&
+           (result->status == STATUS_OK || strcmp(requirement->column, "status") != 0);
+}
+
 bool requirement_is_met(const Requirement *requirement, const Result *result)
 {
     ColumnValue value = {0};
-    if (result->is_unconverged && result->status == STATUS_OK) {
+    if (is_undecided(requirement, result)) {
         return false;
     }
-    if (requirement->admits_errors && fails_only_by_errors(result)) {
+    if (requirement->admits_errors && fails_only_by_errors(result) && !result->is_unconverged) {
         return true;
     }
     return result_value(result, requirement->column, &value) &&
@@ -172,7 +179,7 @@ void requirement_describe_value(const Requirement *requirement, const Result *re
     } else {
         text_append(text, format_significant(value.number, 4).text);
     }
-    if (result->is_unconverged && result->status == STATUS_OK) {
+    if (is_undecided(requirement, result)) {
         text_append(text, ", but " UNCONVERGED_WORDS);
     }
 }

@@ -88,6 +88,11 @@ void key_describe(const Key *key, Text *text)
         [KEY_TYPE_TEXT] = "text",
     };
     Arena arena = {0};
+    if (key_is_numeric(key) && key->minimum == key->maximum) {
+        text_printf(text, "only %s", key_format(&arena, key, key->minimum));
+        arena_free(&arena);
+        return;
+    }
     if (key->type == KEY_TYPE_CHOICE && key->choices != NULL) {
         words_join(words_split(&arena, key->choices, ' '), ", ", text);
     } else {

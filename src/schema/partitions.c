@@ -45,8 +45,8 @@ static void sort_siblings(Table *table, int32_t *siblings, int32_t count)
     }
 }
 
-/* Copies the nodes breadth first, and returns how many of them node 0 reaches. */
-static int32_t copy_in_order(Table *table, Partition *nodes, int32_t *moved_to)
+/* Numbers the nodes breadth first, and returns how many of them node 0 reaches. */
+static int32_t find_places(Table *table, int32_t *moved_to)
 {
     const int32_t count = table->partition_count;
     int32_t *links = NEW(int32_t, 3 * (size_t)count);
@@ -63,8 +63,7 @@ static int32_t copy_in_order(Table *table, Partition *nodes, int32_t *moved_to)
     }
     int32_t placed = 1;
     for (int32_t i = 0; i < placed; i++) {
-        Partition *node = &nodes[i];
-        *node = table->partitions[order[i]];
+        Partition *node = &table->partitions[order[i]];
         moved_to[order[i]] = i;
         node->parent = i == 0 ? NO_PARTITION : moved_to[node->parent];
         node->indexes = node->indexes != NULL ? node->indexes : &NO_INDEXES;
@@ -77,6 +76,23 @@ static int32_t copy_in_order(Table *table, Partition *nodes, int32_t *moved_to)
     }
     free(links);
     return placed;
+}
+
+/* In place, since a second copy of a million nodes would be the peak of a run's memory. */
+static void move_to_places(Partition *nodes, int32_t count, const int32_t *moved_to)
+{
+    bool *is_lifted = NEW(bool, count);
+    for (int32_t first = 0; first < count; first++) {
+        Partition carried = nodes[first];
+        for (int32_t from = first; !is_lifted[from] && moved_to[from] != NO_PARTITION;
+             from = moved_to[from]) {
+            const Partition displaced = nodes[moved_to[from]];
+            is_lifted[from] = true;
+            nodes[moved_to[from]] = carried;
+            carried = displaced;
+        }
+    }
+    free(is_lifted);
 }
 
 /* Children follow their parents, so one pass upwards counts the leaves, and one downwards numbers
@@ -138,9 +154,9 @@ void partitions_arrange(Arena *arena, Table *table, int32_t *moved_to)
 {
     int32_t *own_moves = moved_to == NULL ? NEW(int32_t, table->partition_count) : NULL;
     int32_t *moves = moved_to != NULL ? moved_to : own_moves;
-    Partition *nodes = ARENA_NEW(arena, Partition, table->partition_count);
-    table->partition_count = copy_in_order(table, nodes, moves);
-    table->partitions = nodes;
+    const int32_t reached = find_places(table, moves);
+    move_to_places(table->partitions, table->partition_count, moves);
+    table->partition_count = reached;
     number_leaves(arena, table);
     renumber_declarations(arena, table, moves);
     free(own_moves);

@@ -8,7 +8,8 @@
  * the table as node 0. Puts them in the order that Partition describes, fills in the rest and the
  * table's leaves, and renumbers the nodes that its foreign keys and triggers name. `moved_to`,
  * unless NULL, gets each node's new position. Another node without a parent is dropped, with all
- * below it. `rows` are a node's own, and the arrays that the table had are left as they were. */
+ * below it. `rows` are a node's own. The nodes move within their array, which must be the table's
+ * own; the other arrays that it had are left as they were. */
 void partitions_arrange(Arena *arena, Table *table, int32_t *moved_to);
 
 QualifiedName partition_name(Arena *arena, const Table *table, int32_t partition);

@@ -4,6 +4,7 @@
 #include "schema/data/key_columns.h"
 #include "schema/partitions.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -50,7 +51,7 @@ int32_t table_model_partition(const Table *table)
                : newest;
 }
 
-/* A table whose nodes are on the heap while more are added. The old ones keep their positions. */
+/* A table with room for more nodes. The old ones keep their positions. */
 typedef struct {
     Arena *arena;
     Table *table;
@@ -61,7 +62,7 @@ typedef struct {
 static Rebuild rebuild_start(Arena *arena, Table *table, int32_t added)
 {
     Rebuild rebuild = {arena, table, *table, table->partition_count + added};
-    table->partitions = NEW(Partition, rebuild.capacity);
+    table->partitions = ARENA_NEW(arena, Partition, rebuild.capacity);
     memcpy(table->partitions, rebuild.before.partitions,
            (size_t)table->partition_count * sizeof(Partition));
     table->keys = NULL;
@@ -87,9 +88,7 @@ static Rebuild rebuild_start(Arena *arena, Table *table, int32_t added)
 static void rebuild_finish(Rebuild *rebuild)
 {
     Table *table = rebuild->table;
-    Partition *nodes = table->partitions;
     partitions_arrange(rebuild->arena, table, NULL);
-    free(nodes);
     const PartitionKey *keys = table->keys;
     int32_t *places = NEW(int32_t, table->key_count);
     table->keys = NULL;
@@ -121,7 +120,7 @@ static int32_t add_node(Rebuild *rebuild, int32_t parent, PartitionBound bound,
                         const IndexSet *indexes)
 {
     Table *table = rebuild->table;
-    RESERVE(table->partitions, rebuild->capacity, table->partition_count + 1);
+    assert(table->partition_count < rebuild->capacity);
     table->partitions[table->partition_count] =
         (Partition){.parent = parent, .key = NO_KEY, .bound = bound, .indexes = indexes};
     return table->partition_count++;
@@ -228,11 +227,26 @@ static void keep_child(Table *table, int32_t child, PartitionBound bound)
     node->bound = bound;
 }
 
+static int32_t nodes_from(const Table *table, int32_t partition)
+{
+    const Partition *node = &table->partitions[partition];
+    int32_t count = 1;
+    for (int32_t i = 0; i < node->child_count; i++) {
+        count += nodes_from(table, node->first_child + i);
+    }
+    return count;
+}
+
 void table_set_partitions(Arena *arena, Table *table, const LevelShape *level, bool has_default)
 {
     const int32_t model = table_model_partition(table);
     const int32_t old_default = partition_default_child(table, 0);
-    Rebuild rebuild = rebuild_start(arena, table, level->count + 1);
+    int32_t added = 1; /* for a default partition */
+    const int32_t copied = model != NO_PARTITION ? nodes_from(table, model) : 1;
+    for (int32_t i = 0; i < level->count; i++) {
+        added += level->kept != NULL && level->kept[i] != NO_PARTITION ? 0 : copied;
+    }
+    Rebuild rebuild = rebuild_start(arena, table, added);
     table->partitions[0].key = add_key(&rebuild, level->key);
     for (int32_t i = 0; i < table->partitions[0].child_count; i++) {
         table->partitions[table->partitions[0].first_child + i].parent = NO_PARTITION;

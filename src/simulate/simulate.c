@@ -172,11 +172,12 @@ static bool measure(const Setup *setup, Tally *tally, Result *result, Error *err
 }
 
 /* A short run can end before its backlog stands out from chance. Near full load, a run that
- * chooses its own span decides whether the server keeps up. */
+ * chooses its own span, and has no events, decides whether the server keeps up. */
 static bool confirm_load(const Setup *setup, Tally *tally, Error *error)
 {
     const Scenario *scenario = setup->scenario;
-    bool is_in_doubt = scenario->run.duration_ns > 0 && scenario->event_count == 0 &&
+    bool is_in_doubt = scenario->run.duration_ns > 0 &&
+                       (scenario->event_count == 0 || tally->undrained) &&
                        (tally->is_seldom_idle || setup->saturation.load > NEARLY_FULL_LOAD);
     for (int32_t i = 0; i < scenario->group_count; i++) {
         is_in_doubt = is_in_doubt && !tally->overloaded[i];
@@ -186,6 +187,7 @@ static bool confirm_load(const Setup *setup, Tally *tally, Error *error)
     }
     Scenario unlimited = *scenario;
     unlimited.run.duration_ns = 0;
+    unlimited.event_count = 0;
     Setup steady = *setup;
     steady.scenario = &unlimited;
     Tally longer;

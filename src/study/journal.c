@@ -1,6 +1,7 @@
 #include "study/journal.h"
 
 #include "base/file.h"
+#include "base/interrupt.h"
 #include "base/path.h"
 #include "results/result_json.h"
 #include "study/shard.h"
@@ -53,6 +54,13 @@ static bool append(Journal *journal, const Text *line, Error *error)
     return true;
 }
 
+static void count_point(Journal *journal)
+{
+    journal->point_count++;
+    interrupt_set_last_steps(
+        NULL, "The finished points are saved; the same command goes on from there\n");
+}
+
 static bool open_locked(Journal *journal, Error *error)
 {
     journal->file = fopen(journal->path, "a+e");
@@ -75,6 +83,7 @@ static bool pass_header(Journal *journal, Error *error)
     if (journal->sound_bytes > 0) {
         return true;
     }
+    interrupt_set_last_steps(journal->path, NULL);
     Text header = {0};
     result_set_format_header_line(journal->set, &header);
     const bool written = append(journal, &header, error);
@@ -110,7 +119,7 @@ bool journal_read(Journal *journal, ResultPoint *point)
         return false;
     }
     journal->sound_bytes += (off_t)length;
-    journal->point_count++;
+    count_point(journal);
     return true;
 }
 
@@ -120,7 +129,9 @@ bool journal_save(Journal *journal, const ResultPoint *point, Error *error)
     result_point_format_line(journal->set, point, &line);
     pthread_mutex_lock(&journal->mutex);
     const bool saved = append(journal, &line, error);
-    journal->point_count += saved ? 1 : 0;
+    if (saved) {
+        count_point(journal);
+    }
     pthread_mutex_unlock(&journal->mutex);
     text_free(&line);
     return saved;
@@ -150,6 +161,7 @@ void journal_close(Journal *journal, bool results_are_saved)
     if (journal == NULL) {
         return;
     }
+    interrupt_set_last_steps(NULL, NULL);
     if (journal->file != NULL) {
         if (results_are_saved || journal->point_count == 0) {
             (void)unlink(journal->path);

@@ -52,6 +52,9 @@ static void a_duration_that_cuts_long_runs_off_meets_no_requirement(void **state
     simulate_into(&result, RARE, "run.duration=1s");
     assert_true(warns_of(&result, "has not converged: no run of script rare"));
     assert_false(meets(&result, "tps>1"));
+    result.status = STATUS_FAILING;
+    assert_false(meets(&result, "tps>1"));
+    assert_true(meets(&result, "status=failing"));
     simulate_into(&result, RARE, "run.duration=90s");
     assert_true(warns_of(&result, "has not converged: scripts that were still running"));
     assert_false(meets(&result, "status=ok"));
@@ -74,6 +77,10 @@ static void a_short_run_over_capacity_is_overloaded(void **state)
     for (int32_t seed = 1; seed <= 4; seed++) {
         const char *run = arena_printf(&arena, "run.duration=1s|run.seed=%d", seed);
         simulate_into(&result, waits,
+                      arena_printf(&arena, "%s|client.rate=%.0f", run, 1.08 * capacity));
+        assert_int_equal(result.status, STATUS_OVERLOADED);
+        simulate_into(&result,
+                      arena_printf(&arena, "%s[event e]\nat = 0.1s\nsql = select 2\n", waits),
                       arena_printf(&arena, "%s|client.rate=%.0f", run, 1.08 * capacity));
         assert_int_equal(result.status, STATUS_OVERLOADED);
         simulate_into(&result, waits,

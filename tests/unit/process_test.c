@@ -77,6 +77,7 @@ static void an_interrupt_ends_the_child(void **state)
 {
     Error *error = &((Workspace *)*state)->error;
     interrupt_install();
+    interrupt_hold(); /* or this program would be cut off */
     Process *process = process_start(&(ProcessSpec){.arguments = ARGUMENTS("sleep", "600")}, error);
     assert_done(process != NULL, error);
     const pid_t id = process_id(process);

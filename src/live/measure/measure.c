@@ -329,11 +329,6 @@ static bool prepare(Campaign *campaign, Error *error)
 {
     const MeasureRequest *request = campaign->request;
     TimingMethod *method = &campaign->method;
-    if (!open_servers(campaign, error) ||
-        !measure_plan(&campaign->arena, request, campaign->servers, campaign->server_count,
-                      &campaign->plan, error)) {
-        return false;
-    }
     for (int32_t i = 0; i < campaign->plan.warnings.count; i++) {
         warn(campaign, campaign->plan.warnings.items[i]);
     }
@@ -370,10 +365,16 @@ static bool clean_up(Campaign *campaign, bool went_well, Error *error)
 bool measure(const MeasureRequest *request, MeasuredRows *rows, Error *error)
 {
     Campaign campaign = {.request = request, .rows = rows};
-    const bool went_well = clean_up(&campaign,
-                                    prepare(&campaign, error) && run_points(&campaign, error) &&
-                                        correct_rows(&campaign, error),
-                                    error);
+    const bool is_planned = open_servers(&campaign, error) &&
+                            measure_plan(&campaign.arena, request, campaign.servers,
+                                         campaign.server_count, &campaign.plan, error);
+    interrupt_hold(); /* From here on there are clusters, databases and folders to remove. */
+    const bool went_well =
+        clean_up(&campaign,
+                 is_planned && prepare(&campaign, error) && run_points(&campaign, error) &&
+                     correct_rows(&campaign, error),
+                 error);
+    interrupt_release();
     int32_t kept = 0;
     for (int32_t i = 0; i < rows->count; i++) {
         if (rows->items[i].order >= 0) {

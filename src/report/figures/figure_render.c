@@ -2,6 +2,7 @@
 #include "report/figures/figure.h"
 
 #include "base/file.h"
+#include "base/interrupt.h"
 #include "base/path.h"
 #include "base/process.h"
 #include "report/figures/gnuplot_script.h"
@@ -45,6 +46,7 @@ static uint32_t formats_of(const Batch *batch, int32_t i)
 
 static Batch batch_start(const Figure *figures, int32_t count, uint32_t formats)
 {
+    interrupt_hold(); /* for its scratch folder */
     Batch batch = {.figures = figures, .count = count, .formats = formats};
     batch.stems = ARENA_NEW(&batch.arena, const char *, count);
     for (int32_t i = 0; i < count; i++) {
@@ -64,6 +66,7 @@ static void batch_end(Batch *batch)
         folder_remove(batch->scratch, &unused);
     }
     arena_free(&batch->arena);
+    interrupt_release();
 }
 
 static const char *file_in(Batch *batch, const char *folder, int32_t i, const char *suffix)

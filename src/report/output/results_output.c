@@ -1,6 +1,7 @@
 #include "report/output/results_output.h"
 
 #include "base/file.h"
+#include "base/interrupt.h"
 #include "base/path.h"
 #include "report/figures/measured_points.h"
 #include "report/figures/plot_plan.h"
@@ -179,9 +180,11 @@ bool results_write_folder(const ResultSet *set, const char *folder, Error *error
     Arena arena = {0};
     const char *stem = path_join(&arena, folder, figure_file_stem(&arena, set->name));
     ResultSet old = other_sweep_at(&arena, set, stem);
+    interrupt_hold(); /* so that the two files are of one run */
     bool done = folder_make(folder, error) &&
                 write_format(set, FORMAT_JSON, arena_printf(&arena, "%s.json", stem), error) &&
                 write_format(set, FORMAT_CSV, arena_printf(&arena, "%s.csv", stem), error);
+    interrupt_release();
     if (done) {
         (void)fprintf(stderr, "wrote %s.{json,csv}\n", stem);
         Plots plots;

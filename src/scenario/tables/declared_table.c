@@ -332,11 +332,12 @@ bool resolve_declared_table(Resolver *resolver, double date_s)
 {
     Arena *arena = &resolver->scenario->arena;
     Schema *schema = &resolver->scenario->schema;
+    const Partition root = {.parent = NO_PARTITION, .key = NO_KEY};
     Table *table = ARENA_PUSH(arena, schema->tables, schema->table_count);
     *table = (Table){
         .section = arena_string(arena, resolver->section->name),
         .origin = resolver_origin(resolver, KEY_TITLE),
-        .partitions = &(Partition){.parent = NO_PARTITION, .key = NO_KEY},
+        .partitions = arena_copy(arena, &root, 1, sizeof root),
         .partition_count = 1,
         .oid_stride = resolver_whole(resolver, KEY_OID_STRIDE),
         .check_terms = resolver_whole(resolver, KEY_CHECK_TERMS),

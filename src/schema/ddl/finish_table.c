@@ -206,7 +206,7 @@ bool finish_table(DdlReader *reader, DdlRelation *root, Table *table)
         at->position = root->position;
         at->node = table->partition_count++;
     }
-    table->partitions = ARENA_NEW(&reader->scratch, Partition, table->partition_count);
+    table->partitions = ARENA_NEW(arena, Partition, table->partition_count);
     for (const DdlRelation *at = root; at != NULL; at = relation_walk(root, at)) {
         table->partitions[at->node] =
             (Partition){.name = arena_copy(arena, &at->name, 1, sizeof at->name),
