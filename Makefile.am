@@ -169,6 +169,7 @@ command_tests = \
 	tests/cli/measure.test \
 	tests/cli/migration.test \
 	tests/cli/new-variant.test \
+	tests/cli/overflow.test \
 	tests/cli/plans-per-child.test \
 	tests/cli/plans.test \
 	tests/cli/plot.test \
@@ -898,6 +899,8 @@ libpartsim_a_SOURCES = \
 	src/simulate/lock_station.c src/simulate/lock_station.h \
 	src/simulate/lock_walk.c src/simulate/lock_walk.h \
 	src/simulate/meetings.c src/simulate/meetings.h \
+	src/simulate/occupancy.c src/simulate/occupancy.h \
+	src/simulate/overflow.c src/simulate/overflow.h \
 	src/simulate/overload.c src/simulate/overload.h \
 	src/simulate/pool.c src/simulate/pool.h \
 	src/simulate/relation_locks.c src/simulate/relation_locks.h \

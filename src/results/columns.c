@@ -62,6 +62,7 @@ static const ResultColumn result_columns[] = {
     UPKEEP(background_disk, "Share of the disk busy with writes and upkeep"),
     UPKEEP(vacuum_s, "Longest vacuum pass (s)"),
     UPKEEP(vacuum_pages, "Pages that it reads"),
+    NUMBER(Result, overflows_per_day, "Transactions a day that find the lock table full"),
 };
 
 /* A ScriptResult starts with a Throughput, so a client group's columns are the first of these. */

@@ -149,10 +149,18 @@ static bool is_undecided(const Requirement *requirement, const Result *result)
            (result->status == STATUS_OK || strcmp(requirement->column, "status") != 0);
 }
 
+/* Unlike status=overloaded or status!=ok, which ask for a point in trouble. */
+static bool asks_for_health(const Requirement *requirement)
+{
+    return strcmp(requirement->column, "status") == 0 &&
+           requirement_admits(requirement, (ColumnValue){.text = status_name(STATUS_OK)});
+}
+
 bool requirement_is_met(const Requirement *requirement, const Result *result)
 {
     ColumnValue value = {0};
-    if (is_undecided(requirement, result)) {
+    if (is_undecided(requirement, result) ||
+        ((result->is_unconverged || result->is_overloaded) && asks_for_health(requirement))) {
         return false;
     }
     if (requirement->admits_errors && fails_only_by_errors(result) && !result->is_unconverged) {

@@ -25,7 +25,8 @@ bool requirement_parse_with(Arena *arena, const char *text, Origin origin, Colum
 bool requirement_admits(const Requirement *requirement, ColumnValue value);
 /* The figure that is compared; NAN for a column of text, or if the result lacks it. */
 double requirement_value(const Requirement *requirement, const Result *result);
-/* A figure that is not known meets nothing. */
+/* A figure that is not known meets nothing. A result that is overloaded or has not converged misses
+ * every condition on status that a healthy one meets. */
 bool requirement_is_met(const Requirement *requirement, const Result *result);
 /* Fails if the column is that of a script or the like that the result lacks. */
 bool requirement_applies(const Requirement *requirement, const Result *result, Error *error);

@@ -132,6 +132,7 @@ typedef struct {
     double locks_sixth;
     double lock_table_peak;
     double lock_table_capacity;
+    double overflows_per_day; /* transactions that find the lock table full, seen or not */
     double backend_mb;
     double total_mb; /* shared_buffers and every backend */
     double heap_mb;  /* all tables, with their TOAST */
@@ -177,6 +178,9 @@ typedef struct {
 
 /* The words with which the warning of an unconverged result begins. */
 #define UNCONVERGED_WORDS "the run has not converged"
+
+/* About one a month. More overflows than this get a warning, and set a limit. */
+#define TOLERATED_OVERFLOWS_PER_DAY 0.03
 
 /* Status ok, every figure NAN, every list empty. */
 void result_init(Result *result);

@@ -3,6 +3,7 @@
 #include "assess/describe.h"
 #include "postgres/session/page_sample.h"
 #include "simulate/analytic.h"
+#include "simulate/overflow.h"
 #include "simulate/replication.h"
 #include "simulate/summary.h"
 #include "simulate/timeline.h"
@@ -226,6 +227,7 @@ bool simulate(const Scenario *scenario, Result *result, Error *error)
         ok = describe_result(setup.cluster, setup.saturation, result, error) &&
              confirm_load(&setup, &tally, error);
         summarize_verdict(&tally, result);
+        ok = ok && overflow_assess(setup.cluster, &tally, result, error);
     }
     tally_free(&tally);
     setup_free(&setup);

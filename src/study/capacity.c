@@ -9,9 +9,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define LIMIT_TOLERANCE 1.02
-#define RANGE_TOLERANCE 1.05
-#define RANGE_STRIDE 1.2
+static const Gait EXPLORING = {.stride = 2, .tolerance = 1.02, .looks_past_misses = true};
+/* Away from where a ceiling usually lies. */
+static const Gait HURRYING = {.stride = 4, .tolerance = 1.02, .looks_past_misses = true};
+static const Gait CONFIRMING = {.stride = 1.015, .tolerance = 1.02};
+static const Gait RANGING = {.stride = 1.09, .tolerance = 1.1};
+
 /* A profile holds the model's error in time only. These cover it for space: see docs/accuracy.md.
  */
 #define MEMORY_ERROR 1.3
@@ -68,8 +71,8 @@ static bool confirm_edge(Prober *prober, Direction direction, Edge *edge, Error 
     }
     Edge confirmed = {0};
     prober->preview_share = 0;
-    const bool ok = search_edge(prober, edge->inside->position, direction, LIMIT_TOLERANCE,
-                                LIMIT_TOLERANCE, &confirmed, error);
+    const bool ok =
+        search_edge(prober, edge->inside->position, direction, CONFIRMING, &confirmed, error);
     prober->preview_share = share;
     *edge = confirmed.inside != NULL ? confirmed : *edge;
     return ok;
@@ -84,6 +87,16 @@ static bool has_floor(Requirements requirements)
     return found;
 }
 
+/* The last position that holds, as well as the two ends tell it. */
+static double position_at(const Dial *dial, Edge edge)
+{
+    if (edge.inside == NULL || edge.outside == NULL || probe_breaks_exactly(edge.outside)) {
+        return edge.inside != NULL ? edge.inside->position : NAN;
+    }
+    const double crossing = edge_crossing(dial, edge);
+    return isnan(crossing) ? sqrt(edge.inside->position * edge.outside->position) : crossing;
+}
+
 static bool find_edge(void *context, int32_t job, Error *error)
 {
     Capacity *capacity = context;
@@ -96,22 +109,41 @@ static bool find_edge(void *context, int32_t job, Error *error)
         edge->inside = capacity->foothold;
         return true;
     }
-    return search_edge(prober, capacity->foothold->position, direction, 2, LIMIT_TOLERANCE, edge,
-                       error) &&
-           confirm_edge(prober, direction, edge, error);
+    const bool hurries = direction == DOWNWARDS && !has_floor(capacity->requirements);
+    if (!search_edge(prober, capacity->foothold->position, direction,
+                     hurries ? HURRYING : EXPLORING, edge, error)) {
+        return false;
+    }
+    capacity->limits[direction].previewed = position_at(&capacity->dial, *edge);
+    return confirm_edge(prober, direction, edge, error);
 }
 
 static bool overflows_lock_table(const Probe *probe)
 {
-    return probe != NULL && probe->result.failure == FAILURE_LOCK_TABLE_FULL;
+    return probe != NULL &&
+           (probe->result.failure == FAILURE_LOCK_TABLE_FULL || probe_breaks_by_overflows(probe));
 }
 
 static Deviation deviation_for(const Limit *limit, bool is_cautious)
 {
     const Result *result = &limit->edge.inside->result;
-    /* Other seeds too, so that the range also holds the noise. */
-    return is_cautious ? (Deviation){fmin(result->error_low, 1), MEMORY_ERROR, 1}
-                       : (Deviation){fmax(result->error_high, 1), 1 / MEMORY_ERROR, 2};
+    /* Where chance sets the limit, other seeds let the range show that too. */
+    const bool is_chance = limit->edge.outside->result.status == STATUS_FAILING;
+    return is_cautious
+               ? (Deviation){fmin(result->error_low, 1), MEMORY_ERROR, is_chance ? 1 : 0}
+               : (Deviation){fmax(result->error_high, 1), 1 / MEMORY_ERROR, is_chance ? 2 : 0};
+}
+
+/* Most limits move in proportion to the server's speed, or to its memory if that sets them. */
+static double range_guess(const Limit *limit, Direction direction, Deviation deviation)
+{
+    const Probe *outside = limit->edge.outside;
+    double factor = deviation.speed;
+    if (probe_breaks_exactly(outside) || overflows_lock_table(outside)) {
+        const bool is_memory = outside->broken != NULL && ends_with(outside->broken->column, "_mb");
+        factor = is_memory ? 1 / deviation.memory : 1;
+    }
+    return limit->edge.inside->position * (direction == UPWARDS ? factor : 1 / factor);
 }
 
 static bool find_range_end(void *context, int32_t job, Error *error)
@@ -127,15 +159,21 @@ static bool find_range_end(void *context, int32_t job, Error *error)
     prober->deviation = deviation_for(limit, is_cautious);
     const double position = limit->edge.inside->position;
     Edge edge = {0};
-    if (!search_edge(prober, position, direction, RANGE_STRIDE, RANGE_TOLERANCE, &edge, error)) {
+    const Dial *dial = &capacity->dial;
+    const double guess = dial_round(dial, range_guess(limit, direction, prober->deviation));
+    if (!search_edge(prober, guess, direction, RANGING, &edge, error)) {
         return false;
     }
     const bool is_above = (direction == UPWARDS) != is_cautious;
-    double end = edge.inside != NULL ? edge.inside->position : position;
-    if (overflows_lock_table(edge.outside)) {
-        end =
-            dial_round(&capacity->dial, is_above ? end * LOCK_TABLE_ERROR : end / LOCK_TABLE_ERROR);
+    double end = edge.inside != NULL ? position_at(dial, edge) : position;
+    if (edge.outside != NULL && !probe_breaks_exactly(edge.outside) && limit->previewed > 0) {
+        /* Previews err alike at the limit and here, so only their ratio is used. */
+        end *= position / limit->previewed;
     }
+    if (overflows_lock_table(edge.outside)) {
+        end *= is_above ? LOCK_TABLE_ERROR : 1 / LOCK_TABLE_ERROR;
+    }
+    end = dial_round(dial, end);
     end = is_above ? fmax(end, position) : fmin(end, position);
     if (is_cautious) {
         limit->cautious = edge.inside != NULL ? end : NAN;
@@ -278,6 +316,29 @@ static bool find_choices(Capacity *capacity, int32_t threads, Error *error)
     return true;
 }
 
+/* A limit must not rest on whether one short run happened to see a rare failure. Conditions on
+ * errors or on status say for themselves what is tolerated. */
+static void imply_rare_overflows(Arena *arena, Requirements *requirements)
+{
+    for (int32_t i = 0; i < requirements->count; i++) {
+        const Requirement *each = &requirements->items[i];
+        const bool admits_failing =
+            strcmp(each->column, "status") == 0 &&
+            requirement_admits(each, (ColumnValue){.text = status_name(STATUS_FAILING)});
+        if (admits_failing || each->admits_errors || strcmp(each->column, OVERFLOWS_COLUMN) == 0) {
+            return;
+        }
+    }
+    Requirement *items = ARENA_NEW(arena, Requirement, requirements->count + 1);
+    memcpy(items, requirements->items, (size_t)requirements->count * sizeof *items);
+    items[requirements->count++] = (Requirement){
+        .text = arena_printf(arena, "%s<=%g", OVERFLOWS_COLUMN, TOLERATED_OVERFLOWS_PER_DAY),
+        .column = OVERFLOWS_COLUMN,
+        .comparison = COMPARE_AT_MOST,
+        .limit = TOLERATED_OVERFLOWS_PER_DAY};
+    requirements->items = items;
+}
+
 bool capacity_find(const ScenarioFile *file, CapacityQuestion question, int32_t threads,
                    Capacity *capacity, Error *error)
 {
@@ -289,6 +350,7 @@ bool capacity_find(const ScenarioFile *file, CapacityQuestion question, int32_t 
                    question.to, &capacity->dial, error)) {
         return false;
     }
+    imply_rare_overflows(&capacity->arena, &capacity->requirements);
     capacity->objective = objective_of(capacity);
     for (int32_t i = 0; i < PROBER_COUNT; i++) {
         capacity->probers[i] = (Prober){

@@ -13,6 +13,7 @@ typedef struct {
 
 typedef struct {
     Edge edge;
+    double previewed; /* where previews put the limit, before full runs settled it */
     /* Where a real server's limit should lie, if the edge has an outside. A server at the bad end
      * of the model's error gives `cautious`, which is NAN if it meets the requirements nowhere. */
     double cautious;

@@ -58,7 +58,8 @@ Trouble trouble_of(const Scenario *scenario, const Result *result)
     if (has_failed_event(result)) {
         return TROUBLE_EVENT_FAILS;
     }
-    return most_locks_held(result) > TIGHT_SHARE_OF_LOCK_TABLE * result->lock_table_capacity
+    return most_locks_held(result) > TIGHT_SHARE_OF_LOCK_TABLE * result->lock_table_capacity ||
+                   result->overflows_per_day > TOLERATED_OVERFLOWS_PER_DAY
                ? TROUBLE_LOCK_TABLE_TIGHT
                : TROUBLE_NONE;
 }

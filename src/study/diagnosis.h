@@ -8,7 +8,7 @@
 /* From the mildest to the worst. */
 typedef enum {
     TROUBLE_NONE,
-    TROUBLE_LOCK_TABLE_TIGHT, /* one transaction nearly fills it */
+    TROUBLE_LOCK_TABLE_TIGHT, /* one transaction nearly fills it, or several do now and then */
     TROUBLE_EVENT_FAILS,
     TROUBLE_STALL,  /* clients queue behind a heavyweight lock */
     TROUBLE_MEMORY, /* more than server.memory */

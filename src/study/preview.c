@@ -3,6 +3,7 @@
 #include <math.h>
 
 #define PREVIEW_TRANSACTIONS 40000.0
+#define PREVIEW_PRECISION 0.05
 #define LEAST_SAVING 3.0
 /* Rare, slow transactions need time rather than numbers. */
 #define DURATION_OVER_LONGEST 2.0
@@ -19,12 +20,19 @@ static bool has_timed_events(const Scenario *scenario)
     return false;
 }
 
+bool preview_is_coarse(const Scenario *scenario)
+{
+    return scenario->run.duration_ns == 0 && scenario->event_count == 0;
+}
+
 double preview_share(const Scenario *scenario, const Result *result)
 {
     const double duration_ns = scenario->run.duration_ns;
     const double replications = fmax(result->replication_count, 1);
-    if (!(result->transactions > PREVIEW_TRANSACTIONS) ||
-        (duration_ns == 0 && scenario->event_count == 0)) {
+    if (preview_is_coarse(scenario)) {
+        return scenario->run.precision < PREVIEW_PRECISION ? 1 : 0;
+    }
+    if (!(result->transactions > PREVIEW_TRANSACTIONS)) {
         return 0;
     }
     const double needed = fmax(PREVIEW_TRANSACTIONS / result->transactions,
@@ -39,5 +47,6 @@ void preview_shorten(Scenario *scenario, double share)
     if (share > 0) {
         scenario->run.duration_ns *= share;
         scenario->run.replications = 1;
+        scenario->run.precision = fmax(scenario->run.precision, PREVIEW_PRECISION);
     }
 }

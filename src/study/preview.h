@@ -5,6 +5,10 @@
 #include "results/result.h"
 #include "scenario/scenario.h"
 
+/* Whether the run chooses its own span, so that a preview differs only in asking for less
+ * precision.
+ */
+bool preview_is_coarse(const Scenario *scenario);
 /* The share of the duration that a preview takes, given a full run's result; 0 if that run is short
  * enough to need no previews. */
 double preview_share(const Scenario *scenario, const Result *result);

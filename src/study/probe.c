@@ -30,6 +30,11 @@ bool probe_breaks_exactly(const Probe *probe)
            probe->result.status == STATUS_FAILING;
 }
 
+bool probe_breaks_by_overflows(const Probe *probe)
+{
+    return probe->broken != NULL && strcmp(probe->broken->column, OVERFLOWS_COLUMN) == 0;
+}
+
 static double margin_of(const Requirement *requirement, const Scenario *scenario,
                         const Result *result)
 {
@@ -44,10 +49,24 @@ static double margin_of(const Requirement *requirement, const Scenario *scenario
         requirement->comparison == COMPARE_UNEQUAL) {
         return is_met ? INFINITY : UNKNOWN_MARGIN;
     }
+    if (value == 0 && is_met && strcmp(requirement->column, OVERFLOWS_COLUMN) == 0) {
+        return INFINITY;
+    }
     const double distance = value > 0 && requirement->limit > 0
                                 ? fabs(log(value / requirement->limit))
                                 : log1p(fabs(value - requirement->limit));
     return is_met ? distance : -distance;
+}
+
+double probe_slack(const Probe *probe, const Requirement *requirement)
+{
+    const double value = requirement != NULL ? requirement_value(requirement, &probe->result) : NAN;
+    if (!(value > 0 && requirement->limit > 0) || requirement->comparison == COMPARE_EQUAL ||
+        requirement->comparison == COMPARE_UNEQUAL) {
+        return NAN;
+    }
+    const double excess = log(value / requirement->limit);
+    return requirement->comparison >= COMPARE_AT_LEAST ? excess : -excess;
 }
 
 static const Requirement *memory_requirement(Arena *arena, const Scenario *scenario)
@@ -78,14 +97,14 @@ static void judge(Prober *prober, const Scenario *scenario, Probe *probe)
     probe->meets = probe->broken == NULL;
 }
 
-static Scenario *resolve(const Prober *prober, const Probe *probe, Error *error)
+static Scenario *resolve(const Prober *prober, double share, const Probe *probe, Error *error)
 {
     const Setting setting = {prober->dial->key, probe->value, {.file = "--vary"}};
     Scenario *scenario = scenario_resolve(prober->file, &setting, 1, error);
     if (scenario != NULL) {
         scenario->server.cpu_speed *= prober->deviation.speed;
         scenario->run.seed += prober->deviation.seed_offset;
-        preview_shorten(scenario, prober->preview_share);
+        preview_shorten(scenario, share);
     }
     return scenario;
 }
@@ -97,9 +116,9 @@ static void deviate_memory(const Scenario *scenario, double factor, Result *resu
     result->total_mb += (result->total_mb - shared_mb) * (factor - 1);
 }
 
-static bool run_probe(Prober *prober, Probe *probe, Error *error)
+static bool run_probe(Prober *prober, double share, Probe *probe, Error *error)
 {
-    Scenario *scenario = resolve(prober, probe, error);
+    Scenario *scenario = resolve(prober, share, probe, error);
     const bool ran = scenario != NULL && simulate(scenario, &probe->result, error);
     bool ok = ran || error->kind == ERROR_INPUT || error->kind == ERROR_UNSUPPORTED;
     if (ran) {
@@ -117,21 +136,34 @@ static bool run_probe(Prober *prober, Probe *probe, Error *error)
     return ok;
 }
 
+/* A longer run would find the same failure, overload or count. */
+static bool is_conclusive(const Probe *probe)
+{
+    return !probe->is_preview || (!probe->meets && (probe_breaks_exactly(probe) ||
+                                                    probe->result.status == STATUS_OVERLOADED));
+}
+
+static const Probe *add_probe(Prober *prober, double position, double share, Error *error)
+{
+    Probe *probe = ARENA_NEW(&prober->arena, Probe, 1);
+    probe->position = position;
+    probe->is_preview = share > 0;
+    probe->value = dial_text(&prober->arena, prober->dial, position);
+    *ARENA_PUSH(&prober->arena, prober->probes, prober->probe_count) = probe;
+    return interrupt_check(error) && run_probe(prober, share, probe, error) ? probe : NULL;
+}
+
 const Probe *prober_at(Prober *prober, double position, Error *error)
 {
-    const bool is_preview = prober->preview_share > 0;
     for (int32_t i = prober->probe_count - 1; i >= 0; i--) {
         if (prober->probes[i]->position == position &&
-            (is_preview || !prober->probes[i]->is_preview)) {
+            (prober->preview_share > 0 || is_conclusive(prober->probes[i]))) {
             return prober->probes[i];
         }
     }
-    Probe *probe = ARENA_NEW(&prober->arena, Probe, 1);
-    probe->position = position;
-    probe->is_preview = is_preview;
-    probe->value = dial_text(&prober->arena, prober->dial, position);
-    *ARENA_PUSH(&prober->arena, prober->probes, prober->probe_count) = probe;
-    return interrupt_check(error) && run_probe(prober, probe, error) ? probe : NULL;
+    const Probe *probe = add_probe(prober, position, prober->preview_share, error);
+    const bool was_too_short = probe != NULL && probe->is_preview && probe->result.is_unconverged;
+    return was_too_short ? add_probe(prober, position, 0, error) : probe;
 }
 
 void prober_free(Prober *prober)

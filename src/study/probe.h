@@ -7,6 +7,8 @@
 #include "scenario/scenario_file.h"
 #include "study/dial.h"
 
+#define OVERFLOWS_COLUMN "overflows_per_day"
+
 typedef struct {
     double position;
     const char *value;
@@ -45,7 +47,12 @@ typedef struct {
 const Probe *prober_at(Prober *prober, double position, Error *error);
 void prober_free(Prober *prober);
 
+/* The logarithm of the factor by which the probe keeps that requirement, below 0 if it misses it.
+ * NAN where no such factor exists. */
+double probe_slack(const Probe *probe, const Requirement *requirement);
 /* Whether a count or a failure, rather than a noisy time, is why it misses. */
 bool probe_breaks_exactly(const Probe *probe);
+/* Whether it misses because the lock table would overflow too often. */
+bool probe_breaks_by_overflows(const Probe *probe);
 
 #endif

@@ -6,6 +6,10 @@
 #define PEAK_TOLERANCE 1.15
 /* A margin this small may be the simulation's noise. */
 #define NOISE_MARGIN 0.05
+/* The first guess at a rate's limit, as a share of what an overloaded server gets done. */
+#define USUAL_TOP_LOAD 0.9
+/* A step of the whole tolerance might be rounded to just beyond it. */
+#define ROUNDING_ROOM 0.75
 
 static bool is_at_end(const Dial *dial, double position, Direction direction)
 {
@@ -128,9 +132,9 @@ const Probe *search_foothold(Prober *prober, double start, Error *error)
     return best;
 }
 
-/* One narrow miss does not end the walk: if the next step holds, it was noise or a dip. */
-static bool walk_out(Prober *prober, Direction direction, double stride, Edge *edge, Error *error)
+static bool walk_out(Prober *prober, Direction direction, Gait gait, Edge *edge, Error *error)
 {
+    double stride = gait.stride;
     for (const Probe *last = edge->inside; !is_at_end(prober->dial, last->position, direction);) {
         last = prober_at(prober, step_from(prober->dial, last->position, direction, stride), error);
         if (last == NULL) {
@@ -142,7 +146,8 @@ static bool walk_out(Prober *prober, Direction direction, double stride, Edge *e
             break;
         } else {
             edge->outside = last;
-            if (probe_breaks_exactly(last) || last->margin < -NOISE_MARGIN) {
+            if (!gait.looks_past_misses || probe_breaks_exactly(last) ||
+                last->margin < -NOISE_MARGIN) {
                 break;
             }
         }
@@ -165,27 +170,66 @@ static bool walk_back(Prober *prober, Direction back, double stride, Edge *edge,
     return true;
 }
 
-static bool bisect(Prober *prober, double tolerance, Edge *edge, Error *error)
+double edge_crossing(const Dial *dial, Edge edge)
 {
+    const double inside = edge.inside->position;
+    const double outside = edge.outside->position;
+    const Result *beyond = &edge.outside->result;
+    if (dial->definition.id == KEY_RATE && beyond->status == STATUS_OVERLOADED &&
+        beyond->group_count == 1) {
+        const double rate = USUAL_TOP_LOAD * beyond->tps;
+        return rate > inside && rate < outside ? rate : NAN;
+    }
+    const double kept = probe_slack(edge.inside, edge.outside->broken);
+    const double missed = probe_slack(edge.outside, edge.outside->broken);
+    return kept >= 0 && missed <= 0 && kept > missed && inside > 0 && outside > 0
+               ? inside * pow(outside / inside, kept / (kept - missed))
+               : NAN;
+}
+
+/* Keeps a whole tolerance from both ends, so that a good guess beside one closes the gap. */
+static double next_guess(const Dial *dial, Edge edge, double tolerance)
+{
+    const double low = fmin(edge.inside->position, edge.outside->position);
+    const double high = fmax(edge.inside->position, edge.outside->position);
+    const double crossing = edge_crossing(dial, edge);
+    const double step = probe_breaks_exactly(edge.outside) ? 1 : pow(tolerance, ROUNDING_ROOM);
+    if (isnan(crossing) || high < low * step * step) {
+        return between(dial, low, high);
+    }
+    const double guess =
+        dial_round(dial, fmin(fmax(crossing, fmax(low * step, low + dial->least_step)),
+                              fmin(high / step, high - dial->least_step)));
+    return guess > low && guess < high ? guess : between(dial, low, high);
+}
+
+/* Interpolates, but halves the gap whenever two guesses in a row have not. */
+static bool narrow(Prober *prober, double tolerance, Edge *edge, Error *error)
+{
+    double last_gap = INFINITY;
+    double gap_before = INFINITY;
     while (edge->inside != NULL && edge->outside != NULL) {
         const double inside = edge->inside->position;
         const double outside = edge->outside->position;
-        const double middle = between(prober->dial, inside, outside);
-        if (isnan(middle) ||
-            (ratio_between(inside, outside) <= tolerance && !probe_breaks_exactly(edge->outside))) {
+        const double gap = ratio_between(inside, outside);
+        const double guess = gap * gap > gap_before ? between(prober->dial, inside, outside)
+                                                    : next_guess(prober->dial, *edge, tolerance);
+        if (isnan(guess) || (gap <= tolerance && !probe_breaks_exactly(edge->outside))) {
             break;
         }
-        const Probe *probe = prober_at(prober, middle, error);
+        const Probe *probe = prober_at(prober, guess, error);
         if (probe == NULL) {
             return false;
         }
         *(probe->meets ? &edge->inside : &edge->outside) = probe;
+        gap_before = last_gap;
+        last_gap = gap;
     }
     return true;
 }
 
-bool search_edge(Prober *prober, double start, Direction direction, double stride, double tolerance,
-                 Edge *edge, Error *error)
+bool search_edge(Prober *prober, double start, Direction direction, Gait gait, Edge *edge,
+                 Error *error)
 {
     const Probe *first = prober_at(prober, start, error);
     if (first == NULL) {
@@ -193,7 +237,7 @@ bool search_edge(Prober *prober, double start, Direction direction, double strid
     }
     *edge = first->meets ? (Edge){.inside = first} : (Edge){.outside = first};
     const Direction back = direction == UPWARDS ? DOWNWARDS : UPWARDS;
-    return (first->meets ? walk_out(prober, direction, stride, edge, error)
-                         : walk_back(prober, back, stride, edge, error)) &&
-           bisect(prober, tolerance, edge, error);
+    return (first->meets ? walk_out(prober, direction, gait, edge, error)
+                         : walk_back(prober, back, gait.stride, edge, error)) &&
+           narrow(prober, gait.tolerance, edge, error);
 }

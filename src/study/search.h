@@ -16,11 +16,17 @@ typedef struct {
  * that comes closest. NULL on failure. */
 const Probe *search_foothold(Prober *prober, double start, Error *error);
 
-/* Where the requirements stop holding in that direction; behind `start` if they fail there. The
- * first step is by the ratio `stride`, and the answer is within the ratio `tolerance`, or exact if
- * what breaks is counted. */
-bool search_edge(Prober *prober, double start, Direction direction, double stride, double tolerance,
-                 Edge *edge, Error *error);
+typedef struct {
+    double stride;          /* the ratio of the first step; later ones grow */
+    double tolerance;       /* the ratio left between the ends, unless what breaks is counted */
+    bool looks_past_misses; /* one narrow miss may be noise or a dip, if the next step holds */
+} Gait;
+
+/* Where the requirements stop holding in that direction; behind `start` if they fail there. */
+bool search_edge(Prober *prober, double start, Direction direction, Gait gait, Edge *edge,
+                 Error *error);
+/* An estimate of the limit between the two ends; NAN if their figures give none. */
+double edge_crossing(const Dial *dial, Edge edge);
 
 /* Narrows in on the highest score between two positions, given a probe between them that scores
  * no lower than they do. NULL on failure. */

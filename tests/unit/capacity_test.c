@@ -24,6 +24,7 @@ bool simulate(const Scenario *scenario, Result *result, Error *error)
     const double clients = scenario->groups[0].clients;
     const double speed = scenario->server.cpu_speed;
     result_init(result);
+    result->overflows_per_day = 0;
     result->error_low = 0.8;
     result->error_high = 1.25;
     result->locks = 3 * partitions;

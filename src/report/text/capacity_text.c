@@ -8,6 +8,7 @@
 #include "study/forecast.h"
 
 #include <math.h>
+#include <string.h>
 
 /* For people, a value this close to the one above it adds nothing to the table. */
 #define LEAST_SHOWN_RATIO 1.4
@@ -114,13 +115,25 @@ static void add_probe(Sheet *sheet, const Capacity *capacity, Words columns, con
     }
 }
 
+static bool has_overflows(const Capacity *capacity)
+{
+    bool found = false;
+    for (int32_t i = 0; i < capacity->probe_count; i++) {
+        found = found || capacity->probes[i]->result.overflows_per_day > 0;
+    }
+    return found;
+}
+
 static void fill_probes(const Capacity *capacity, bool wants_all, Sheet *sheet)
 {
     Words columns = {0};
     words_add_once(&sheet->arena, &columns, "status");
     words_add_once(&sheet->arena, &columns, "tps");
     for (int32_t i = 0; i < capacity->requirements.count; i++) {
-        words_add_once(&sheet->arena, &columns, capacity->requirements.items[i].column);
+        const char *column = capacity->requirements.items[i].column;
+        if (strcmp(column, OVERFLOWS_COLUMN) != 0 || has_overflows(capacity)) {
+            words_add_once(&sheet->arena, &columns, column);
+        }
     }
     if (capacity->objective != NULL) {
         words_add_once(&sheet->arena, &columns, capacity->objective->column);

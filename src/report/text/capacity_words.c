@@ -45,6 +45,13 @@ const char *capacity_miss(Arena *arena, const Probe *probe)
                                   : value_words(arena, probe->broken, &probe->result);
 }
 
+static const char *period_words(const Writer *writer, double seconds)
+{
+    const double days = floor(seconds / SECONDS_PER_DAY);
+    return days >= 2 ? arena_printf(writer->arena, "%.0f days", days)
+                     : arena_string(writer->arena, format_duration(seconds * NS_PER_S).text);
+}
+
 static void write_range(Writer *writer, const Limit *limit, Direction direction)
 {
     Text *text = &writer->sentence;
@@ -79,7 +86,14 @@ static void write_limit(Writer *writer, Direction direction)
         text_printf(text, "What breaks first is %s: at %s, %s", outside->broken->text,
                     outside->value, capacity_miss(writer->arena, outside));
     }
-    if (!probe_breaks_exactly(outside) && outside->result.bottleneck != NULL) {
+    if (probe_breaks_by_overflows(outside)) {
+        end_sentence(writer);
+        text_append(text,
+                    "That is how many transactions a day fail with \"out of shared memory\", "
+                    "because enough of them coincide to fill the lock table. "
+                    "--require '" OVERFLOWS_COLUMN "<=N' tolerates another number, and a higher "
+                    "server.max_locks_per_transaction makes room");
+    } else if (!probe_breaks_exactly(outside) && outside->result.bottleneck != NULL) {
         text_printf(text, ", and the bottleneck is %s", outside->result.bottleneck);
     }
     end_sentence(writer);
@@ -121,13 +135,6 @@ static void write_today(Writer *writer)
         }
     }
     end_sentence(writer);
-}
-
-static const char *period_words(const Writer *writer, double seconds)
-{
-    const double days = floor(seconds / SECONDS_PER_DAY);
-    return days >= 2 ? arena_printf(writer->arena, "%.0f days", days)
-                     : arena_string(writer->arena, format_duration(seconds * NS_PER_S).text);
 }
 
 static void write_dates(Writer *writer, const Calendar *calendar, Forecast forecast)

@@ -36,6 +36,13 @@ static void describe_trouble(const Explanation *explanation, Text *text)
         text_append(text, "The clients are served, but an event fails.");
         break;
     case TROUBLE_LOCK_TABLE_TIGHT:
+        if (result->overflows_per_day > TOLERATED_OVERFLOWS_PER_DAY) {
+            text_printf(text,
+                        "The lock table is too small: when enough transactions coincide, it fills, "
+                        "and about %s of them a day fail with \"out of shared memory\".",
+                        rounded_to(result->overflows_per_day, 1).text);
+            break;
+        }
         text_printf(text, "The lock table is nearly full: a transaction holds %s of %s locks.",
                     rounded_count(most_locks_held(result)).text,
                     rounded_count(result->lock_table_capacity).text);

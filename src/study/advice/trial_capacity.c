@@ -132,6 +132,9 @@ static Judgement judge(const LoadSearch *search, const Result *result)
                                                    : status_name(result->status)),
                            result->failure != FAILURE_CONNECTIONS};
     }
+    if (result->is_unconverged && unmet == NULL) {
+        return (Judgement){FLAW_UNMET, UNCONVERGED_WORDS, true};
+    }
     if (trouble_of(search->scenario, result) == TROUBLE_MEMORY) {
         return (Judgement){FLAW_MEMORY, "its backends need more than server.memory", false};
     }
