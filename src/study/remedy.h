@@ -56,7 +56,7 @@ void propose_client_remedies(Proposals *proposals);
 void propose_row_remedies(Proposals *proposals);
 void propose_storage_remedies(Proposals *proposals);
 /* More partitions for a table, or some for a plain one. */
-void propose_finer_layouts(Proposals *proposals, int32_t table);
+void propose_finer_layouts(Proposals *proposals, int32_t position);
 void propose_schema_remedies(Proposals *proposals);
 /* Call it last: it leaves out what another remedy already sets. */
 void propose_patches(Proposals *proposals);
