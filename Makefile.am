@@ -405,6 +405,7 @@ libpartsim_a_SOURCES = \
 	src/bind/query.c src/bind/query.h \
 	src/bind/scope.c src/bind/scope.h \
 	src/bind/statement.h \
+	src/bind/stored_value.h \
 	src/bind/value/builtins.c src/bind/value/builtins.def src/bind/value/builtins.h \
 	src/bind/value/call.c src/bind/value/call.h \
 	src/bind/value/coerce.c src/bind/value/coerce.h \
@@ -750,6 +751,7 @@ libpartsim_a_SOURCES = \
 	src/scenario/draft.c src/scenario/draft.h \
 	src/scenario/draft_address.c \
 	src/scenario/draft_values.c \
+	src/scenario/faults.c src/scenario/faults.h \
 	src/scenario/key_value.c \
 	src/scenario/keys.c src/scenario/keys.def src/scenario/keys.h \
 	src/scenario/machine.c src/scenario/machine.h \
@@ -908,6 +910,7 @@ libpartsim_a_SOURCES = \
 	src/simulate/rollout.c src/simulate/rollout.h \
 	src/simulate/rollout/batch.c src/simulate/rollout/batch.h \
 	src/simulate/rollout/blocker.c src/simulate/rollout/blocker.h \
+	src/simulate/rollout/breaks.c src/simulate/rollout/breaks.h \
 	src/simulate/rollout/encounter.c src/simulate/rollout/encounter.h \
 	src/simulate/rollout/holdings.c src/simulate/rollout/holdings.h \
 	src/simulate/rollout/pauses.c src/simulate/rollout/pauses.h \

@@ -1,10 +1,14 @@
 /* Values that are drawn from a column in place of those that the model cannot compute. */
 #include "bind/evaluate_parts.h"
 
+#include "bind/stored_value.h"
 #include "schema/values.h"
 
 #include <math.h>
 #include <string.h>
+
+/* So many neighbouring values for each hash partition are sure to reach them all. */
+enum { VALUES_PER_LEAF = 64 };
 
 static uint64_t mix(uint64_t hash, uint64_t more)
 {
@@ -114,6 +118,31 @@ Datum expr_evaluate_for(const Expr *expr, const Bindings *bindings, const Column
         return column_value(bindings->scratch, column, fmax(floor(column->domain.count) - 1, 0));
     }
     return drawn_for(column, identity_of(expr, bindings), bindings);
+}
+
+static bool is_hashed(const Table *table, int32_t column)
+{
+    bool hashes = false;
+    for (int32_t i = 0; i < table->key_count; i++) {
+        const PartitionKey *key = &table->keys[i];
+        hashes |=
+            key->strategy == PARTITION_HASH && key_parts_have(key->parts, key->part_count, column);
+    }
+    return hashes;
+}
+
+Datum expr_evaluate_stored(const Expr *expr, const Bindings *bindings, const Table *table,
+                           int32_t column)
+{
+    const Column *definition = &table->columns[column];
+    if (definition->order != VALUES_ASCEND || !is_hashed(table, column) ||
+        !is_newest(expr, bindings)) {
+        return expr_evaluate_for(expr, bindings, definition);
+    }
+    const double count = fmax(floor(definition->domain.count), 1);
+    const uint64_t recent = (uint64_t)fmin(count, (double)VALUES_PER_LEAF * table->leaf_count);
+    const uint64_t back = (mix(bindings->seed, 1) + (uint64_t)bindings->row) % recent;
+    return column_value(bindings->scratch, definition, count - 1 - (double)back);
 }
 
 Datum array_element_for(const Expr *array, int32_t position, const Bindings *bindings,

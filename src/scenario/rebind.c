@@ -1,5 +1,7 @@
 #include "scenario/rebind.h"
 
+#include "scenario/faults.h"
+
 #include <string.h>
 
 /* Without DDL, the statements have declared their columns already, so any other is gone. */
@@ -73,17 +75,24 @@ Scenario *scenario_rebind(const Scenario *scenario, const Schema *schema, const 
     Words warnings = {0};
     BindContext context = {.arena = arena,
                            .schema = &changed->schema,
-                           .warnings = &warnings,
                            .declare_column = schema->is_from_ddl ? NULL : find_column,
                            .declarer = &(Declared){.schema = &changed->schema}};
     *failures = ARENA_NEW(arena, const char *, changed->script_count);
     for (int32_t i = 0; i < changed->script_count; i++) {
         Script *script = &changed->scripts[i];
         context.follows_change = false;
+        Words own_warnings = {0};
+        context.warnings = &own_warnings;
         const BindContext before = context;
         Error error;
-        if (!bind_script(&context, script, &error)) {
-            (*failures)[i] = arena_string(arena, error.message);
+        (*failures)[i] =
+            bind_script(&context, script, &error)
+                ? script_new_fault(scenario, &scenario->scripts[i], changed, script, own_warnings)
+                : arena_string(arena, error.message);
+        for (int32_t j = 0; j < own_warnings.count; j++) {
+            words_add(arena, &warnings, own_warnings.items[j]);
+        }
+        if ((*failures)[i] != NULL) {
             /* What was bound on the way may be half made, so later scripts must not share it. */
             context = before;
             context.nesting = NULL;

@@ -143,8 +143,14 @@ static void end_attempt(Client *client, Failure outcome)
     if (outcome == FAILURE_REFUSED) {
         tally_note_commands(simulation->tally, client->script, NULL, client->refusal);
     }
+    const bool retries = outcome != FAILURE_NONE && runner->attempts < settings->retries;
+    const char *remains = retries ? transaction_remains(client) : NULL;
+    if (remains != NULL) {
+        tally_note_commands(simulation->tally, client->script, NULL, remains);
+    }
     tally_of(client)->outcomes[outcome]++;
-    if (outcome != FAILURE_NONE && runner->attempts++ < settings->retries) {
+    if (retries && remains == NULL) {
+        runner->attempts++;
         client->resume.fire = attempt;
         clock_after(&simulation->clock, &client->resume, settings->retry_delay_ns);
         return;

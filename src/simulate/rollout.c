@@ -2,6 +2,7 @@
 
 #include "base/interrupt.h"
 #include "postgres/locks/lock_table.h"
+#include "simulate/rollout/breaks.h"
 #include "simulate/rollout/encounter.h"
 #include "simulate/rollout/holdings.h"
 #include "simulate/simulate.h"
@@ -33,6 +34,9 @@ typedef struct {
     SchemaStage *traffic_stage; /* the latest that the traffic can tell from those before it */
     int32_t relinks;            /* partitions that have come or gone since */
     const char *const *breaks;
+    bool has_unbound;
+    const bool
+        *is_homeless; /* by script: its rows have lost their partition; NULL if no script's have */
     TraceBuffer buffer;
     Error *error;
 } ListRun;
@@ -66,17 +70,18 @@ void rollout_result_free(RolloutResult *result)
     arena_free(&result->arena);
 }
 
-static const ScriptLocks *locks_of_traffic(const ListRun *run)
+/* They last until the next call. */
+static const ScriptLocks *locks_of(const ListRun *run, Cluster *cluster)
 {
     Rollout *rollout = run->rollout;
     for (int32_t i = rollout->script_lock_count - 1; i >= 0; i--) {
-        if (rollout->script_locks[i].cluster == run->traffic) {
+        if (rollout->script_locks[i].cluster == cluster) {
             return &rollout->script_locks[i];
         }
     }
     RESERVE(rollout->script_locks, rollout->script_lock_capacity, rollout->script_lock_count + 1);
     ScriptLocks *locks = &rollout->script_locks[rollout->script_lock_count];
-    if (!script_locks_find(run->traffic, locks, run->error)) {
+    if (!script_locks_find(cluster, locks, run->error)) {
         script_locks_free(locks);
         return NULL;
     }
@@ -84,60 +89,65 @@ static const ScriptLocks *locks_of_traffic(const ListRun *run)
     return locks;
 }
 
-static bool is_named_by_script(const Scenario *scenario, const char *sql)
+static bool find_homeless(ListRun *run, SchemaStage *stage)
 {
-    for (SqlPiece token = token_at(sql); token.kind != PIECE_END; token = token_at(token.end)) {
-        char name[MAX_NAME_BYTES + 1];
-        token_copy_name(token, name);
-        for (int32_t i = 0; token_is_name(token) && !token_is(token, "if exists public") &&
-                            i < scenario->script_count;
-             i++) {
-            if (strcasestr(scenario->scripts[i].source, name) != NULL) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-/* Binding every script again takes milliseconds, and a list may have thousands of statements. */
-static bool may_break_or_mend(const ListRun *run, const StagedCommand *command)
-{
-    const Scenario *scenario = run->rollout->setup.scenario;
-    if (command == NULL || command->after == command->before) {
+    const ScriptLocks *locks = locks_of(run, run->rollout->setup.cluster);
+    const bool *missed = locks != NULL ? locks->misses_partition : NULL;
+    Cluster *cluster = locks != NULL ? cluster_at(run->traffic, stage, run->error) : NULL;
+    if (cluster == NULL || (locks = locks_of(run, cluster)) == NULL) {
         return false;
     }
-    const char *sql = command->statement.sql;
-    const char *dropped = sql_after(sql, "drop table");
-    for (int32_t i = 0; i < scenario->script_count; i++) {
-        if (run->breaks[i] != NULL && !sql_has(sql, "index partition constraint")) {
-            return true;
-        }
+    bool *is_homeless = ARENA_NEW(&run->result->arena, bool, locks->script_count);
+    run->is_homeless = NULL;
+    for (int32_t i = 0; i < locks->script_count; i++) {
+        is_homeless[i] = locks->misses_partition[i] && !missed[i];
+        run->is_homeless = is_homeless[i] ? is_homeless : run->is_homeless;
     }
-    if (token_is(token_at(sql), "do")) {
-        return true;
+    return true;
+}
+
+static bool renew_breaks(ListRun *run, SchemaStage *stage, bool reroutes)
+{
+    const Epoch *epoch = cluster_epoch_at(run->traffic, stage, run->error);
+    if (epoch == NULL || (reroutes && !find_homeless(run, stage))) {
+        return false;
     }
-    if (dropped != NULL && !sql_has(sql, "cascade")) {
-        return is_named_by_script(scenario, dropped);
+    const int32_t count = epoch->scenario->script_count;
+    const char **breaks = ARENA_NEW(&run->result->arena, const char *, count);
+    run->has_unbound = false;
+    for (int32_t i = 0; i < count; i++) {
+        const bool is_homeless = run->is_homeless != NULL && run->is_homeless[i];
+        run->has_unbound |= epoch->failures[i] != NULL;
+        breaks[i] =
+            is_homeless ? "no partition is left for the rows that it writes" : epoch->failures[i];
     }
-    return sql_has(sql, "drop rename type schema replace") && !sql_has(sql, "index") &&
-           (sql_has(sql, "column cascade") || !sql_has(sql, "constraint default null"));
+    run->breaks = breaks;
+    return true;
 }
 
 /* Others see a transaction whole, so what it breaks is put down to its last likely statement. */
-static bool find_breaks(ListRun *run, const Batch *batch)
+static bool find_breaks(ListRun *run, const Batch *batch, const ScriptLocks *scripts)
 {
-    int32_t culprit = batch->count - 1;
-    while (culprit >= 0 && !may_break_or_mend(run, batch->commands[culprit])) {
-        culprit--;
-    }
-    const char *const *before = run->breaks;
-    if (culprit >= 0 && batch->after != batch->before) {
-        const Epoch *epoch = cluster_epoch_at(run->traffic, batch->after, run->error);
-        if (epoch == NULL) {
-            return false;
+    int32_t culprit = -1;
+    int32_t mender = -1;
+    bool reroutes = false;
+    for (int32_t i = 0; i < batch->count; i++) {
+        const StagedCommand *command = batch->commands[i];
+        const bool removes = command_removes_destination(batch, command, scripts);
+        const bool may_house = run->is_homeless != NULL && command != NULL &&
+                               sql_has(command->statement.sql, "partition rename");
+        reroutes |= removes || may_house;
+        if (removes || command_may_break_scripts(run->rollout->setup.scenario, command)) {
+            culprit = i;
+        } else if (may_house || (run->has_unbound && command_may_mend_scripts(command))) {
+            mender = i;
         }
-        run->breaks = epoch->failures;
+    }
+    culprit = culprit >= 0 ? culprit : mender;
+    const char *const *before = run->breaks;
+    if (culprit >= 0 && batch->after != batch->before &&
+        !renew_breaks(run, batch->after, reroutes)) {
+        return false;
     }
     for (int32_t i = 0; i < batch->count; i++) {
         batch->outcomes[i].breaks = i < culprit ? before : run->breaks;
@@ -276,7 +286,7 @@ static bool run_transaction(ListRun *run, Batch *batch)
         renew_traffic(run);
         ok = trace_in_traffic(run, batch, is_timed);
     }
-    const ScriptLocks *scripts = ok ? locks_of_traffic(run) : NULL;
+    const ScriptLocks *scripts = ok ? locks_of(run, run->traffic) : NULL;
     if (scripts == NULL) {
         return false;
     }
@@ -289,7 +299,7 @@ static bool run_transaction(ListRun *run, Batch *batch)
     }
     run->stage = batch->after;
     const char *const *broken = run->breaks;
-    if (!find_breaks(run, batch)) {
+    if (!find_breaks(run, batch, scripts) || (scripts = locks_of(run, batch->traffic)) == NULL) {
         return false;
     }
     batch->alters_traffic |= !are_broken_alike(run->rollout->setup.scenario, broken, run->breaks);

@@ -62,7 +62,8 @@ typedef struct {
     const bool *blocks;        /* by script: it conflicts with a lock that is held or asked for */
     const char *const *breaks; /* by script: why it fails from this statement on, or NULL */
     /* These are simulated: */
-    Failure failure; /* of the last attempt. Later statements run as if it had succeeded */
+    Failure failure;     /* of the last attempt. Later statements run as if it had succeeded */
+    const char *remains; /* what that failure leaves behind, so that no retry helps; or NULL */
     int32_t attempts;
     int32_t behind_script;     /* that it arrived behind, or -1 */
     int64_t peak_lock_entries; /* of all sessions */

@@ -1,5 +1,6 @@
 #include "simulate/transaction.h"
 
+#include "schema/partition_link.h"
 #include "simulate/disk.h"
 #include "simulate/epochs.h"
 #include "simulate/lock_walk.h"
@@ -8,6 +9,7 @@
 #include "simulate/row_waits.h"
 #include "simulate/stations.h"
 #include "simulate/waiting.h"
+#include "sql/fragments.h"
 
 #include <math.h>
 #include <strings.h>
@@ -359,6 +361,28 @@ static void time_out_statement(void *owner)
     }
     wait_end(client);
     end(client);
+}
+
+const char *transaction_remains(const Client *client)
+{
+    const Trace *trace = client->trace;
+    const Step *step = client->step;
+    bool has_committed = false;
+    if (client->outcome == FAILURE_REFUSED || step == trace->steps + trace->step_count) {
+        return NULL;
+    }
+    for (; step > trace->steps && step->action != TRACE_SEND; step--) {
+        has_committed |= step->action == TRACE_COMMIT && step->inside_command;
+    }
+    const char *sql = has_committed && step->statement != NULL ? step->statement->sql : "";
+    if (partition_link_read(sql).is_concurrent) {
+        return "an interrupted DETACH CONCURRENTLY leaves the partition pending, and a second one "
+               "is refused: it takes DETACH PARTITION ... FINALIZE";
+    }
+    return token_is(token_at(sql), "create")
+               ? "an interrupted CREATE INDEX CONCURRENTLY leaves an invalid index, which must be "
+                 "dropped before another attempt"
+               : NULL;
 }
 
 void transaction_init(Client *client)

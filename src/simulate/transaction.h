@@ -5,6 +5,9 @@
 #include "simulate/state.h"
 
 void transaction_init(Client *client);
+/* Of a run that has just failed: what a command has committed on its way, so that the server would
+ * not take it again. NULL if there is nothing. */
+const char *transaction_remains(const Client *client);
 /* Runs client->script on client->backend, and in the end calls client->ended. */
 void transaction_begin(Client *client);
 /* Its two halves, for a caller that chooses the cluster or looks at the trace first. The first is

@@ -184,6 +184,59 @@ static void a_concurrent_build_waits_for_writers_and_for_snapshots(void **state)
     result_free(&result);
 }
 
+/* As seen on 18, with a lock_timeout. */
+static void concurrent_commands_wait_for_whom_a_server_waits(void **state)
+{
+    (void)state;
+    static const char *const COMMANDS[] = {
+        "create index concurrently on t0 (owner)", "reindex index concurrently t0_id_idx",
+        "create index i on t0 (owner);\n\\sleep 1500 ms\ndrop index concurrently i;"};
+    static const struct {
+        const char *sql;
+        bool holds_up[3];
+    } OTHERS[] = {
+        {"begin;\nselect * from t", {false, true, true}},
+        {"begin;\ninsert into t values (1)", {true, true, true}},
+        {"begin;\nselect * from t for update", {false, true, true}},
+        {"begin;\ninsert into u values (1)", {false, false, false}},
+        {"begin isolation level repeatable read;\nselect * from u", {true, true, false}},
+    };
+    Arena arena = {0};
+    for (int32_t i = 0; i < LENGTH_OF(OTHERS); i++) {
+        for (int32_t j = 0; j < LENGTH_OF(COMMANDS); j++) {
+            const double start_ms = j == 2 ? 500 : 2000;
+            const double took_ms = second_event_ms(
+                arena_printf(&arena, "first.sql=%s" IDLE "|second.at=%.0fms|second.sql=%s",
+                             OTHERS[i].sql, start_ms, COMMANDS[j]));
+            assert_near(start_ms + took_ms, OTHERS[i].holds_up[j] ? 3000 : 2000, 0.05);
+        }
+    }
+    arena_free(&arena);
+}
+
+static void an_interrupted_detach_takes_finalize_and_no_retry(void **state)
+{
+    (void)state;
+#define INTERRUPTED                                                                                \
+    "first.sql=begin; select * from t; select pg_sleep(2); "                                       \
+    "commit|second.lock_timeout=100ms|second.sql=alter table t detach partition t0 concurrently"
+    Result result = {0};
+    simulate_into(&result, SHOP, INTERRUPTED "|second.retries=20");
+    assert_int_equal(result.failure, FAILURE_REFUSED);
+    assert_true(result.events[1].failures > 0);
+    Arena arena = {0};
+    simulate_into(
+        &result,
+        arena_printf(&arena,
+                     "%s[event third]\nat = 4s\nsql = alter table t detach partition t0 finalize\n",
+                     SHOP),
+        INTERRUPTED);
+    assert_int_not_equal(result.failure, FAILURE_REFUSED);
+    assert_true(result.events[2].failures == 0);
+    arena_free(&arena);
+    result_free(&result);
+}
+
 static void a_dump_holds_every_partition_while_it_reads(void **state)
 {
     (void)state;
@@ -194,6 +247,16 @@ static void a_dump_holds_every_partition_while_it_reads(void **state)
     assert_near(result.max_ms, result.events[0].longest_ms - 100, 0.1);
     simulate_into(&result, SHOP, DUMP "pg_dump-schema-only");
     assert_between(result.max_ms, 0, 100);
+    /* Up to 17 it also keeps the sequences that it has read. */
+    Arena arena = {0};
+    const char *numbered =
+        arena_printf(&arena, "%s[event make]\nat = 0.5s\nsql = create sequence s\n", SHOP);
+#define RENAME DUMP "pg_dump|second.sql=alter sequence s rename to r|server.version="
+    simulate_into(&result, numbered, RENAME "15");
+    assert_near(result.events[1].longest_ms, result.events[0].longest_ms - 100, 0.1);
+    simulate_into(&result, numbered, RENAME "18");
+    assert_between(result.events[1].longest_ms, 0, 100);
+    arena_free(&arena);
     result_free(&result);
 }
 
@@ -227,6 +290,8 @@ int main(void)
         cmocka_unit_test(set_limits_the_wait_of_later_statements),
         cmocka_unit_test(rolling_back_to_a_savepoint_releases_later_locks),
         cmocka_unit_test(a_concurrent_build_waits_for_writers_and_for_snapshots),
+        cmocka_unit_test(concurrent_commands_wait_for_whom_a_server_waits),
+        cmocka_unit_test(an_interrupted_detach_takes_finalize_and_no_retry),
         cmocka_unit_test(a_dump_holds_every_partition_while_it_reads),
         cmocka_unit_test(commands_that_a_server_refuses_from_the_start_are_errors),
     };

@@ -97,6 +97,31 @@ static void locks_add_up_until_the_commit(void **state)
     assert_non_null(outcomes[4].refusal);
 }
 
+static void lock_table_takes_each_of_the_eight_modes(void **state)
+{
+    static const char *const MODES[LOCK_MODE_COUNT] = {
+        "access share", "row share",           "row exclusive", "share update exclusive",
+        "share",        "share row exclusive", "exclusive",     "access exclusive"};
+    Fixture *fixture = *state;
+    for (LockMode mode = 0; mode < LOCK_MODE_COUNT; mode++) {
+        const char *sql =
+            arena_printf(&fixture->arena, "begin; lock table t in %s mode; commit", MODES[mode]);
+        const StatementOutcome *outcome = run(state, sql, ALONE) + 1;
+        assert_int_equal(outcome->strongest_mode, mode);
+        assert_blocks(outcome, mode == LOCK_ACCESS_EXCLUSIVE, mode >= LOCK_SHARE, false);
+    }
+}
+
+/* As a server does, which is why such a DROP can deadlock with readers. */
+static void a_dropped_key_locks_the_referenced_partitions_before_their_parent(void **state)
+{
+    const StatementOutcome *drop =
+        run(state, "create table r (id int references t); drop table r", ALONE) + 1;
+    assert_int_equal(drop->held_count, 52);
+    assert_string_equal(drop->held[0].name, "r");
+    assert_string_equal(drop->held[51].name, "t");
+}
+
 static void a_lock_on_one_partition_blocks_whoever_may_draw_it(void **state)
 {
     assert_blocks(run(state, "truncate :partition(t, 17)", ALONE), true, true, false);
@@ -189,6 +214,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(locks_add_up_until_the_commit),
+        cmocka_unit_test(lock_table_takes_each_of_the_eight_modes),
+        cmocka_unit_test(a_dropped_key_locks_the_referenced_partitions_before_their_parent),
         cmocka_unit_test(a_lock_on_one_partition_blocks_whoever_may_draw_it),
         cmocka_unit_test(behind_a_report_the_stall_is_as_long_as_the_report),
         cmocka_unit_test(a_change_that_breaks_a_script_is_named_until_it_is_mended),

@@ -24,6 +24,7 @@ const CommandRules *command_rules(Arena *arena, const int32_t *mechanisms)
         .locks_parent_indexes = mechanisms[MECHANISM_PARENT_INDEX_LOCKS] != 0,
         .has_corrections = mechanisms[MECHANISM_DDL_CORRECTIONS] != 0,
         .locks_dependencies = mechanisms[MECHANISM_DEPENDENCY_LOCKS] != 0,
+        .view_names_itself = mechanisms[MECHANISM_VIEW_READ_LOCK] != 0,
         .has_all_row_types = mechanisms[MECHANISM_ROW_TYPES] == 0,
         .partitioned_keys = (PartitionedKeys)mechanisms[MECHANISM_PARTITIONED_KEYS],
         .partitioned_triggers = (PartitionedTriggers)mechanisms[MECHANISM_PARTITIONED_TRIGGERS],

@@ -122,6 +122,10 @@ static bool apply_fitted(History *history, StagedCommand *command, SchemaState *
         *error = other.kind == ERROR_UNSUPPORTED ? other : *error;
         return false;
     }
+    if (fitted.sql.count == 0) {
+        command->note = "the concurrent detach before it is taken to have been interrupted";
+        return apply(history, command, state, written, &command->effect, error);
+    }
     if (fitted.preparation.count > 0 &&
         apply(history, command, state, written, &command->effect, error)) {
         command->note = "what it attaches is taken to be ready: a new, empty table, or a partition "

@@ -272,9 +272,43 @@ bool command_text(History *history, StagedCommand *command, CommandText *text, E
                       command->move.macro == MACRO_NEXT ? NULL : &command->move.bound);
 }
 
+/* A stage shows a partition as detached from the first commit of a concurrent detach on, whether
+ * that came to its end or not. For FINALIZE, the partition is put back. */
+static bool restore_pending(const Wording *wording)
+{
+    const StagedCommand *detach = wording->command->before->made_by;
+    while (detach != NULL && !detach->shows_at_first_commit) {
+        detach = detach->before->made_by;
+    }
+    const SchemaVersion *version =
+        detach != NULL ? history_version(wording->history, detach->before, wording->error) : NULL;
+    if (version == NULL) {
+        return false;
+    }
+    const Schema *schema = schema_version_schema(version);
+    const QualifiedName child =
+        detach->move.child.name != NULL
+            ? detach->move.child
+            : name_at_piece(wording->arena, partition_link_read(detach->statement.sql).child);
+    NamedRelation found;
+    if (!schema_find_relation(schema, child, &found) || found.partition <= 0) {
+        return false;
+    }
+    const Table *table = &schema->tables[found.table];
+    const Partition *node = &table->partitions[found.partition];
+    const LinkTarget target =
+        link_target(wording->arena, (Place){table, node->parent}, child, node->bound);
+    wording->text->preparation =
+        partition_link_write(wording->arena, &(PartitionLink){.kind = LINK_ATTACH}, &target);
+    return true;
+}
+
 bool command_text_fitted(History *history, StagedCommand *command, CommandText *text, Error *error)
 {
     const Wording wording = wording_for(history, command, text, error);
+    if (sql_has(command->statement.sql, "finalize")) {
+        return restore_pending(&wording);
+    }
     const Place parent = token_is_name(wording.link.child) ? link_parent(&wording) : (Place){0};
     return parent.table != NULL &&
            write_link(&wording, parent, name_at_piece(wording.arena, wording.link.child), NULL);

@@ -19,6 +19,12 @@ typedef struct {
     PartitionBound bound;
 } PartitionMove;
 
+typedef struct {
+    QualifiedName table;
+    RowMode mode;
+    double count;
+} HeldRows;
+
 /* One maintenance statement as it runs at one stage, where it is worked out only once. */
 struct StagedCommand {
     Statement statement;
@@ -38,7 +44,8 @@ struct StagedCommand {
     double first_ns;            /* CPU time before the first action */
     double sleep_ns;
     const Scenario *query; /* a late query's, whose only script it is */
-    double changed_rows;   /* that it updates or deletes */
+    HeldRows *rows;        /* that it changes or locks, with the statements behind it */
+    int32_t row_set_count;
     StagedCommand *sibling;
 };
 

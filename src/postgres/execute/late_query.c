@@ -45,6 +45,57 @@ static void summarize(Arena *arena, const Trace *trace, const Numbering *numberi
     command->times = times;
 }
 
+static void add_rows(Arena *arena, StagedCommand *command, HeldRows rows)
+{
+    for (int32_t i = 0; i < command->row_set_count; i++) {
+        HeldRows *known = &command->rows[i];
+        if (known->table.name == rows.table.name && known->mode == rows.mode) {
+            known->count += rows.count;
+            return;
+        }
+    }
+    if (rows.count > 0) {
+        *ARENA_PUSH(arena, command->rows, command->row_set_count) = rows;
+    }
+}
+
+/* In a subquery, FOR UPDATE is taken to lock all that the scans of its table find. */
+static double locked_rows(const Execution *execution, const RangeEntry *entry)
+{
+    const Plan *plan = execution->plan;
+    if (plan->statement->query->locks_rows) {
+        return execution->runs[plan->root->id].rows;
+    }
+    double rows = 0;
+    for (int32_t i = 0; i < plan->node_count; i++) {
+        const PlanNode *node = plan->nodes[i];
+        if (node->scan != NULL && node->scan->entry == entry && node->group >= 0) {
+            rows += execution->runs[i].rows;
+        }
+    }
+    return rows;
+}
+
+static void note_rows(Arena *arena, const Call *call, StagedCommand *command)
+{
+    const Execution *execution = call_execution(call);
+    for (int32_t i = 0; i < execution->write_count; i++) {
+        const Write *write = &execution->writes[i];
+        const QualifiedName table = write->node->query->target->table->name;
+        add_rows(arena, command,
+                 (HeldRows){table, ROW_NO_KEY_UPDATE, call->times * write->updated_rows});
+        add_rows(arena, command, (HeldRows){table, ROW_UPDATE, call->times * write->deleted_rows});
+    }
+    for (int32_t i = 0; i < call->statement->entry_count; i++) {
+        const RangeEntry *entry = call->statement->entries[i];
+        if (entry->kind == ENTRY_TABLE && entry->role == ROLE_LOCK_ROWS) {
+            add_rows(arena, command,
+                     (HeldRows){entry->table->name, entry->row_mode,
+                                call->times * locked_rows(execution, entry)});
+        }
+    }
+}
+
 static void execute(History *history, StagedCommand *command, const SchemaVersion *version,
                     ScriptRun *run)
 {
@@ -57,10 +108,10 @@ static void execute(History *history, StagedCommand *command, const SchemaVersio
     CallSite *site = call_site_new(model, script->statements, script->rows);
     CachedPlan *plans = NEW(CachedPlan, scenario->statement_count);
     const Call *call = call_site_run(site, plans, PROTOCOL_SIMPLE, script_run_bindings(run));
-    const Execution *execution = call_execution(call);
-    for (int32_t i = 0; i < execution->write_count; i++) {
-        command->changed_rows +=
-            execution->writes[i].updated_rows + execution->writes[i].deleted_rows;
+    for (const Call *each = call; each != NULL; each = each->next) {
+        if (call_is_query(each)) {
+            note_rows(&history->arena, each, command);
+        }
     }
     TraceBuffer out = {0};
     Work work = {0};

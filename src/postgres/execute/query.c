@@ -203,6 +203,39 @@ static const Call *after_subtree(const Call *call)
     return next;
 }
 
+static bool checks_key(const Call *call, const ForeignKey *key)
+{
+    bool checks = false;
+    for (const Call *inner = call->next; !checks && inner != NULL && inner->depth > call->depth;
+         inner = after_subtree(inner)) {
+        checks = inner->nested->kind == NESTED_KEY_CHECK && inner->nested->owner == key->name;
+    }
+    return checks;
+}
+
+/* A key's trigger opens the referenced table before it sees that a new row's key is NULL. */
+static void open_unchecked_references(Backend *backend, const Call *call)
+{
+    const Execution *execution = call_execution(call);
+    for (int32_t i = 0; i < execution->write_count; i++) {
+        const Write *write = &execution->writes[i];
+        const RangeEntry *target = write->node->query->target;
+        for (int32_t j = 0; write->inserted_rows > 0 && j < target->table->foreign_key_count; j++) {
+            const ForeignKey *key = &target->table->foreign_keys[j];
+            const Partition *owner = &target->table->partitions[key->partition];
+            const bool fires =
+                key->partition == 0 || leaf_set_count_below(&write->routed, owner->end_leaf) >
+                                           leaf_set_count_below(&write->routed, owner->first_leaf);
+            if (fires && !checks_key(call, key)) {
+                const RelationId referenced = catalog_partition(
+                    backend->model->catalog, key->referenced_table, key->referenced_partition);
+                lock_acquire(backend, referenced, LOCK_ROW_SHARE);
+                lock_release(backend, referenced, LOCK_ROW_SHARE);
+            }
+        }
+    }
+}
+
 static void run_call(Backend *backend, const Call *call);
 
 /* Each statement has memory of its own, which it frees before the one around it goes on. */
@@ -230,6 +263,9 @@ static void run_call(Backend *backend, const Call *call)
         } else {
             run_nested(backend, inner);
         }
+    }
+    if (has_executor(call)) {
+        open_unchecked_references(backend, call);
     }
     end_call(backend, call);
 }

@@ -1,6 +1,7 @@
 #include "postgres/plan/plan.h"
 
 #include "base/hash.h"
+#include "bind/stored_value.h"
 #include "postgres/cost/costs.h"
 #include "postgres/plan/finish.h"
 #include "postgres/plan/run.h"
@@ -141,8 +142,8 @@ static Datum inserted_value(const Execution *execution, const Bindings *bindings
             query->target == column->entry ? query_action(query, COMMAND_INSERT) : NULL;
         for (int32_t j = 0; insert != NULL && j < insert->assignment_count; j++) {
             if (insert->assignments[j].column == column->column) {
-                return expr_evaluate_for(insert->assignments[j].value, bindings,
-                                         &column->entry->table->columns[column->column]);
+                return expr_evaluate_stored(insert->assignments[j].value, bindings,
+                                            column->entry->table, column->column);
             }
         }
     }

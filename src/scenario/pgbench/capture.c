@@ -1,5 +1,6 @@
 #include "scenario/pgbench/capture.h"
 
+#include "bind/stored_value.h"
 #include "sql/scan.h"
 
 #include <string.h>
@@ -75,7 +76,7 @@ Datum captured_value(const CapturedColumn *result, const Bindings *bindings)
     Bindings own = *bindings;
     own.query = result->query;
     const Expr *column = result->inserted;
-    return column != NULL ? expr_evaluate_for(result->value, &own,
-                                              &column->entry->table->columns[column->column])
-                          : expr_evaluate(result->value, &own);
+    return column != NULL
+               ? expr_evaluate_stored(result->value, &own, column->entry->table, column->column)
+               : expr_evaluate(result->value, &own);
 }

@@ -153,7 +153,8 @@ static void end_attempt(Client *client, Failure outcome)
     const RolloutOptions *options = encounter->options;
     follow_statements(encounter);
     take_stock(encounter);
-    if (outcome != FAILURE_NONE && outcome != FAILURE_LOCK_TABLE_FULL &&
+    const char *remains = outcome != FAILURE_NONE ? transaction_remains(client) : NULL;
+    if (outcome != FAILURE_NONE && outcome != FAILURE_LOCK_TABLE_FULL && remains == NULL &&
         encounter->attempts <= (first->retries > 0 ? first->retries : options->retries)) {
         client->resume.fire = attempt;
         clock_after(&simulation->clock, &client->resume,
@@ -161,6 +162,7 @@ static void end_attempt(Client *client, Failure outcome)
         return;
     }
     encounter->batch->outcomes[encounter->statement].failure = outcome;
+    encounter->batch->outcomes[encounter->statement].remains = remains;
     encounter->is_over = true;
 }
 
@@ -269,31 +271,24 @@ static bool recover(Encounter *encounter, double *recovery_ns)
 }
 
 /* A backfill is taken to lock all its rows as it begins, and those to be a random share. */
-static void claim_rows(Encounter *encounter)
+static void claim_rows(Encounter *encounter, int32_t statement, const HeldRows *rows)
 {
-    const Batch *batch = encounter->batch;
-    const Schema *schema = &batch->traffic->model.scenario->schema;
-    for (int32_t i = 0; i < batch->count; i++) {
-        const StagedCommand *command = batch->commands[i];
-        const int32_t number = batch_changed_table(batch, command);
-        if (number == NO_TABLE) {
-            continue;
-        }
-        const Table *table = &schema->tables[number];
-        const bool deletes = command->query->scripts->statements->kind == STATEMENT_DELETE;
-        row_claims_add(
-            &encounter->rows,
-            &(RowClaim){.table = table,
-                        .statement = i,
-                        .mode = deletes ? ROW_UPDATE : ROW_NO_KEY_UPDATE,
-                        .is_set = true,
-                        .key = (uint64_t)i + 1,
-                        .row = NAN,
-                        .rows = command->changed_rows,
-                        .share = fmin(1, command->changed_rows / fmax(1, table_rows(table))),
-                        .lock_timeout_ns = NAN,
-                        .end_leaf = table->leaf_count});
+    const int32_t number = batch_table_of(encounter->batch, rows);
+    if (number == NO_TABLE) {
+        return;
     }
+    const Table *table = &encounter->batch->traffic->model.scenario->schema.tables[number];
+    row_claims_add(&encounter->rows,
+                   &(RowClaim){.table = table,
+                               .statement = statement,
+                               .mode = rows->mode,
+                               .is_set = true,
+                               .key = (uint64_t)encounter->rows.count + 1,
+                               .row = NAN,
+                               .rows = rows->count,
+                               .share = fmin(1, rows->count / fmax(1, table_rows(table))),
+                               .lock_timeout_ns = NAN,
+                               .end_leaf = table->leaf_count});
 }
 
 static bool begin(Arena *arena, Encounter *encounter)
@@ -331,8 +326,11 @@ static bool begin(Arena *arena, Encounter *encounter)
         outcome->waited = encounter->waited[i] =
             ARENA_NEW(arena, bool, simulation->scenario->script_count);
         outcome->duration_ns = outcome->waited_ns = outcome->stall_ns = outcome->peak_backlog = 0;
+        const StagedCommand *command = batch->commands[i];
+        for (int32_t j = 0; command != NULL && j < command->row_set_count; j++) {
+            claim_rows(encounter, i, &command->rows[j]);
+        }
     }
-    claim_rows(encounter);
     return true;
 }
 

@@ -1,5 +1,7 @@
 #include "simulate/rollout/holdings.h"
 
+#include "postgres/locks/row_claim.h"
+
 #include <stdlib.h>
 
 /* A step is a position in the trace. */
@@ -145,47 +147,53 @@ static void list_held(Holdings *holdings, int32_t position, int32_t step)
     outcome->held_count = count;
 }
 
-int32_t batch_changed_table(const Batch *batch, const StagedCommand *command)
+int32_t batch_table_of(const Batch *batch, const HeldRows *rows)
 {
-    const Query *query = command != NULL && command->changed_rows > 0
-                             ? command->query->scripts->statements->query
-                             : NULL;
     NamedRelation found;
-    return query != NULL && query->target != NULL && query->target->table != NULL &&
-                   schema_find_relation(&batch->traffic->model.scenario->schema,
-                                        query->target->table->name, &found)
+    return schema_find_relation(&batch->traffic->model.scenario->schema, rows->table, &found)
                ? found.table
                : NO_TABLE;
 }
 
-/* The check of a foreign key waits only for a row that is being deleted. */
-static bool locks_rows(const Statement *statement, int32_t table, bool is_deleted)
+/* ROW_MODE_COUNT if it waits for no row. */
+static RowMode wanted_mode(const Statement *statement, const RangeEntry *entry)
 {
-    bool locks = false;
-    for (int32_t i = 0; i < statement->entry_count; i++) {
-        const RangeEntry *entry = statement->entries[i];
-        const bool is_passed =
-            entry->role == ROLE_LOCK_ROWS && (entry->row_wait == ROW_SKIP_LOCKED ||
-                                              (entry->row_mode == ROW_KEY_SHARE && !is_deleted));
-        const bool is_plain_insert =
-            entry->role == ROLE_INSERT && statement->query->on_conflict == CONFLICT_NONE;
-        locks |= entry->kind == ENTRY_TABLE && entry->table_number == table &&
-                 entry->role != ROLE_READ && !is_passed && !is_plain_insert;
+    switch (entry->role) {
+    case ROLE_READ:
+        return ROW_MODE_COUNT;
+    case ROLE_LOCK_ROWS:
+        return entry->row_wait == ROW_SKIP_LOCKED ? ROW_MODE_COUNT : entry->row_mode;
+    case ROLE_INSERT:
+        return statement->query->on_conflict == CONFLICT_NONE ? ROW_MODE_COUNT : ROW_NO_KEY_UPDATE;
+    case ROLE_DELETE:
+        return ROW_UPDATE;
+    default:
+        return ROW_NO_KEY_UPDATE;
     }
-    for (int32_t i = 0; !locks && i < statement->nested_count; i++) {
-        locks = locks_rows(statement->nested[i].statement, table, is_deleted);
-    }
-    return locks;
 }
 
-static void block_writers(const Batch *batch, const StagedCommand *command, bool *blocks)
+static bool waits_for_rows(const Statement *statement, int32_t table, RowMode held)
+{
+    bool waits = false;
+    for (int32_t i = 0; i < statement->entry_count; i++) {
+        const RangeEntry *entry = statement->entries[i];
+        const RowMode wanted = wanted_mode(statement, entry);
+        waits |= entry->kind == ENTRY_TABLE && entry->table_number == table &&
+                 wanted != ROW_MODE_COUNT && row_modes_conflict(wanted, held);
+    }
+    for (int32_t i = 0; !waits && i < statement->nested_count; i++) {
+        waits = waits_for_rows(statement->nested[i].statement, table, held);
+    }
+    return waits;
+}
+
+static void block_writers(const Batch *batch, const HeldRows *rows, bool *blocks)
 {
     const Scenario *scenario = batch->traffic->model.scenario;
-    const int32_t table = batch_changed_table(batch, command);
+    const int32_t table = batch_table_of(batch, rows);
     for (int32_t i = 0; table != NO_TABLE && i < scenario->script_count; i++) {
         for (int32_t j = 0; j < scenario->scripts[i].statement_count; j++) {
-            blocks[i] |= locks_rows(&scenario->scripts[i].statements[j], table,
-                                    command->query->scripts->statements->kind == STATEMENT_DELETE);
+            blocks[i] |= waits_for_rows(&scenario->scripts[i].statements[j], table, rows->mode);
         }
     }
 }
@@ -209,7 +217,10 @@ static void find_blocked(const Holdings *holdings, int32_t position)
         }
     }
     for (int32_t i = 0; i <= position; i++) {
-        block_writers(batch, batch->commands[i], blocks);
+        const StagedCommand *command = batch->commands[i];
+        for (int32_t j = 0; command != NULL && j < command->row_set_count; j++) {
+            block_writers(batch, &command->rows[j], blocks);
+        }
     }
     batch->outcomes[position].blocks = blocks;
 }

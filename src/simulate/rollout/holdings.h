@@ -8,8 +8,8 @@
 /* Fills in the outcomes' `held`, `locks`, `strongest_mode`, `own_lock_entries` and `blocks`. The
  * script locks are those of the batch's traffic. */
 void batch_describe_locks(Arena *arena, const Batch *batch, const ScriptLocks *scripts);
-/* The table of the traffic whose rows the command updates or deletes; NO_TABLE if there is none. */
-int32_t batch_changed_table(const Batch *batch, const StagedCommand *command);
+/* The table of the traffic that has those rows; NO_TABLE if there is none. */
+int32_t batch_table_of(const Batch *batch, const HeldRows *rows);
 /* False if it locks every partition together with its table, so that it does not matter which of
  * them a query draws. */
 bool batch_contests_single_partitions(const Batch *batch);

@@ -11,9 +11,11 @@ typedef struct {
     Cluster *cluster;
     int32_t script_count;
     int32_t relation_count;
-    uint8_t *modes;     /* a LockMask, by script and then by relation */
-    double *longest_ns; /* by script: of the runs that were seen */
-    bool *varies;       /* by script: its runs lock different relations */
+    uint8_t *modes;         /* a LockMask, by script and then by relation */
+    double *longest_ns;     /* by script: of the runs that were seen */
+    bool *varies;           /* by script: its runs lock different relations */
+    bool *misses_partition; /* by script: some run wrote a row that no partition takes */
+    bool *is_destination;   /* by relation: a partition to which some script sends rows */
 } ScriptLocks;
 
 /* The caller frees them whatever is returned. */

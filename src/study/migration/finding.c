@@ -66,6 +66,9 @@ static void describe_failure(const Finding *finding, const Impact *impact, Text 
         if (impact->attempts > 1) {
             text_printf(text, ", in the last of %.0f attempts", impact->attempts);
         }
+        if (impact->remains != NULL) {
+            text_printf(text, "; %s", impact->remains);
+        }
     } else {
         text_printf(text, "makes %.0f of the clients' transactions fail", impact->errors);
     }

@@ -26,6 +26,7 @@ typedef struct {
     double errors; /* of clients */
     double attempts;
     Failure failure;
+    const char *remains; /* what the failure leaves behind, or NULL */
     const char *status;
 } Impact;
 

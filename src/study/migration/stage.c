@@ -18,7 +18,7 @@ typedef struct {
 static Impact impact_of(const StatementOutcome *outcome)
 {
     if (outcome == NULL) {
-        return (Impact){NAN, NAN, NAN, NAN, NAN, NAN, NAN, FAILURE_NONE, NULL};
+        return (Impact){NAN, NAN, NAN, NAN, NAN, NAN, NAN, FAILURE_NONE, NULL, NULL};
     }
     return (Impact){
         .duration_ms = outcome->duration_ns / NS_PER_MS,
@@ -29,6 +29,7 @@ static Impact impact_of(const StatementOutcome *outcome)
         .errors = (double)outcome->failed_transactions,
         .attempts = outcome->attempts,
         .failure = outcome->failure,
+        .remains = outcome->remains,
     };
 }
 

@@ -1,4 +1,5 @@
 /* The partitions that new and moved rows are sent to. */
+#include "bind/stored_value.h"
 #include "postgres/plan/scan/scan.h"
 #include "schema/partitions.h"
 #include "schema/values.h"
@@ -34,7 +35,7 @@ static Datum new_value(NewRow *row, int32_t column)
     }
     row->varies |= source->has_columns || source->returns_set || source->has_aggregates ||
                    source->kind == EXPR_WINDOW || source->volatility == VOLATILITY_VOLATILE;
-    return expr_evaluate_for(value, &row->bindings, definition);
+    return expr_evaluate_stored(value, &row->bindings, row->target->table, column);
 }
 
 static Datum read_new_value(const Bindings *bindings, const Expr *column)

@@ -279,20 +279,27 @@ bool keys_add(Change *change, const DdlRelation *table, const DdlForeignKey *key
     return true;
 }
 
+/* The server removes the newest dependents first, so it comes to a parent after its partitions. */
+static int32_t remove_from_side(Change *change, const DdlRelation *table, bool is_referenced)
+{
+    int32_t objects = keys_objects_on(change, table);
+    for (const DdlRelation *child = is_partitioned(table) ? table->last_child : NULL; child != NULL;
+         child = child->previous) {
+        objects += remove_from_side(change, child, is_referenced);
+    }
+    if (!is_referenced || !is_partitioned(table) || change->rules->has_parent_key_triggers) {
+        hold(change, table, LOCK_ACCESS_EXCLUSIVE);
+        act_alter(change, table);
+    }
+    return objects;
+}
+
 void keys_remove(Change *change, const DdlRelation *table, const DdlForeignKey *key)
 {
-    const DdlRelation *sides[] = {table, key->referenced};
-    int32_t objects = -1; /* the two tables share one constraint */
-    for (int32_t i = 0; i < LENGTH_OF(sides); i++) {
-        for (const DdlRelation *at = sides[i]; at != NULL; at = partition_walk(sides[i], at)) {
-            if (i == 0 || !is_partitioned(at) || change->rules->has_parent_key_triggers) {
-                hold(change, at, LOCK_ACCESS_EXCLUSIVE);
-                act_alter(change, at);
-            }
-            objects += keys_objects_on(change, at);
-        }
-    }
-    hold_objects(change, objects);
+    hold(change, table, LOCK_ACCESS_EXCLUSIVE);
+    const int32_t own = remove_from_side(change, table, false);
+    const int32_t referenced = remove_from_side(change, key->referenced, true);
+    hold_objects(change, own + referenced - 1); /* the two tables share one constraint */
 }
 
 void keys_validate(Change *change, const DdlRelation *table, const DdlForeignKey *key)

@@ -187,6 +187,9 @@ bool rule_refresh(Change *change)
     hold(change, view, is_concurrent ? LOCK_EXCLUSIVE : LOCK_ACCESS_EXCLUSIVE);
     if (!node_flag(change->body, "skipData")) {
         query_rule_run_view(change, view);
+    } else {
+        change_unmodelled(change, "Queries of %s fail until it is refreshed again.",
+                          view->name.name);
     }
     if (!is_concurrent) {
         hold(change, view, LOCK_EXCLUSIVE);
@@ -233,6 +236,16 @@ bool rule_lock(Change *change)
     return change->in_block || refuse(change, "LOCK TABLE can run only inside a transaction block");
 }
 
+/* Beside the tables, it keeps the locks of printing a view and of reading a sequence's value. */
+static bool is_kept_by_dump(const Change *change, const DdlRelation *relation, bool with_data)
+{
+    if (relation->kind == DDL_SEQUENCE) {
+        return with_data && change->rules->forms < FORMS_VACUUM_ONLY;
+    }
+    return (relation->kind == DDL_VIEW || relation->is_materialized_view) &&
+           change->rules->view_names_itself;
+}
+
 /* All in one transaction: first every table is locked, and then each is copied. */
 bool rule_dump(Change *change, Words names, bool with_data)
 {
@@ -255,6 +268,12 @@ bool rule_dump(Change *change, Words names, bool with_data)
     for (int32_t i = 0; i < tables.count; i++) {
         if (tables.items[i]->kind == DDL_TABLE && !tables.items[i]->is_materialized_view) {
             hold(change, tables.items[i], LOCK_ACCESS_SHARE);
+        }
+    }
+    for (int32_t i = 0; names.count == 0 && i < change->reader->relation_count; i++) {
+        const DdlRelation *relation = change->reader->relations[i];
+        if (!relation->is_dropped && is_kept_by_dump(change, relation, with_data)) {
+            hold(change, relation, LOCK_ACCESS_SHARE);
         }
     }
     for (int32_t i = 0; with_data && i < tables.count; i++) {

@@ -190,7 +190,7 @@ void removal_account(Change *change)
         } else {
             remove_parts(change, relation, now);
         }
-        for (int32_t j = 0; j < relation->foreign_key_count; j++) {
+        for (int32_t j = relation->foreign_key_count - 1; j >= 0; j--) {
             const DdlForeignKey *key = &relation->foreign_keys[j];
             if (!keeps_key(now, key) && !keys_is_attached(relation, key)) {
                 keys_remove(change, relation, key);

@@ -25,7 +25,7 @@ typedef enum {
     FORMS_CLUSTER_PARENT,  /* and unlogged sequences, and renaming a trigger with its copies */
     FORMS_PARENT_IDENTITY, /* and exclusion constraints there; a new materialized view is refreshed
                             */
-    FORMS_VACUUM_ONLY,     /* and no partitioned table is unlogged */
+    FORMS_VACUUM_ONLY,     /* and no partitioned table is unlogged; pg_dump locks no sequence */
 } CommandForms;
 
 struct CommandRules {
@@ -39,6 +39,7 @@ struct CommandRules {
     bool locks_parent_indexes; /* in a query */
     bool has_corrections;      /* of minor releases, most of which add locks */
     bool locks_dependencies;
+    bool view_names_itself; /* in its stored query */
     LockMode attach_parent_mode;
     LockMode detach_partition_mode;
     PartitionedKeys partitioned_keys;
