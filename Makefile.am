@@ -131,7 +131,7 @@ EXTRA_DIST += $(server_tests) $(command_tests) tests/cli/data tests/data tests/l
 	tests/servers/migration \
 	tests/cli/logs tests/fuzz/run tests/fuzz/seeds tests/servers/cluster.sh tests/servers/compare \
 	tests/servers/compare-commands \
-	tests/servers/comparison tests/servers/logged_apps.py tests/servers/cases tests/servers/shop.sh tests/servers/shop.sql \
+	tests/servers/comparison tests/servers/logged_apps.py tests/servers/clinic.py tests/servers/cases tests/servers/shop.sh tests/servers/shop.sql \
 	tests/support/check.h tests/support/first_scan.h \
 	tests/support/messages.h tests/support/one_backend.h \
 	tests/support/real_server.h tests/support/sample_results.h \
@@ -426,6 +426,7 @@ libpartsim_a_SOURCES = \
 	src/import/anchor.c src/import/anchor.h \
 	src/import/catalog_ddl.c src/import/catalog_ddl.h \
 	src/import/catalog_reader.c src/import/catalog_reader.h \
+	src/import/causes.c src/import/causes.h \
 	src/import/coverage.h \
 	src/import/hidden_values.c src/import/hidden_values.h \
 	src/import/import.c src/import/import.h \
@@ -434,13 +435,17 @@ libpartsim_a_SOURCES = \
 	src/import/left_out.c src/import/left_out.h \
 	src/import/log/choices.c src/import/log/choices.h \
 	src/import/log/client_sections.c \
+	src/import/log/constants.c src/import/log/constants.h \
+	src/import/log/disguise.c src/import/log/disguise.h \
 	src/import/log/draws.c src/import/log/draws.h \
 	src/import/log/dump.c src/import/log/dump.h \
+	src/import/log/durations.c src/import/log/durations.h \
 	src/import/log/entry.h \
 	src/import/log/event_check.c src/import/log/event_check.h \
 	src/import/log/event_sections.c \
 	src/import/log/fields.c src/import/log/fields.h \
 	src/import/log/fit.c src/import/log/fit.h \
+	src/import/log/group_counts.c src/import/log/group_counts.h \
 	src/import/log/groups.c src/import/log/groups.h \
 	src/import/log/kinds.c src/import/log/kinds.h \
 	src/import/log/known.c src/import/log/known.h \

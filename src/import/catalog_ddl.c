@@ -57,6 +57,12 @@ static const char SEQUENCES[] =
     "from pg_depend where classid = 'pg_class'::regclass and objid = id and deptype = 'i') order "
     "by id";
 
+static const char SEQUENCE_OWNERS[] =
+    "select format('alter sequence %s owned by %s.%I', s.name, t.name, attname) from relations s "
+    "join pg_depend on classid = 'pg_class'::regclass and refclassid = classid and objid = s.id "
+    "and deptype = 'a' join relations t on t.id = refobjid join pg_attribute on attrelid = t.id "
+    "and attnum = refobjsubid where s.relkind = 'S' order by s.id";
+
 /* Those that name a relation, or the type of its rows, come after the views. */
 #define ROUTINES(test)                                                                             \
     "select pg_get_functiondef(p.oid) from pg_proc p join schemas on id = pronamespace where "     \
@@ -190,20 +196,10 @@ static bool read_statements(PGconn *connection, const char *query, Text *ddl, Er
 
 bool catalog_read_ddl(PGconn *connection, Text *ddl, Error *error)
 {
-    static const char *const QUERIES[] = {SCHEMAS,
-                                          EXTENSIONS,
-                                          TYPES,
-                                          SEQUENCES,
-                                          ROUTINES("not exists"),
-                                          TABLES,
-                                          VIEWS,
-                                          ROUTINES("exists"),
-                                          INDEXES,
-                                          CONSTRAINTS,
-                                          TRIGGERS,
-                                          RULES,
-                                          POLICIES,
-                                          ROW_SECURITY};
+    static const char *const QUERIES[] = {
+        SCHEMAS,     EXTENSIONS,      TYPES, SEQUENCES,          ROUTINES("not exists"),
+        TABLES,      SEQUENCE_OWNERS, VIEWS, ROUTINES("exists"), INDEXES,
+        CONSTRAINTS, TRIGGERS,        RULES, POLICIES,           ROW_SECURITY};
     text_append(ddl, "set check_function_bodies = off;\n");
     bool going = true;
     for (int32_t i = 0; going && i < LENGTH_OF(QUERIES); i++) {

@@ -22,6 +22,8 @@ typedef struct {
     int32_t count;
     double calls; /* of those */
     WorkloadShare covered;
+    double usual_ratio;      /* of observed to modelled time */
+    const char *usual_cause; /* if that is far from 1; else NULL */
 } ImportedScripts;
 
 #endif

@@ -53,7 +53,7 @@ static const char *server_section(Inventory *inventory, const char *machine)
     for (int32_t i = 0; i < inventory->setting_count; i++) {
         ini_write_entry(&text, inventory->settings[i].key, inventory->settings[i].value);
     }
-    if (inventory->setting_count == 0) {
+    if (inventory->role == NULL) {
         write_comment(&text,
                       "A dump has no settings; add max_connections and max_locks_per_transaction.");
     }

@@ -3,6 +3,7 @@
 #include "base/ini.h"
 #include "base/interrupt.h"
 #include "base/number.h"
+#include "import/causes.h"
 #include "import/hidden_values.h"
 #include "import/ini_text.h"
 #include "import/left_out.h"
@@ -25,7 +26,8 @@ enum { MOST_OF_EACH = 60 };
 typedef struct {
     ImportDraft *draft;
     ImportedScripts *imported;
-    Text *text;
+    ScriptTrial *trials; /* of those */
+    int32_t trial_count;
     RecordedKind *kinds; /* by statement */
     double total_calls;
     double total_ms;
@@ -192,12 +194,13 @@ static const char *take_statement(ScriptWriter *writer, RecordedStatement *state
         ImportedScripts *imported = writer->imported;
         statement->section = name_for(draft, scenario);
         trial.knows_sizes = mark_tables(draft, scenario);
-        if (!statement->is_script && recover_hidden_values(&trial, scenario)) {
+        trial.guesses_range = !statement->is_script && recover_hidden_values(&trial, scenario);
+        if (trial.guesses_range) {
             words_add(arena, &writer->guessed_ranges, statement->section);
         }
         const ImportedScript script = {statement->section, share_of(writer, statement),
                                        anchor_script(&trial)};
-        write_section(&trial, &script, writer->text);
+        *ARENA_PUSH(arena, writer->trials, writer->trial_count) = trial;
         *ARENA_PUSH(arena, imported->scripts, imported->count) = script;
         imported->calls += statement->calls;
         imported->covered.calls += script.share.calls;
@@ -293,7 +296,7 @@ bool write_scripts(ImportDraft *draft, int32_t most, Text *text, ImportedScripts
 {
     Inventory *inventory = draft->inventory;
     *imported = (ImportedScripts){0};
-    ScriptWriter writer = {.draft = draft, .imported = imported, .text = text};
+    ScriptWriter writer = {.draft = draft, .imported = imported};
     classify(&writer);
     const double notable_ms =
         most > 0 ? NOTABLE_TIME_SHARE * writer.total_ms : notable_time_ms(&writer);
@@ -320,6 +323,10 @@ bool write_scripts(ImportDraft *draft, int32_t most, Text *text, ImportedScripts
                 (LeftOut){statement->sql, reason, writer.kinds[i] == RECORDED_UTILITY,
                           share_of(&writer, statement)};
         }
+    }
+    name_causes(imported, writer.trials);
+    for (int32_t i = 0; i < writer.trial_count; i++) {
+        write_section(&writer.trials[i], &imported->scripts[i], text);
     }
     write_left_out(left, left_count, text);
     warn_of_guessed_ranges(&writer);

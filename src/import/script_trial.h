@@ -9,8 +9,9 @@ typedef struct {
     Arena *arena;
     const ScenarioFile *file; /* from trial_open */
     const RecordedStatement *statement;
-    bool knows_sizes; /* of its tables */
-    Words keys;       /* of its section, in order, and their values */
+    bool guesses_range; /* on a partition key */
+    bool knows_sizes;   /* of its tables */
+    Words keys;         /* of its section, in order, and their values */
     Words values;
     Words assumptions; /* whole sentences */
 } ScriptTrial;
@@ -41,5 +42,10 @@ typedef struct {
 
 CallFigures observed_call(const RecordedStatement *statement);
 CallFigures modelled_call(const RecordedStatement *statement, const ModelledCall *call);
+
+static inline bool plans_most_calls(const RecordedStatement *statement)
+{
+    return 2 * statement->plans >= statement->calls;
+}
 
 #endif

@@ -58,7 +58,7 @@ def sql_of(body: str) -> str:
     return block[1] if block else re.search(r"^sql = (.*)", body, flags=re.M)[1]
 
 
-def locks_of(scenario: Path, known: dict[str, str], protocol: str, scripts: list[str]) -> list[float]:
+def locks_of(scenario: Path, known: dict[str, str], protocol: str, scripts: list[str], keys: str = "") -> list[float]:
     """Of each script alone, on the imported tables."""
     kept = [name for name in known if name.split()[0] in ("server", "run", "schema", "table")]
     text = "".join(f"[{name}]\n{known[name]}" for name in kept)
@@ -67,7 +67,7 @@ def locks_of(scenario: Path, known: dict[str, str], protocol: str, scripts: list
         file.write_text(script)
     alone = scenario.with_suffix(".alone.ini")
     alone.write_text(
-        f"{text}[client]\nprotocol = {protocol}\n[script q]\nfile = {files[0].name}\n"
+        f"{text}[client]\nprotocol = {protocol}\n[script q]\n{keys}file = {files[0].name}\n"
         f"[sweep]\nq.file = {', '.join(file.name for file in files)}\n"
     )
     command = ["partsim", "run", alone, "--format", "csv", "--jobs", "1", "--set", "run.precision=5%"]

@@ -4,7 +4,13 @@
 
 #include <math.h>
 
-enum { VALUE_DIGITS = 2, END_DIGITS = 3, MOST_LOOKED_BACK = 60, CLOSER_FACTOR = 3 };
+enum {
+    VALUE_DIGITS = 2,
+    END_DIGITS = 3,
+    STAND_IN_DIGITS = 15,
+    MOST_LOOKED_BACK = 60,
+    CLOSER_FACTOR = 3
+};
 #define HOUR_S 3600.0
 
 static double latest_sample_s(const Drawer *drawer)
@@ -73,6 +79,15 @@ static double constant_time_s(const Drawer *drawer, const Series *series, double
     return floor(time_s);
 }
 
+/* Of a number that is no stand-in. The end of a range loses at least its last digit. */
+static int32_t digits_of(const Series *series, double number)
+{
+    if (series->slot.use == USE_VALUE) {
+        return series->slot.is_measure && fabs(number) < 1000 ? END_DIGITS : VALUE_DIGITS;
+    }
+    return series->slot.use <= USE_ORIGIN && fabs(number) < 10000 ? VALUE_DIGITS : END_DIGITS;
+}
+
 double draw_constant(const Drawer *drawer, const Series *series)
 {
     const double number = numbers_quantile(
@@ -86,14 +101,12 @@ double draw_constant(const Drawer *drawer, const Series *series)
                                                                  : 1;
         return unit_s * fit_rounded((Scale){0}, number / unit_s, END_DIGITS, ROUND_NEAREST);
     }
-    if (known_has_constant(drawer->known, series->typical) || number == HOUR_S ||
-        number == SECONDS_PER_DAY) {
+    if (series->is_disguised || known_has_constant(drawer->known, series->typical) ||
+        number == HOUR_S || number == SECONDS_PER_DAY) {
         return number;
     }
-    return fit_rounded((Scale){drawer->known, 0, 1}, number,
-                       series->slot.use == USE_VALUE && fabs(number) >= 1000 ? VALUE_DIGITS
-                                                                             : END_DIGITS,
-                       ROUND_NEAREST);
+    return fit_rounded((Scale){.known = drawer->known, .unit = 1}, number,
+                       digits_of(series, number), ROUND_NEAREST);
 }
 
 static Numbers differences(const Drawer *drawer, const Series *series, const Series *base,
@@ -191,7 +204,7 @@ static double step_of_times(Numbers times, double *phase_s)
 
 static const char *lengths_expression(Drawer *drawer, Numbers lengths, bool is_time)
 {
-    Scale scale = {NULL, 0, 1};
+    Scale scale = {.unit = 1};
     if (is_time) {
         scale.unit = step_of_times(lengths, &scale.origin);
     }
@@ -213,7 +226,7 @@ static const char *time_expression(Drawer *drawer, const Series *series)
                    floor((sample_time_s(drawer, i) - phase_s) / step_s);
     }
     const Scale scale = {drawer->known,
-                         phase_s + floor((drawer->now_s - phase_s) / step_s) * step_s, step_s};
+                         phase_s + floor((drawer->now_s - phase_s) / step_s) * step_s, step_s, 0};
     return fit_expression(drawer->arena, scale, numbers_sorted(drawer->arena, steps, count), true,
                           &drawer->commands);
 }
@@ -236,7 +249,9 @@ const char *draw_expression(Drawer *drawer, const Series *series, bool is_time)
     if (series->kind == VALUE_INTERVAL) {
         return lengths_expression(drawer, numbers, true);
     }
-    Scale scale = {drawer->known, 0, 1};
+    Scale scale = {drawer->known, 0, 1,
+                   series->is_disguised ? STAND_IN_DIGITS
+                                        : digits_of(series, numbers.items[numbers.count - 1])};
     for (int32_t i = 0; i < numbers.count; i++) {
         scale.unit = numbers.items[i] != floor(numbers.items[i]) && fabs(numbers.items[i]) < 100
                          ? 0.001

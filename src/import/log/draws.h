@@ -11,7 +11,8 @@ typedef struct {
     const Known *known;
     const Outline *outline;
     double now_s;
-    Text commands; /* the \set lines so far */
+    Text commands;     /* the \set lines so far */
+    json_t *stand_ins; /* the number of each text, so that equal ones stay equal */
 } Drawer;
 
 /* The one value of a series that does not vary, rounded. */

@@ -59,9 +59,13 @@ static LoggedEvent event_of(const ServerLog *log, const ScenarioFile *trial, con
 {
     Inventory *inventory = log->inventory;
     const bool is_dump = kind->samples[0].steps[0].shape.verb == VERB_DUMP;
-    const ScriptRequest request = {
-        &log->known, trial, isnan(inventory->now_s) ? inventory->schema.now_s : inventory->now_s,
-        PROTOCOL_SIMPLE, sleep_ms_of(kind)};
+    const ScriptRequest request = {&log->known,
+                                   trial,
+                                   isnan(inventory->now_s) ? inventory->schema.now_s
+                                                           : inventory->now_s,
+                                   PROTOCOL_SIMPLE,
+                                   sleep_ms_of(kind),
+                                   log->ordinals};
     const char *name = kind->has_ddl ? "ddl" : "long_transaction";
     return (LoggedEvent){is_dump ? "backup" : name,
                          is_dump ? kind->samples[0].texts

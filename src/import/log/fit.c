@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BOUND_DIGITS = 3, ALL_DIGITS = 15, FEWEST_FOR_A_SHAPE = 12 };
+enum { BOUND_DIGITS = 3, ALL_DIGITS = 15 };
 /* pgbench takes no less. */
 #define LEAST_EXPONENT 1.001
 
@@ -108,23 +108,30 @@ static double commonest_count(Numbers numbers)
     return most;
 }
 
-/* Many different values that lie close together get enough digits to show where. */
-static int32_t digits_for(Numbers numbers)
+int32_t numbers_distinct(Numbers numbers)
 {
     int32_t distinct = 1;
     for (int32_t i = 1; i < numbers.count; i++) {
         distinct += numbers.items[i] != numbers.items[i - 1];
     }
+    return distinct;
+}
+
+/* Many different values that lie close together get enough digits to show where. */
+static int32_t digits_for(Scale scale, Numbers numbers)
+{
     const double largest = fmax(fabs(numbers.items[0]), fabs(numbers.items[numbers.count - 1]));
     const double needed = 2 + ceil(log10((largest + 1) / width_of(numbers)));
-    return distinct < FEWEST_FOR_A_SHAPE ? BOUND_DIGITS
-                                         : (int32_t)fmax(BOUND_DIGITS, fmin(needed, ALL_DIGITS));
+    if (numbers_distinct(numbers) >= FEWEST_FOR_A_SHAPE) {
+        return (int32_t)fmax(BOUND_DIGITS, fmin(needed, ALL_DIGITS));
+    }
+    return scale.digits_of_few > 0 ? scale.digits_of_few : BOUND_DIGITS;
 }
 
 static double bound_at(Scale scale, Numbers numbers, double share)
 {
-    return round(
-        fit_rounded(scale, numbers_quantile(numbers, share), digits_for(numbers), ROUND_NEAREST));
+    return round(fit_rounded(scale, numbers_quantile(numbers, share), digits_for(scale, numbers),
+                             ROUND_NEAREST));
 }
 
 static const char *between(Arena *arena, double low, double high)

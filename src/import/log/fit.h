@@ -10,7 +10,11 @@ typedef struct {
     const Known *known; /* rounding crosses none of its bounds; NULL for a difference */
     double origin;
     double unit;
+    int32_t digits_of_few; /* for bounds of a few different numbers; 0 for the usual */
 } Scale;
+
+/* Fewer different numbers show no distribution. */
+enum { FEWEST_FOR_A_SHAPE = 12 };
 
 typedef enum { ROUND_NEAREST, ROUND_DOWN, ROUND_UP } Rounding;
 
@@ -25,6 +29,7 @@ typedef struct {
 
 /* Of those that are not NAN. */
 Numbers numbers_sorted(Arena *arena, const double *items, int32_t count);
+int32_t numbers_distinct(Numbers numbers);
 double numbers_quantile(Numbers numbers, double share);
 bool fit_is_uniform(Numbers numbers);
 /* The exponent with which the commonest of `values` has `top` of `count` draws; 0 if chance or a

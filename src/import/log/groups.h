@@ -2,6 +2,7 @@
 #ifndef PARTSIM_IMPORT_LOG_GROUPS_H
 #define PARTSIM_IMPORT_LOG_GROUPS_H
 
+#include "import/log/durations.h"
 #include "import/log/entry.h"
 
 /* Past the first, each database has one more group. Past the second, a database is not read. */
@@ -39,6 +40,9 @@ typedef struct {
     double untold_queries; /* of which only a duration was logged */
     double quick_queries;  /* of those that are timed, with BEGIN and its kin */
     double least_ms;       /* of the others */
+    Durations durations;   /* of those too */
+    double write_commits;  /* that were timed */
+    double unflushed;      /* of those, too quick for a flush */
     double blocks;         /* that ended */
     double unpaired;       /* of those, without a BEGIN */
     double failures;

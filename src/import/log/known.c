@@ -98,9 +98,9 @@ bool known_has_constant(const Known *known, const char *text)
     return json_object_get(known->constants, text) != NULL;
 }
 
-bool known_bounds_agree(const Known *known, double left, double right)
+/* The position of the first bound that is no less. */
+static int32_t first_bound_from(const Known *known, double least)
 {
-    const double least = left < right ? left : right;
     int32_t low = 0;
     for (int32_t high = known->bound_count; low < high;) {
         const int32_t middle = (low + high) / 2;
@@ -110,6 +110,19 @@ bool known_bounds_agree(const Known *known, double left, double right)
             high = middle;
         }
     }
+    return low;
+}
+
+double known_bound_near(const Known *known, double number)
+{
+    const int32_t next = first_bound_from(known, number);
+    const bool is_bound = next < known->bound_count && known->bounds[next] == number;
+    return known->bounds[is_bound || next == 0 ? next : next - 1];
+}
+
+bool known_bounds_agree(const Known *known, double left, double right)
+{
+    const int32_t low = first_bound_from(known, left < right ? left : right);
     return left == right || low == known->bound_count ||
            known->bounds[low] > (left < right ? right : left);
 }

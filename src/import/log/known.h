@@ -25,5 +25,7 @@ int32_t known_parent(const Known *known, const char *name);
 bool known_has_constant(const Known *known, const char *text);
 /* Whether no partition's bound tells the two apart. */
 bool known_bounds_agree(const Known *known, double left, double right);
+/* The last bound that is no greater, or else the first. There must be one. */
+double known_bound_near(const Known *known, double number);
 
 #endif

@@ -13,6 +13,7 @@ ServerLog *server_log_new(Inventory *inventory, LogChoice choice)
     log->inventory = inventory;
     log->choice = choice;
     log->known = known_of(&inventory->schema, inventory->ddl);
+    log->ordinals = json_object();
     log->traffic.kinds = kinds_new();
     log->sessions = sessions_new(&log->known, &log->traffic);
     log->reader =
@@ -29,6 +30,7 @@ void server_log_free(ServerLog *log)
         sessions_finish(log->sessions);
     }
     kinds_free(&log->traffic.kinds);
+    json_decref(log->ordinals);
     known_free(&log->known);
     free(log);
 }
@@ -74,6 +76,9 @@ static LoggedGroup sum_of_database(const Groups *groups, const char *database)
             sum.untold_queries += at->untold_queries;
             sum.least_ms = fmin(sum.least_ms, at->least_ms);
             sum.quick_queries += at->quick_queries;
+            durations_merge(&sum.durations, &at->durations);
+            sum.write_commits += at->write_commits;
+            sum.unflushed += at->unflushed;
             sum.blocks += at->blocks;
             sum.unpaired += at->unpaired;
             sum.failures += at->failures;
@@ -160,6 +165,13 @@ static void warn_of_weights(ServerLog *log)
             "rates and transactions are false; set log_min_duration_statement = 0 for a "
             "while, or log_transaction_sample_rate",
             format_significant(isfinite(whole->least_ms) ? whole->least_ms : QUICK_MS, 2).text);
+    } else if (durations_limit_ms(&whole->durations) > 0) {
+        inventory_warn(
+            log->inventory,
+            "the log seems to hold every statement of %.0f ms or more, and only a sample "
+            "of the others, so slow ones have too much weight; set "
+            "log_min_duration_statement = -1 while you sample",
+            durations_limit_ms(&whole->durations));
     } else if (whole->unpaired > whole->blocks / 2 && whole->unpaired > whole->queries / 20 + 10) {
         inventory_warn(log->inventory,
                        "most COMMITs of the log have no BEGIN; if it samples statements, its "
@@ -168,6 +180,26 @@ static void warn_of_weights(ServerLog *log)
         inventory_warn(log->inventory,
                        "the log has no SELECT; if log_statement is mod or ddl, its weights and "
                        "transactions are false");
+    } else if (log->choice.sample_rate < 1 && whole->quick_queries < whole->timed_queries) {
+        inventory_warn(log->inventory,
+                       "if log_min_duration_statement was on beside the sampling, slow statements "
+                       "have up to %s times too much weight",
+                       format_significant(1 / log->choice.sample_rate, 3).text);
+    }
+}
+
+/* A dump has no settings, and a flush that the server did not wait for is most of a short write. */
+static void infer_commit_setting(const ServerLog *log)
+{
+    enum { FEWEST_COMMITS = 10 };
+    Inventory *inventory = log->inventory;
+    const LoggedGroup *whole = &log->whole;
+    if (inventory->role == NULL && whole->write_commits >= FEWEST_COMMITS &&
+        whole->unflushed > whole->write_commits / 2) {
+        *ARENA_PUSH(&inventory->arena, inventory->settings, inventory->setting_count) =
+            (Setting){.key = "synchronous_commit", .value = "off"};
+        inventory_warn(inventory, "most commits of the log are too quick for a flush, so "
+                                  "synchronous_commit is taken to be off");
     }
 }
 
@@ -226,6 +258,7 @@ bool server_log_finish(ServerLog *log, Error *error)
     log->span_s = fmin(log->span_s, log->whole.last_s - log->whole.first_s);
     warn_of_weights(log);
     warn_of_omissions(log);
+    infer_commit_setting(log);
     if (isnan(log->inventory->now_s) && log->end_s > 0) {
         /* A bare day would mean its last second. */
         log->inventory->now_s = floor(log->end_s) + (fmod(floor(log->end_s), SECONDS_PER_DAY) == 0);

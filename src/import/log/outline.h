@@ -38,6 +38,7 @@ struct Series {
     /* While the script is written: */
     ValueKind kind;
     double *numbers;    /* seconds, for times and intervals; NAN where there is none */
+    bool is_disguised;  /* they are stand-ins, and need no rounding */
     const Series *base; /* it is drawn as a distance from this one */
     bool needs_number;  /* so it cannot be a free variable */
     const char *variable;

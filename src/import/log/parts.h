@@ -10,6 +10,7 @@ struct ServerLog {
     Inventory *inventory;
     LogChoice choice;
     Known known;
+    json_t *ordinals; /* of the numbers that have stand-ins */
     LogReader reader;
     Sessions *sessions; /* NULL once it is finished */
     Traffic traffic;

@@ -64,9 +64,13 @@ static double pause_ms_of(const Kind *kind)
 static bool add_script(ServerLog *log, const ScenarioFile *trial, const Kind *kind)
 {
     Inventory *inventory = log->inventory;
-    const ScriptRequest request = {
-        &log->known, trial, isnan(inventory->now_s) ? inventory->schema.now_s : inventory->now_s,
-        protocol_of(log, kind), pause_ms_of(kind)};
+    const ScriptRequest request = {&log->known,
+                                   trial,
+                                   isnan(inventory->now_s) ? inventory->schema.now_s
+                                                           : inventory->now_s,
+                                   protocol_of(log, kind),
+                                   pause_ms_of(kind),
+                                   log->ordinals};
     const LoggedScript script = logged_script(&inventory->arena, &request, kind);
     if (script.sql == NULL) {
         return false;

@@ -3,8 +3,10 @@
  */
 #include "import/log/script.h"
 
-#include "base/date.h"
+#include "base/number.h"
 #include "import/log/choices.h"
+#include "import/log/constants.h"
+#include "import/log/disguise.h"
 #include "import/log/meetings.h"
 
 #include <math.h>
@@ -16,87 +18,11 @@ typedef struct {
     Choices choices;
     bool is_prepared;
     int32_t variable_count;
-    json_t *stand_ins; /* the number of each text, so that equal ones stay equal */
     double array_elements;
     double arrays;
     double zipf_exponent;
     bool lacks_parameters;
 } Writer;
-
-static const char *string_sql(Arena *arena, const char *type, const char *value)
-{
-    Text text = {0};
-    text_printf(&text, "%s%s", type != NULL ? type : "", type != NULL ? " " : "");
-    text_append_quoted(&text, value, '\'');
-    const char *sql = arena_string(arena, text_string(&text));
-    text_free(&text);
-    return sql;
-}
-
-static const char *stand_in(Writer *writer, const Series *series)
-{
-    const char *value = series->typical != NULL ? series->typical : "";
-    if (json_object_get(writer->stand_ins, value) == NULL) {
-        json_object_set_new_nocheck(
-            writer->stand_ins, value,
-            json_integer((json_int_t)json_object_size(writer->stand_ins) + 1));
-    }
-    return series_stand_in(writer->drawer.arena, series,
-                           (int32_t)json_integer_value(json_object_get(writer->stand_ins, value)));
-}
-
-static const char *label_of(Writer *writer, const Series *series, const char *value)
-{
-    value = value != NULL ? value : series->typical;
-    return series_may_keep(writer->drawer.arena, writer->drawer.known, series, value)
-               ? value
-               : stand_in(writer, series);
-}
-
-static const char *interval_text(Arena *arena, double seconds)
-{
-    const double months = seconds / SECONDS_PER_MONTH;
-    if (fabs(months - round(months)) < 0.003 * fabs(months) &&
-        fmod(seconds, SECONDS_PER_DAY) != 0) {
-        return arena_printf(arena, "%.0f months", months);
-    }
-    return fmod(seconds, SECONDS_PER_DAY) == 0
-               ? arena_printf(arena, "%.0f days", seconds / SECONDS_PER_DAY)
-               : arena_printf(arena, "%s seconds", format_number(seconds).text);
-}
-
-static const char *constant_sql(Writer *writer, const Series *series)
-{
-    Arena *arena = writer->drawer.arena;
-    const char *type = series->slot.type_name;
-    if (series->kind == VALUE_NULL) {
-        return "null";
-    }
-    if (series->kind == VALUE_UNTOLD && series->slot.use == USE_COUNT) {
-        return "100";
-    }
-    if (series->kind < VALUE_NUMBER || series->kind > VALUE_INTERVAL) {
-        return string_sql(arena, type,
-                          series->kind == VALUE_LABEL ? label_of(writer, series, NULL)
-                                                      : stand_in(writer, series));
-    }
-    const double number = draw_constant(&writer->drawer, series);
-    if (series->kind == VALUE_INTERVAL) {
-        return string_sql(arena, "interval", interval_text(arena, number));
-    }
-    if (series->kind == VALUE_TIME && series->slot.use != USE_EPOCH) {
-        return string_sql(arena, type, format_date(number).text);
-    }
-    const char *digits = arena_string(arena, format_number(number).text);
-    const bool is_bare = series->slot.is_bare_number || series->slot.use == USE_COUNT ||
-                         series->slot.use == USE_EPOCH ||
-                         (type == NULL && type_is_number(series_type(series)));
-    /* 1.0 is not an integer, and a key that meets it is not pruned by. */
-    const bool lost_point = strchr(series->typical, '.') != NULL && strchr(digits, '.') == NULL &&
-                            strchr(digits, 'e') == NULL;
-    return is_bare ? arena_printf(arena, "%s%s", digits, lost_point ? ".0" : "")
-                   : string_sql(arena, type, digits);
-}
 
 static const char *new_variable(Writer *writer, const Series *series)
 {
@@ -147,7 +73,8 @@ static const char *label_sql(Writer *writer, const Series *series)
     const char **results = ARENA_NEW(arena, const char *, writer->choices.count);
     for (int32_t i = 0; i < writer->choices.count; i++) {
         results[i] = string_sql(
-            arena, NULL, label_of(writer, series, series->values[writer->choices.samples[i]]));
+            arena, NULL,
+            label_of(&writer->drawer, series, series->values[writer->choices.samples[i]]));
         if (column != NULL && (is_array || column->type.kind != TYPE_TEXT)) {
             results[i] =
                 arena_printf(arena, "%s::%s%s", results[i], type_name(column->type),
@@ -217,8 +144,8 @@ static bool needs_number(const Writer *writer, const Series *series)
     return (series->slot.use != USE_VALUE && series->slot.use != USE_SETTING_VALUE) ||
            !type_is_number(series_column(series)->type.kind) ||
            series_strategy(series) != PARTITION_NONE || series->has_siblings ||
-           (series->is_inserted && !is_foreign_key(series)) || !fit_is_uniform(numbers) ||
-           skew_of(outline, series, width) > 0;
+           series->is_disguised || (series->is_inserted && !is_foreign_key(series)) ||
+           !fit_is_uniform(numbers) || skew_of(outline, series, width) > 0;
 }
 
 static void find_needs(const Writer *writer)
@@ -350,15 +277,15 @@ static const char *series_sql(Writer *writer, Series *series)
     writer->lacks_parameters |= series->kind == VALUE_UNTOLD;
     if (!is_variable || series->kind == VALUE_NULL || series->verb == VERB_DDL ||
         (use >= USE_PATTERN && use != USE_SETTING_VALUE)) {
-        return constant_sql(writer, series);
+        return constant_sql(&writer->drawer, series);
     }
     if (writer->variable_count >= MOST_VARIABLES) {
-        return series->elder != series ? series->elder->sql : constant_sql(writer, series);
+        return series->elder != series ? series->elder->sql : constant_sql(&writer->drawer, series);
     }
     if (series->kind == VALUE_LABEL) {
         return series->table != NULL || (series->varies && series_type(series) == TYPE_TEXT)
                    ? label_sql(writer, series)
-                   : constant_sql(writer, series);
+                   : constant_sql(&writer->drawer, series);
     }
     if (series->kind >= VALUE_NUMBER && series->kind <= VALUE_INTERVAL) {
         return number_sql(writer, series);
@@ -373,7 +300,7 @@ static const char *series_sql(Writer *writer, Series *series)
     return series->table != NULL || series->leader->variable != NULL || series->expected.is_array ||
                    series->kind == VALUE_UNTOLD
                ? free_sql(writer, series)
-               : constant_sql(writer, series);
+               : constant_sql(&writer->drawer, series);
 }
 
 static const char *keys_of(Arena *arena, const Writer *writer)
@@ -402,9 +329,10 @@ LoggedScript logged_script(Arena *arena, const ScriptRequest *request, const Kin
     for (int32_t i = 0; i < outline.series_count; i++) {
         series_classify(&scratch, request->known, outline.sample_count, &outline.series[i]);
     }
-    Writer writer = {.drawer = {&scratch, request->known, &outline, request->now_s, {0}},
-                     .is_prepared = request->protocol == PROTOCOL_PREPARED,
-                     .stand_ins = json_object()};
+    outline_disguise(&scratch, request->known, request->ordinals, &outline);
+    Writer writer = {
+        .drawer = {&scratch, request->known, &outline, request->now_s, {0}, json_object()},
+        .is_prepared = request->protocol == PROTOCOL_PREPARED};
     writer.choices = choices_of(&writer.drawer);
     find_needs(&writer);
     for (int32_t i = 0; i < outline.series_count; i++) {
@@ -415,7 +343,7 @@ LoggedScript logged_script(Arena *arena, const ScriptRequest *request, const Kin
     const LoggedScript script = {arena_trimmed(arena, text_string(text), text->length),
                                  keys_of(arena, &writer), writer.lacks_parameters};
     text_free(text);
-    json_decref(writer.stand_ins);
+    json_decref(writer.drawer.stand_ins);
     scenario_free(bound);
     arena_free(&scratch);
     return script;

@@ -10,7 +10,8 @@ typedef struct {
     const ScenarioFile *trial;
     double now_s;
     Protocol protocol;
-    double sleep_ms; /* inside the transaction */
+    double sleep_ms;  /* inside the transaction */
+    json_t *ordinals; /* for outline_disguise, shared by a log's scripts */
 } ScriptRequest;
 
 typedef struct {

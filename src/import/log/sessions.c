@@ -1,7 +1,7 @@
 #include "import/log/sessions.h"
 
+#include "import/log/group_counts.h"
 #include "import/log/lasting.h"
-#include "import/log/messages.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -10,8 +10,6 @@ enum { TABLE_SIZE = 1 << 15, MOST_HELD_BYTES = 32 << 20 };
 enum { MOST_EARLY = 32 };
 /* For so long, a COMMIT may end a transaction that began before the log. */
 #define EARLY_S 10.0
-/* Entries are written a little out of order. Further back, it is an earlier file. */
-#define MOST_DISORDER_S 5.0
 
 /* A transaction is finished only by the session's next statement, since its duration, its failure
  * or more of its batch may follow. */
@@ -50,21 +48,6 @@ Sessions *sessions_new(const Known *known, Traffic *traffic)
     return sessions;
 }
 
-static void count_call(LoggedGroup *group, Session *session)
-{
-    const Transaction *transaction = &session->transaction;
-    const double pause_s = transaction->start_s - session->last_end_s;
-    const bool is_first = session->last_end_s == 0 || pause_s < -MOST_DISORDER_S;
-    group->calls++;
-    group->first_s = fmin(group->first_s, transaction->start_s);
-    group->last_s = fmax(group->last_s, transaction->end_s);
-    group->sessions += is_first;
-    group->pauses += !is_first;
-    group->paused_s += is_first ? 0 : pause_s;
-    group->connected_s += transaction->end_s - transaction->start_s + (is_first ? 0 : pause_s);
-    session->last_end_s = transaction->end_s;
-}
-
 static void finish_transaction(Sessions *sessions, Session *session)
 {
     Transaction *transaction = &session->transaction;
@@ -90,7 +73,8 @@ static void finish_transaction(Sessions *sessions, Session *session)
         if (!session->has_had_block && session->early_count < MOST_EARLY) {
             session->early[session->early_count++] = key;
         }
-        count_call(group, session);
+        group_count_transaction(group, transaction, session->last_end_s);
+        session->last_end_s = transaction->end_s;
     }
     transaction_clear(transaction);
 }
@@ -189,15 +173,6 @@ static void begin_transaction(Session *session, double start_s)
     lasting_bequeath(&session->lasting, transaction);
 }
 
-/* One statement of a message. */
-typedef struct {
-    const LogEntry *entry;
-    const Message *message;
-    LoggedStep step;
-    Slice sql;
-    Slice parameters;
-} Arrival;
-
 static bool continues(const Transaction *transaction, const Arrival *arrival)
 {
     const LogEntry *entry = arrival->entry;
@@ -214,34 +189,6 @@ static bool continues(const Transaction *transaction, const Arrival *arrival)
         return entry->transaction == transaction->number;
     }
     return transaction->is_in_block && arrival->step.shape.verb != VERB_BEGIN;
-}
-
-static void count_query(LoggedGroup *group, Session *session, const Arrival *arrival)
-{
-    const Verb verb = arrival->step.shape.verb;
-    Transaction *transaction = &session->transaction;
-    if (verb == VERB_READ || verb == VERB_WRITE) {
-        transaction->totals.queries[arrival->step.protocol]++;
-        transaction->totals.parses += session->ahead.parses;
-        group->queries++;
-        group->reads += verb == VERB_READ;
-        group->timed_queries += arrival->message->has_duration;
-    }
-    if (arrival->message->duration_ms >= QUICK_MS) {
-        group->least_ms = fmin(group->least_ms, arrival->message->duration_ms);
-    } else {
-        group->quick_queries += arrival->message->has_duration;
-    }
-    if (verb == VERB_COMMIT || verb == VERB_ROLLBACK) {
-        group->blocks++;
-        group->unpaired += !transaction->is_in_block;
-    }
-    if ((arrival->step.shape.names_schema || verb == VERB_DDL) && !transaction->names_schema) {
-        transaction->names_schema = true;
-        group_count_start(group, arrival->entry->time_s);
-    }
-    group->discards += verb == VERB_DISCARD;
-    group->unwritten += verb == VERB_OTHER || verb == VERB_EXECUTE;
 }
 
 static void add_step(Session *session, Arrival *arrival)
@@ -303,7 +250,8 @@ static void take_statement(Sessions *sessions, Session *session, Arrival *arriva
     transaction->longest_pause_s = fmax(transaction->longest_pause_s, start_s - transaction->end_s);
     transaction->end_s = entry->time_s;
     transaction->totals.busy_ms += spent_ms;
-    count_query(&sessions->traffic->groups.items[session->group], session, arrival);
+    group_count_statement(&sessions->traffic->groups.items[session->group], transaction, arrival,
+                          session->ahead.parses);
     add_step(session, arrival);
     session->ahead = (Totals){0};
 }
@@ -348,6 +296,8 @@ static void take_duration(Sessions *sessions, Session *session, const LogEntry *
     const bool is_last = message->kind == MESSAGE_FETCH ||
                          (message->kind == MESSAGE_DURATION && session->awaits_duration);
     if (is_last && transaction->is_begun) {
+        group_count_duration(&sessions->traffic->groups.items[session->group], transaction,
+                             message->duration_ms);
         transaction->totals.busy_ms += message->duration_ms;
         transaction->end_s = entry->time_s;
     } else if (message->kind == MESSAGE_DURATION && ++session->ahead.calls > 2) {

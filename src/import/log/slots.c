@@ -10,9 +10,10 @@ enum { DEEPEST = 64, MOST_PARAMETERS = 65535, REMEMBERED = 4 };
 typedef struct {
     Lexeme opener; /* the word before them */
     int32_t commas;
-    bool is_list;   /* its elements are alike */
-    bool has_rows;  /* VALUES has begun */
-    bool is_frozen; /* inside a list or a row, where words do not change the context */
+    bool is_list;    /* its elements are alike */
+    bool has_rows;   /* VALUES has begun */
+    bool is_sorting; /* after ORDER BY or GROUP BY */
+    bool is_frozen;  /* inside a list or a row, where words do not change the context */
 } Level;
 
 typedef struct {
@@ -104,6 +105,21 @@ static Use use_of(Finder *finder, const Lexeme *before, Lexeme next)
     return lexeme_is(next, "+ -") ? USE_ORIGIN : USE_VALUE;
 }
 
+static bool is_measure(const Level *level, const Lexeme *before, Lexeme next)
+{
+    const bool follows_column =
+        before[1].kind == LEXEME_QUOTED_NAME ||
+        (before[1].kind == LEXEME_WORD && !lexeme_is(before[1], "current_date date"));
+    return lexeme_is(before[0], "* / % modulus remainder statistics") || lexeme_is(next, "* / %") ||
+           (lexeme_is(before[0], "+ -") && !follows_column) ||
+           (level->is_sorting && lexeme_is(before[0], "by ,")) ||
+           (lexeme_is(level->opener, "from to") && lexeme_is(before[0], "(")) ||
+           lexeme_is(level->opener,
+                     "varchar varying char character bit numeric decimal vector with set "
+                     "make_interval make_date make_timestamp make_timestamptz mod random repeat "
+                     "substr substring left right lpad rpad ntile system bernoulli");
+}
+
 static TypeKind kind_named_at(Arena *arena, Lexeme name)
 {
     const bool has_zone = lexeme_is(name, "timestamp") && lexeme_is(lexeme_at(name.end), "with");
@@ -181,6 +197,7 @@ static Lexeme add_slot(Finder *finder, Lexeme at)
     }
     slot.end = at.end;
     slot.use = use_of(finder, before + taken, lexeme_at(at.end));
+    slot.is_measure = is_measure(level_of(finder), before + taken, lexeme_at(at.end));
     *ARENA_PUSH(arena, finder->slots.items, finder->slots.count) = slot;
     return at;
 }
@@ -197,6 +214,7 @@ static void note_word(Finder *finder, Lexeme at)
         finder->words[0] = at.hash;
         finder->values_in_element = 0;
     }
+    level->is_sorting = lexeme_is(at, "by") || (level->is_sorting && !lexeme_is(at, "select"));
     level->has_rows = lexeme_is(at, "values");
 }
 

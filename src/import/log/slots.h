@@ -31,6 +31,7 @@ typedef struct {
     bool is_null;
     bool is_parameter;
     bool is_bare_number;
+    bool is_measure;       /* a factor, a width, a length or a position, which is no row's value */
     TypeKind declared;     /* by a name in front or a cast behind */
     const char *type_name; /* that stands in front; else NULL */
     Use use;

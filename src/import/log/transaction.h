@@ -22,6 +22,8 @@ typedef struct {
     DumpStage dump;
     bool is_begun;
     bool is_in_block; /* between BEGIN and its end */
+    bool has_written;
+    bool commits_write; /* its last statement does, and so would wait for a flush */
     bool has_failed;
     bool is_cut;
     bool names_schema;

@@ -1,5 +1,7 @@
 #include "report/text/import_text.h"
 
+#include "base/number.h"
+
 #include <math.h>
 
 typedef enum { FIGURE_PLANNING, FIGURE_EXECUTION, FIGURE_BLOCKS, FIGURE_COUNT } CallFigure;
@@ -37,6 +39,10 @@ static void add_notes(const ImportedScripts *imported, Sheet *sheet)
                100 * imported->covered.calls, 100 * imported->covered.time);
     sheet_note(sheet,
                "Figures are for one call. The scenario scales the model's to the observed ones.");
+    if (imported->usual_cause != NULL) {
+        sheet_note(sheet, "A typical script took %s times the modelled time. The likely cause: %s.",
+                   format_significant(imported->usual_ratio, 2).text, imported->usual_cause);
+    }
     for (const ImportedScript *script = imported->scripts;
          script < imported->scripts + imported->count; script++) {
         if (script->agreement.cause != NULL) {

@@ -198,6 +198,13 @@ FreeVariable *free_variable_add(Arena *arena, Script *script, int32_t variable)
     if (definition->meeting.claim != CLAIM_NONE) {
         take_column(script, definition, drawn);
     }
+    /* A list of parameters is how pg_stat_statements shows one of different values. */
+    if (definition->statement >= 0 && definition->list_position > 0 &&
+        definition->meeting.claim > CLAIM_STORED) {
+        FreeVariable list = *drawn;
+        list.element_count = definition->list_length;
+        drawn->at_one = element_at_one(&list, definition->list_position);
+    }
     return drawn;
 }
 

@@ -72,14 +72,26 @@ static bool reads_table(const Expr *expr)
 
 static int32_t approach(Approach way, const Expr *value);
 
+static void note_element(const Survey *survey, int32_t variable, int32_t position, int32_t length)
+{
+    ScriptVariable *element = &survey->builder->program->variables[variable];
+    if (element->list_length == 0) {
+        element->list_length = length;
+        element->list_position = position;
+    }
+}
+
 /* Each of several values meets the column on its own. */
-static int32_t approach_each(Approach way, const Expr *const *values, int32_t count)
+static int32_t approach_each(Approach way, const Expr *const *values, int32_t count, bool is_list)
 {
     int32_t found = NO_VARIABLE;
     for (int32_t i = 0; i < count; i++) {
         way.meeting.value = values[i];
         const bool is_condition = values[i]->type.kind == TYPE_BOOLEAN && way.kind != TYPE_BOOLEAN;
         const int32_t variable = is_condition ? NO_VARIABLE : approach(way, values[i]);
+        if (is_list && variable != NO_VARIABLE) {
+            note_element(way.survey, variable, i, count);
+        }
         found = found != NO_VARIABLE ? found : variable;
     }
     return found;
@@ -91,7 +103,7 @@ static int32_t approach_column(Approach way, const Expr *column)
     const Expr *call = entry->function;
     int32_t found = NO_VARIABLE;
     for (int32_t i = 0; i < entry->row_count && column->column < entry->rows[i].count; i++) {
-        found = approach_each(way, &entry->rows[i].items[column->column], 1);
+        found = approach_each(way, &entry->rows[i].items[column->column], 1, false);
     }
     if (call != NULL && call->routine == NULL && column->column < call->argument_count &&
         name_is_among(call->name, "unnest generate_series")) {
@@ -142,7 +154,8 @@ static int32_t approach(Approach way, const Expr *value)
     }
     if (value->kind == EXPR_ARRAY || (value->kind == EXPR_FUNCTION &&
                                       name_is_among(value->name, "case coalesce least greatest"))) {
-        return approach_each(way, value->arguments, value->argument_count);
+        return approach_each(way, value->arguments, value->argument_count,
+                             value->kind == EXPR_ARRAY);
     }
     /* In total + :amount, the variable is no total. */
     const bool is_computed = value->kind <= EXPR_CAST && value->routine == NULL;

@@ -72,6 +72,8 @@ typedef struct {
     const char *counts; /* "LIMIT" or "OFFSET", if it stands there */
     SqlType type;
     double array_length;
+    int32_t list_length; /* of the first list, as in IN ($1, $2), that it is an element of */
+    int32_t list_position;
     bool begins_range;
     int32_t range_start; /* a variable, or NO_VARIABLE */
     Meeting meeting;

@@ -196,6 +196,41 @@ def slow():
         s.query(f"select * from orders where user_id = {user()}", ms=draw.uniform(250, 900))
 
 
+def timed(sampled: float):
+    """Statements under 20 ms are logged with that chance."""
+    for s in turns([Session("report")], 3000, 0.5):
+        ms = draw.lognormvariate(1, 1.8)
+        if ms >= 20 or draw.random() < sampled:
+            s.query(f"select * from orders where user_id = {user()}", ms=ms)
+
+
+def unsampled():
+    timed(1)
+
+
+def sampled():
+    timed(0.05)
+
+
+def commits(ms: float):
+    for s in turns([Session("writer")], 20, 0.1):
+        s.query(f"update users set email = null where id = {user()}", ms=ms)
+
+
+def flushed():
+    commits(0.8)
+
+
+def unflushed():
+    commits(0.08)
+
+
+def lone_numbers():
+    for s in turns([Session("tool")], 20, 0.1):
+        s.query("select id from users where id in (437, 519) and id <> 437 order by 1 limit 25")
+        s.query("select id % 16 from orders where created_at > current_date - 14 and user_id = 519")
+
+
 def write(form, e):
     if form == "json":
         names = dict(user="role", dbname="database", session_id="pid", error_severity="severity", message="message",
