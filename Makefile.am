@@ -526,10 +526,12 @@ libpartsim_a_SOURCES = \
 	src/live/sql/value_sql.c src/live/sql/value_sql.h \
 	src/live/sql/variables.c src/live/sql/variables.h \
 	src/postgres/catalog/catalog.c src/postgres/catalog/catalog.h \
+	src/postgres/catalog/index_size.c src/postgres/catalog/index_size.h \
 	src/postgres/catalog/leaf_class.c src/postgres/catalog/leaf_class.h \
 	src/postgres/catalog/leaf_set.c src/postgres/catalog/leaf_set.h \
 	src/postgres/catalog/model.c src/postgres/catalog/model.h \
 	src/postgres/catalog/numbering.c src/postgres/catalog/numbering.h \
+	src/postgres/catalog/row_layout.c src/postgres/catalog/row_layout.h \
 	src/postgres/cost/command_costs.def \
 	src/postgres/cost/command_rules.c src/postgres/cost/command_rules.h \
 	src/postgres/cost/contention_costs.def \

@@ -44,7 +44,8 @@ static void read_size(const CatalogRow *row)
         (RelationFacts){.oid = number_at(row, 2), .rows = round(number_at(row, 3))};
 }
 
-/* Autovacuum never analyses a parent, so its largest partition may have to stand in for it. */
+/* Autovacuum never analyses a parent, so its largest partition may have to stand in for it.
+ * A parent's sample takes the partitions in turn, which hides an order that each of them has. */
 static const char SAMPLES[] =
     ", members (root, id) as (select id, id from relations where depth = 0 and relkind in ('r', "
     "'p', 'm') union select root, inhrelid from members join links on inhparent = id), "
@@ -57,7 +58,10 @@ static const char SAMPLES[] =
     "(select atttypid in (1082, 1114, 1184) from pg_attribute a where attrelid = s.id and "
     "a.attname "
     "= stats.attname) then (select extract(epoch from min(bound::timestamptz)) from "
-    "unnest(histogram_bounds::text::text[] || most_common_vals::text::text[]) bound) end "
+    "unnest(histogram_bounds::text::text[] || most_common_vals::text::text[]) bound) end, "
+    "greatest(correlation, (select correlation from pg_stats, largest l join relations p using "
+    "(id) where l.root = samples.root and schemaname = p.nspname and tablename = p.relname and "
+    "attname = stats.attname and not inherited and samples.id <> l.id)) "
     "from samples join relations r on r.id = root join relations s on s.id = samples.id, lateral "
     "(select * from pg_stats where schemaname = s.nspname and tablename = s.relname and inherited "
     "= "
@@ -75,8 +79,8 @@ static void read_sample(const CatalogRow *row)
     }
     facts->is_sampled_in_part = is_in_part;
     *ARENA_PUSH(&row->inventory->arena, facts->columns, facts->column_count) =
-        (ColumnSample){text_at(row, 3), number_at(row, 4), number_at(row, 5), number_at(row, 6),
-                       number_at(row, 7)};
+        (ColumnSample){text_at(row, 3),   number_at(row, 4), number_at(row, 5),
+                       number_at(row, 6), number_at(row, 8), number_at(row, 7)};
 }
 
 static const char ACTIVITY[] = "select extract(epoch from now()), count(*) - 1 from "

@@ -13,7 +13,8 @@ typedef struct {
     double distinct; /* 0: unknown; below 0: that share of the rows */
     double width_bytes;
     double null_fraction;
-    double earliest_s; /* of a column of time; NAN if it is unknown */
+    double correlation; /* NAN if it is unknown */
+    double earliest_s;  /* of a column of time; NAN if it is unknown */
 } ColumnSample;
 
 /* What the catalogs know of a table or a partition, beyond its DDL. */

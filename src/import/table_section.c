@@ -199,6 +199,47 @@ static void write_span(SectionWriter *writer, const char *name, const ColumnSamp
     }
 }
 
+static bool is_in_foreign_key(const Table *table, int32_t column)
+{
+    bool found = false;
+    for (int32_t i = 0; i < table->foreign_key_count; i++) {
+        for (int32_t j = 0; j < table->foreign_keys[i].column_count; j++) {
+            found |= table->foreign_keys[i].columns[j] == column;
+        }
+    }
+    return found;
+}
+
+/* A column with few values seems to be in order if one of them is frequent. One that the server
+ * fills from a clock or a sequence still ascends, wherever its rows have moved since. */
+static void write_order(SectionWriter *writer, int32_t position, const char *name,
+                        const ColumnSample *sample)
+{
+    static const double IN_ORDER = 0.9;
+    static const double NO_ORDER = 0.1;
+    enum { FEW_VALUES = 20 };
+    const Column *column = &writer->table->columns[position];
+    const TypeKind kind = column->type.kind;
+    const bool ascends_anyway =
+        type_is_time(kind) ||
+        (type_is_number(kind) && isnan(distinct_values(writer, position, sample)));
+    const bool is_automatic = column->sequence != NO_SEQUENCE || column->default_sql != NULL;
+    const bool is_of_one_range = writer->facts->is_sampled_in_part &&
+                                 partition_strategy(writer->table, 0) == PARTITION_RANGE;
+    const char *key = arena_printf(writer->arena, "order.%s", name);
+    if (is_partition_key(writer->table, position) ||
+        (sample->distinct >= 0 && sample->distinct < FEW_VALUES)) {
+        return;
+    }
+    if (sample->correlation >= IN_ORDER && !type_is_time(kind) &&
+        (!ascends_anyway || is_in_foreign_key(writer->table, position))) {
+        ini_write_entry(&writer->text, key, "ascending");
+    } else if (fabs(sample->correlation) <= NO_ORDER && ascends_anyway && !is_automatic &&
+               !is_of_one_range) {
+        ini_write_entry(&writer->text, key, "scattered");
+    }
+}
+
 static void write_column(SectionWriter *writer, int32_t position, const ColumnSample *sample)
 {
     Arena *arena = writer->arena;
@@ -217,11 +258,12 @@ static void write_column(SectionWriter *writer, int32_t position, const ColumnSa
                         format_significant(sample->null_fraction, 3).text);
     }
     write_span(writer, name, sample);
+    write_order(writer, position, name, sample);
 }
 
 static void write_columns(SectionWriter *writer)
 {
-    enum { MOST_COLUMNS = MAX_INI_SECTION_KEYS / 4 };
+    enum { MOST_COLUMNS = MAX_INI_SECTION_KEYS / 5 };
     for (int32_t i = 0; i < writer->table->column_count && i < MOST_COLUMNS; i++) {
         for (int32_t j = 0; j < writer->facts->column_count; j++) {
             if (strcmp(writer->facts->columns[j].name, writer->table->columns[i].name) == 0) {

@@ -30,6 +30,8 @@ typedef enum {
     VALUES_CYCLE,  /* the rows take them in turn, so equal values are scattered */
 } ValueOrder;
 
+typedef enum { ORDER_UNSTATED, ORDER_ASCENDING, ORDER_SCATTERED } StatedOrder;
+
 /* Spreads `rows` numbers evenly over `count` others:
  * n becomes first + floor((n - first_row) * count / rows). */
 typedef struct {
@@ -77,6 +79,8 @@ typedef struct {
     double stated_distinct;
     double stated_width_bytes;
     double stated_span_s;
+    StatedOrder stated_order;
+    bool counts_age; /* retention goes by it */
     double null_fraction;
     bool has_stated_nulls;
     /* Set by schema_describe_data, which keeps a domain that is already there: */
@@ -112,6 +116,7 @@ typedef struct {
     int32_t included_count;
     const char *predicate_sql; /* of a partial index */
     IndexConstraint constraint;
+    int32_t fillfactor; /* 0: its method's default */
     bool unique;
     bool unused;               /* one of extra_indexes: no statement scans it */
     bool is_scanned_elsewhere; /* by statements that the scenario lacks */
@@ -275,6 +280,7 @@ typedef struct {
     int32_t trigger_count;
     Policy *policies;
     int32_t policy_count;
+    int32_t fillfactor; /* of its leaves; 0 if they are filled whole */
     bool has_row_security;
     bool forces_row_security;
     bool is_unlogged;

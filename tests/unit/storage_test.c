@@ -169,6 +169,34 @@ static void an_update_of_a_full_page_reads_every_index(void **state)
     result_free(&small_two);
 }
 
+static StorageCounts counts_of(const char *text, const char *sets)
+{
+    Result result = result_of(text, sets, NULL);
+    const StorageCounts counts = result.storage;
+    result_free(&result);
+    return counts;
+}
+
+/* A hundred rows of 60 bytes fill one page, or else lie on a hundred. */
+static void equal_values_lie_together_if_their_column_ascends(void **state)
+{
+    static const char SECTION[] = "[table order]\nrows = 1e7\nindexes = i1\ndistinct.i1 = 1e5\n"
+                                  "[script q]\nsql = select sum(i2) from \"order\" where i1 = :n\n";
+    static const char DDL[] =
+        "[schema]\nsql = create table p (id int primary key); create table t (p int references p, "
+        "day date, x int); create index on t (p); create index on t (day);\n"
+        "[table p]\nrows = 1e5\n[table t]\nrows = 1e7\nspan.day = 36000 days\n"
+        "[script q]\nsql = select sum(x) from t where p = :n\n";
+#define OF_DAY "q.sql=select sum(x) from t where day = current_date - 900"
+    (void)state;
+    assert_between(counts_of(SECTION, NULL).buffers, 100, 105);
+    assert_between(counts_of(SECTION, "order.order.i1=ascending").buffers, 4, 6);
+    assert_between(counts_of(DDL, NULL).buffers, 100, 105);
+    assert_between(counts_of(DDL, "t.order.p=ascending").buffers, 4, 6);
+    assert_between(counts_of(DDL, OF_DAY).buffers, 4, 7);
+    assert_between(counts_of(DDL, OF_DAY ";t.order.day=scattered").buffers, 270, 290);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -177,6 +205,7 @@ int main(void)
         cmocka_unit_test(without_memory_large_data_are_cached_with_a_warning),
         cmocka_unit_test(scripts_share_the_pages_that_they_have_in_common),
         cmocka_unit_test(an_update_of_a_full_page_reads_every_index),
+        cmocka_unit_test(equal_values_lie_together_if_their_column_ascends),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -222,8 +222,8 @@ static void upkeep_takes_from_the_cpus_and_the_disk(void **state)
 static void storage_parameters_are_named(void **state)
 {
     (void)state;
-    static const char *const OPTIONS[] = {"fillfactor = 100", "fillfactor = '100'",
-                                          "fillfactor = 70", "autovacuum_enabled = false"};
+    static const char *const OPTIONS[] = {"fillfactor = '100'", "fillfactor = 70",
+                                          "autovacuum_enabled = false"};
     Arena arena = {0};
     for (int32_t i = 0; i < LENGTH_OF(OPTIONS); i++) {
         Scenario *scenario = scenario_of(
@@ -235,7 +235,7 @@ static void storage_parameters_are_named(void **state)
             "");
         int32_t count = 0;
         for (int32_t j = 0; j < scenario->warning_count; j++) {
-            count += strstr(scenario->warnings[j], "fillfactor") != NULL;
+            count += strstr(scenario->warnings[j], "own autovacuum") != NULL;
         }
         assert_int_equal(count, i >= 2);
         scenario_free(scenario);

@@ -15,6 +15,7 @@ typedef struct {
     double spare_pages; /* beyond `pages`: what GIN's pending list takes */
     /* The places at which new entries land. With 1, the entries are in the order of arrival. */
     double runs;
+    double fill;       /* of its leaf pages */
     double open_share; /* of such an index, the end within which they land anywhere */
 } IndexSize;
 
@@ -25,6 +26,8 @@ typedef struct {
     double rows;     /* of each; 0 also means that it has no statistics */
     double pages;
     double row_bytes; /* in the heap, with its header and without what TOAST takes */
+    double rows_per_page;
+    double spare_rows; /* that fillfactor leaves room for in each page */
     double toast_pages;
     double toasted_from_bytes; /* values at least so wide are there */
     IndexSize toast_index;
@@ -50,10 +53,12 @@ LeafClasses leaf_classes_find(Arena *arena, const Table *table, bool deduplicate
 
 bool index_sets_equal(const IndexSet *one, const IndexSet *other);
 
+/* So many rows of that size are inserted into one page. */
+double rows_in_page(const Table *table, double row_bytes);
 /* The bytes of a value in a row, as the planner's statistics give them. */
 double column_stored_bytes(const Column *column);
 /* Whether later rows are taken to have greater values. Text and UUIDs come in any order, unless
- * ranges are cut by them or their default is a UUID of version 7. */
+ * ranges are cut by them or they are said to ascend. */
 bool column_follows_arrival(const Table *table, int32_t column);
 /* The size of that index over `entries` of a leaf's rows. */
 IndexSize index_size(const Table *table, const LeafClass *class, int32_t index, double entries,

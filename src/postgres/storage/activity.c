@@ -13,7 +13,11 @@ Expiry table_expiry(const Table *table)
         return EXPIRY_NONE;
     }
     (void)table_covered_s(table, &key);
-    return key != NO_COLUMN ? EXPIRY_DROP : EXPIRY_DELETE;
+    bool drops = key != NO_COLUMN;
+    for (int32_t i = 0; i < table->column_count; i++) {
+        drops &= !table->columns[i].counts_age || i == key;
+    }
+    return drops ? EXPIRY_DROP : EXPIRY_DELETE;
 }
 
 double expired_rows_per_s(const Traffic *traffic, int32_t table)

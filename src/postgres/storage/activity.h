@@ -12,7 +12,7 @@ typedef struct {
     const Model *model;
     const PageMap *map;
     const double *runs_per_s; /* by client script */
-    const RowWrites *writes;  /* by use */
+    RowWrites *writes;        /* by use */
 } Traffic;
 
 /* Leaves of one class that the scripts write alike. The rates are those of one leaf. */

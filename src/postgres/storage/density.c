@@ -78,6 +78,7 @@ typedef struct {
     double chance[MAX_BANDS]; /* of each key in the band */
     double distinct;          /* that the draws are expected to meet */
     double singles;           /* and to meet once */
+    double agreement;         /* the chance that two draws meet the same key */
 } Bands;
 
 static Bands zipf_bands(double keys, double skew, double draws)
@@ -97,6 +98,7 @@ static Bands zipf_bands(double keys, double skew, double draws)
         bands.chance[i] /= sum;
         const double met = -expm1(-draws * bands.chance[i]);
         bands.distinct += width * met;
+        bands.agreement += width * bands.chance[i] * bands.chance[i];
         bands.singles += width * draws * bands.chance[i] * (1 - met);
     }
     return bands;
@@ -109,6 +111,17 @@ static Bands fit_skew(double keys, double draws, double distinct)
     for (int32_t step = 0; step < FIT_STEPS; step++) {
         const double skew = (low + high) / 2;
         *(zipf_bands(keys, skew, draws).distinct > distinct ? &low : &high) = skew;
+    }
+    return zipf_bands(keys, low, draws);
+}
+
+static Bands fit_agreement(double keys, double draws, double agreement)
+{
+    double low = 0;
+    double high = MOST_SKEW;
+    for (int32_t step = 0; step < FIT_STEPS; step++) {
+        const double skew = (low + high) / 2;
+        *(zipf_bands(keys, skew, draws).agreement < agreement ? &low : &high) = skew;
     }
     return zipf_bands(keys, low, draws);
 }
@@ -133,21 +146,28 @@ static void finish_box(Estimate *estimate, const Point *points, int32_t count, R
     double weight = 0;
     double draws = 0;
     double singles = 0;
+    double pairs = 0;
     double volume = 0;
     for (int32_t i = 0; i < count; i++) {
         weight += points[i].weight;
         draws += points[i].repeats;
         singles += points[i].repeats == 1;
+        pairs += points[i].repeats * (points[i].repeats - 1);
         volume += box_volume(&points[i].box) / count;
     }
     const double keys = fmax(count, ceil(box_volume(&box) / volume));
     const double even = keys * -expm1(-draws / keys);
-    if (count >= even - 3 * sqrt(draws - even + 1)) {
+    /* Once the draws have met most keys, only the repeats of each show skew, by Pearson's test. */
+    const bool meets_most = draws > keys && 2 * count > keys;
+    const double pearson = (pairs + draws) * keys / draws - draws;
+    if (meets_most ? pearson <= keys + 4 * sqrt(2 * keys)
+                   : count >= even - 3 * sqrt(fmin(keys / 8, draws - even) + 1)) {
         add_patch(estimate, box, weight);
         return;
     }
     /* Any falling distribution is a sum of even ones, each over the keys up to some rank. */
-    const Bands bands = fit_keys(keys, draws, count, singles);
+    const Bands bands = meets_most ? fit_agreement(keys, draws, pairs / draws / (draws - 1))
+                                   : fit_keys(keys, draws, count, singles);
     for (int32_t i = 0; i < bands.count; i++) {
         const double step = bands.chance[i] - (i + 1 < bands.count ? bands.chance[i + 1] : 0);
         if (step > 0) {

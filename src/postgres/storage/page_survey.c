@@ -302,7 +302,8 @@ static void add_uses(PageSurvey *survey, int32_t script, Site *site)
             use->counts.visits = fmin(use->counts.visits, use->pages);
             use->counts.dirtied = fmin(use->counts.dirtied, use->pages);
             if (sum->role == TOUCH_MOVED) {
-                use->if_moved = use->counts =
+                use->if_moved = use->counts;
+                use->counts =
                     (PageCounts){.buffers = use->counts.buffers, .visits = use->counts.visits};
             }
             describe_reads(survey->scenario, sum, use);

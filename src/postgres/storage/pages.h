@@ -50,8 +50,8 @@ typedef struct {
     bool is_handed_over;        /* to a worker, so that two processes sleep for each request */
     double kept;                /* the share that stays in shared_buffers; a ring drops the rest */
     PageCounts counts;
-    /* Of the entries that a HOT update needs after all when its page is full: the buffers and
-     * visits if every page were. `counts` has the share of them that happens. Otherwise all 0. */
+    /* Of the entries that a HOT update needs after all when its page is full: the counts if every
+     * page were. `counts` has the share of the buffers and visits that happens. Otherwise all 0. */
     PageCounts if_moved;
     double buffer_reads; /* of its visits, those that miss shared_buffers */
     double disk_reads;   /* and the page cache too */

@@ -13,6 +13,7 @@ typedef struct {
     int32_t sequences;    /* that a new row draws from */
     double
         shared_share; /* of the pages with rows that it locks, those that its script changes too */
+    double moved_share; /* of an index's `if_moved`, the part that happens; set by wal_of_scripts */
 } RowWrites;
 
 /* Of the use's statement and all that runs behind it, for the use's table. */

@@ -74,7 +74,7 @@ static CachedPages cached_pages(const Storage *storage, const PageGroup *group, 
     return pages;
 }
 
-/* Pages are taken to be full, so the first update of each between two checkpoints moves its row. */
+/* Without a fillfactor, the first update of each page between two checkpoints moves its row. */
 static void count_moves(Storage *storage, const Scenario *scenario)
 {
     PageMap *map = &storage->map;
@@ -90,7 +90,9 @@ static void count_moves(Storage *storage, const Scenario *scenario)
                     storage->runs_per_s[use->script] * interval_s;
         }
         updates[group->class.table] += rows;
-        moves[group->class.table] += rows > 0 ? group->pages * -expm1(-rows / group->pages) : 0;
+        const bool is_full = group->class.leaves->spare_rows < 1;
+        moves[group->class.table] +=
+            rows > 0 && is_full ? group->pages * -expm1(-rows / group->pages) : 0;
     }
     for (int32_t i = 0; i < map->use_count; i++) {
         PageUse *use = &map->uses[i];

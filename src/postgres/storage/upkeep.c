@@ -102,7 +102,7 @@ static Background write_group(Estimate *estimate, const PageGroup *group)
     for (int32_t i = 0; i < group->share_count; i++) {
         const PageUse *use = &traffic->map->uses[group->shares[i].use];
         dirtied_per_s +=
-            group->shares[i].share * use->counts.dirtied * traffic->runs_per_s[use->script];
+            group->shares[i].share * dirtied_by(traffic, use) * traffic->runs_per_s[use->script];
     }
     if (dirtied_per_s <= 0) {
         return (Background){0};

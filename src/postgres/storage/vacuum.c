@@ -127,7 +127,7 @@ static void clean_index(Pass *pass, int32_t position)
     log_records(pass, passes * (changed + emptied), WAL_INDEX_VACUUM_BYTES, passes * dead_entries);
     /* A page that is emptied is unlinked, and its image has nothing in it. */
     log_records(pass, passes * emptied, WAL_SPLIT_BYTES, 0);
-    log_images(pass, changed, index_image_bytes(pass->table, pass->leaf, position));
+    log_images(pass, changed, index_image_bytes(pass->leaf, position));
 }
 
 static void clean_toast(Pass *pass)
@@ -151,7 +151,7 @@ VacuumWork vacuum_work(const Model *model, const Table *table, const LeafClass *
         .table = table,
         .leaf = leaf,
         .changes = changes,
-        .rows_per_page = heap_rows_per_page(leaf),
+        .rows_per_page = leaf->rows_per_page,
         .dead_rows = changes.expired_rows + changes.scattered_rows,
     };
     scan_heap(&pass);

@@ -51,11 +51,6 @@ static void log_images(Logger *logger, const PageUse *use, double count, double 
     }
 }
 
-static double runs_between_checkpoints(const Logger *logger, const PageUse *use)
-{
-    return logger->traffic->runs_per_s[use->script] * logger->checkpoint_s;
-}
-
 /* The share of so many visits that are the first to their page. */
 static double first_share(double pages, double visits)
 {
@@ -63,12 +58,13 @@ static double first_share(double pages, double visits)
 }
 
 /* A split also changes the page to the right of it. */
-static double dirtied_by(const Traffic *traffic, const PageUse *use)
+double dirtied_by(const Traffic *traffic, const PageUse *use)
 {
+    const RowWrites *writes = &traffic->writes[use - traffic->map->uses];
     const bool splits_inside =
         use->class.kind == PAGES_INDEX && use->pages > 2 * extent_length(use->leaves);
-    return use->counts.dirtied * (1 - traffic->writes[use - traffic->map->uses].shared_share) +
-           (splits_inside ? use->counts.added : 0);
+    return use->counts.dirtied * (1 - writes->shared_share) +
+           use->if_moved.dirtied * writes->moved_share + (splits_inside ? use->counts.added : 0);
 }
 
 /* The pages of one run differ from each other, so a run that changes most of them spares few. */
@@ -104,13 +100,13 @@ static GroupRates group_rates(const Traffic *traffic, const PageGroup *group)
     return rates;
 }
 
-static double image_bytes(const Logger *logger, PageClass class)
+static double image_bytes(PageClass class)
 {
     switch (class.kind) {
     case PAGES_HEAP:
         return heap_image_bytes(class.leaves);
     case PAGES_INDEX:
-        return index_image_bytes(table_of(logger, class), class.leaves, class.index);
+        return index_image_bytes(class.leaves, class.index);
     default:
         return PAGE_BYTES;
     }
@@ -125,7 +121,7 @@ static double renewal_share(const Logger *logger, const LeafClass *class)
         const Activity *activity = &logger->activities.items[i];
         if (activity->class == class) {
             const double leaves = extent_length(activity->leaves);
-            added += leaves * activity->new_rows_per_s / heap_rows_per_page(class);
+            added += leaves * activity->new_rows_per_s / class->rows_per_page;
             changed += leaves * (activity->changed_rows_per_s - activity->new_rows_per_s -
                                  activity->expired_rows_per_s);
         }
@@ -134,14 +130,16 @@ static double renewal_share(const Logger *logger, const LeafClass *class)
 }
 
 /* The first new version finds its page full, and leaves. Whoever comes next prunes the old one,
- * and from then on the page has room. */
+ * and from then on the page has room. With a fillfactor it has room from the start. */
 static void log_pruning(Logger *logger, const PageGroup *group, GroupRates rates)
 {
     const LeafClass *class = group->class.leaves;
     const double span_s = logger->checkpoint_s;
     const double used_bytes = rates.is_growing ? TABLE_PAGE_BYTES / 2.0 : heap_image_bytes(class);
-    const double room_rows =
-        (PRUNED_FILL * TABLE_PAGE_BYTES - used_bytes) / (class->row_bytes + LINE_POINTER_BYTES);
+    const double room_rows = fmax(class->spare_rows, (PRUNED_FILL * TABLE_PAGE_BYTES - used_bytes) /
+                                                         (class->row_bytes + LINE_POINTER_BYTES));
+    /* A page is pruned as soon as it is fuller than its fillfactor. */
+    const double unpruned_rows = class->spare_rows > 0 && !rates.is_growing ? 1 : room_rows;
     const double full_share =
         room_rows >= 1
             ? 0
@@ -162,11 +160,11 @@ static void log_pruning(Logger *logger, const PageGroup *group, GroupRates rates
         if (rows > 0 && pages > 0) {
             const double fitting =
                 fmax(fmin(1, room_rows * pages / rows), share_kept_in_page(class, rows / pages));
-            const double prunes = revisited * fmin(pages, rows / fmax(1, room_rows));
+            const double prunes = revisited * fmin(pages, rows / fmax(1, unpruned_rows));
             logger->away[share->use] +=
                 share->share * counts->updated * (1 - (1 - full_share) * fitting);
             log_records(logger, use, prunes,
-                        WAL_PRUNE_BYTES + 2 * WAL_SLOT_BYTES * fmax(rows / pages, room_rows));
+                        WAL_PRUNE_BYTES + 2 * WAL_SLOT_BYTES * fmax(rows / pages, unpruned_rows));
         }
         log_images(logger, use, read_images / span_s * share->share * counts->visits / rates.visits,
                    heap_image_bytes(class));
@@ -182,7 +180,7 @@ static void log_group(Logger *logger, const PageGroup *group)
     const double share_imaged = group_dirtied_pages(logger->traffic, group, logger->checkpoint_s) /
                                 (rates.dirtied * logger->checkpoint_s);
     const bool is_last_page = rates.is_growing && group->class.kind != PAGES_INDEX;
-    const double bytes = is_last_page ? PAGE_BYTES / 2.0 : image_bytes(logger, group->class);
+    const double bytes = is_last_page ? PAGE_BYTES / 2.0 : image_bytes(group->class);
     for (const PageShare *share = group->shares; share < group->shares + group->share_count;
          share++) {
         const PageUse *use = &logger->traffic->map->uses[share->use];
@@ -236,29 +234,48 @@ static void log_entries(Logger *logger, const PageUse *use, const Index *index, 
 }
 
 /* An update that would have been HOT, had its page had room, needs an entry in every index. */
-static void log_unplanned_entries(Logger *logger, const PageUse *use, double rows)
+static void find_moved_shares(Logger *logger)
 {
-    const Table *table = table_of(logger, use->class);
-    const LeafClass *class = use->class.leaves;
-    const double leaves = extent_length(use->leaves);
-    for (int32_t i = 0; rows > 0 && i < class->indexes->count; i++) {
-        const int32_t position = class->indexes->indexes[i];
-        const Index *index = &table->indexes[position];
-        const IndexSize *size = &class->index_sizes[position];
-        const double held = page_map_held(logger->traffic->map, use->class.table, position);
-        const double entries = index->method == INDEX_BRIN ? 0 : rows * held;
-        const double reach = index_follows_arrival(table, index)
-                                 ? fmin(1, use->pages / leaves / fmax(1, class->pages))
-                                 : 1;
-        const double pages = leaves * fmax(1, size->leaf_pages * held * reach);
-        /* Rows of one page have neighbouring entries in such an index. */
-        const double places =
-            index_follows_arrival(table, index) ? fmin(entries, use->counts.dirtied) : entries;
-        log_entries(logger, use, index,
-                    (PageCounts){.inserted = entries, .bytes = entries * size->entry_bytes}, false);
-        log_images(logger, use,
-                   places * first_share(pages, places * runs_between_checkpoints(logger, use)),
-                   index_image_bytes(table, class, position));
+    const PageMap *map = logger->traffic->map;
+    int32_t *updaters = NEW(int32_t, map->use_count + 1);
+    int32_t count = 0;
+    for (int32_t i = 0; i < map->use_count; i++) {
+        updaters[count] = i;
+        count += map->uses[i].counts.updated > 0;
+    }
+    for (int32_t i = 0; i < map->use_count; i++) {
+        const PageUse *use = &map->uses[i];
+        double updated = 0;
+        double away = 0;
+        for (int32_t j = 0; use->if_moved.dirtied > 0 && j < count; j++) {
+            const PageUse *heap = &map->uses[updaters[j]];
+            if (heap->statement == use->statement && heap->class.leaves == use->class.leaves) {
+                updated += heap->counts.updated;
+                away += logger->away[updaters[j]];
+            }
+        }
+        logger->traffic->writes[i].moved_share = updated > 0 ? away / updated : 0;
+    }
+    free(updaters);
+}
+
+/* The entries of moved rows lie beside their old ones, and seldom split a page. */
+static PageCounts entries_of(const Traffic *traffic, int32_t position)
+{
+    const PageUse *use = &traffic->map->uses[position];
+    PageCounts counts = use->counts;
+    counts.inserted += traffic->writes[position].moved_share * use->if_moved.inserted;
+    counts.bytes += traffic->writes[position].moved_share * use->if_moved.bytes;
+    return counts;
+}
+
+static void log_groups(Logger *logger, bool of_heaps)
+{
+    const PageMap *map = logger->traffic->map;
+    for (int32_t i = 0; i < map->group_count; i++) {
+        if ((map->groups[i].class.kind == PAGES_HEAP) == of_heaps) {
+            log_group(logger, &map->groups[i]);
+        }
     }
 }
 
@@ -283,7 +300,6 @@ static void log_rows(Logger *logger, int32_t position)
     log_records(logger, use,
                 counts->locked + (writes.locks_first ? counts->updated + counts->deleted : away),
                 WAL_LOCK_BYTES);
-    log_unplanned_entries(logger, use, writes.changes_index ? 0 : away);
 }
 
 /* The first reader of a new row sets its hint bits. That costs an image if the row's page was
@@ -295,7 +311,7 @@ static void log_hints(Logger *logger, const Activity *activity)
     const double span_s = logger->checkpoint_s;
     const double unhinted_s =
         isfinite(activity->vacuum_every_s) ? activity->vacuum_every_s / 2 : span_s;
-    const double pages = activity->new_rows_per_s * unhinted_s / heap_rows_per_page(class);
+    const double pages = activity->new_rows_per_s * unhinted_s / class->rows_per_page;
     const double from = 1 - fmin(1, pages / fmax(1, class->pages));
     double images_per_read = 0;
     for (int32_t pass = 0; pass < 2; pass++) {
@@ -357,9 +373,9 @@ double wal_of_scripts(const Traffic *traffic, Activities activities, double chec
     for (int32_t i = 0; i < scenario->script_count; i++) {
         scripts[i] = (ScriptWal){0};
     }
-    for (int32_t i = 0; i < map->group_count; i++) {
-        log_group(&logger, &map->groups[i]);
-    }
+    log_groups(&logger, true);
+    find_moved_shares(&logger);
+    log_groups(&logger, false);
     for (int32_t i = 0; i < map->use_count; i++) {
         const PageUse *use = &map->uses[i];
         const PageCounts *counts = &use->counts;
@@ -373,7 +389,7 @@ double wal_of_scripts(const Traffic *traffic, Activities activities, double chec
                         kind == PAGES_INDEX
                             ? &table_of(&logger, use->class)->indexes[use->class.index]
                             : NULL,
-                        *counts, use->pages <= 2 * extent_length(use->leaves));
+                        entries_of(traffic, i), use->pages <= 2 * extent_length(use->leaves));
         }
     }
     for (int32_t i = 0; wal_logs_hints(scenario) && i < activities.count; i++) {

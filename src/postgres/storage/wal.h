@@ -18,5 +18,7 @@ double wal_of_scripts(const Traffic *traffic, Activities activities, double chec
                       ScriptWal *scripts);
 /* The different pages of the group that are changed in so long a time. */
 double group_dirtied_pages(const Traffic *traffic, const PageGroup *group, double span_s);
+/* The pages that one run of the use's script dirties. */
+double dirtied_by(const Traffic *traffic, const PageUse *use);
 
 #endif

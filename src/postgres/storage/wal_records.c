@@ -6,10 +6,9 @@
 
 enum { RECORD_ALIGNMENT = 8 };
 
-/* Pages that split at the right end stay as full as fillfactor. The others are 69% full (Yao,
- * 1978), and since a fuller page draws more entries, those that are met are fuller. */
-static const double APPENDED_FILL = 0.9;
+/* Where keys are random, a fuller page draws more entries, so those that are met are fuller. */
 static const double MET_FILL = 0.75;
+static const double SCATTERED_FILL = 0.7;
 
 double wal_space(double record_bytes)
 {
@@ -21,14 +20,9 @@ double distinct_pages(double pages, double visits)
     return pages > 0 && visits > 0 ? -pages * expm1(-visits / pages) : 0;
 }
 
-double heap_rows_per_page(const LeafClass *leaf)
-{
-    return fmax(1, floor(TABLE_PAGE_BYTES / (leaf->row_bytes + LINE_POINTER_BYTES)));
-}
-
 double share_kept_in_page(const LeafClass *leaf, double rows)
 {
-    return fmax(0, fmin(1, 1 - (rows - 1) / heap_rows_per_page(leaf)));
+    return fmax(0, fmin(1, 1 - (rows - 1 - leaf->spare_rows) / leaf->rows_per_page));
 }
 
 double heap_image_bytes(const LeafClass *leaf)
@@ -43,15 +37,14 @@ bool index_follows_arrival(const Table *table, const Index *index)
     const int32_t column = index->parts[0].column;
     return index->method == INDEX_BRIN ||
            (index->method != INDEX_HASH && index->method != INDEX_GIN && column != NO_COLUMN &&
-            table->columns[column].order == VALUES_ASCEND &&
-            table->columns[column].type.kind != TYPE_UUID);
+            column_follows_arrival(table, column));
 }
 
-double index_image_bytes(const Table *table, const LeafClass *leaf, int32_t index)
+double index_image_bytes(const LeafClass *leaf, int32_t index)
 {
-    const bool is_packed =
-        leaf->index_sizes[index].height > 0 && index_follows_arrival(table, &table->indexes[index]);
-    return WAL_IMAGE_BYTES + PAGE_BYTES * (is_packed ? APPENDED_FILL : MET_FILL);
+    const IndexSize *size = &leaf->index_sizes[index];
+    const bool is_packed = size->height > 0 && size->runs <= 1 && size->fill > SCATTERED_FILL;
+    return WAL_IMAGE_BYTES + PAGE_BYTES * (is_packed ? size->fill : MET_FILL);
 }
 
 bool wal_logs_hints(const Scenario *scenario)

@@ -35,11 +35,10 @@ enum {
 double wal_space(double record_bytes);
 /* The different ones among so many pages that so many random visits meet. */
 double distinct_pages(double pages, double visits);
-double heap_rows_per_page(const LeafClass *leaf);
 /* Of so many new versions in one page, the share that find the room which earlier ones left. */
 double share_kept_in_page(const LeafClass *leaf, double rows);
 double heap_image_bytes(const LeafClass *leaf);
-double index_image_bytes(const Table *table, const LeafClass *leaf, int32_t index);
+double index_image_bytes(const LeafClass *leaf, int32_t index);
 /* Whether a page's first hint bit after a checkpoint is logged with an image. */
 bool wal_logs_hints(const Scenario *scenario);
 /* Whether the rows that arrive together have their entries together in that index. */

@@ -181,8 +181,7 @@ void found_rows_detoast(Surveyed *surveyed, const TableScan *scan, double rows)
 static void append_rows(const Batch *batch)
 {
     const double row_bytes = write_toast(batch);
-    const double added =
-        batch->rows / fmax(1, floor(TABLE_PAGE_BYTES / (row_bytes + LINE_POINTER_BYTES)));
+    const double added = batch->rows / rows_in_page(batch->place.entry->table, row_bytes);
     const double pages = fmin(batch->rows, extent_length(batch->place.box.on[AXIS_LEAF]));
     const Touch touch = {.place = batch->place,
                          .kind = PAGES_HEAP,

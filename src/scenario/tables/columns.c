@@ -78,6 +78,9 @@ static bool take_column_key(Resolver *resolver, const Table *table, const DraftE
                resolver_refuse(resolver, entry->id,
                                "only dates and timestamps have a span, and this is %s",
                                type_name(column->type));
+    case KEY_ORDER:
+        column->stated_order = number == 0 ? ORDER_ASCENDING : ORDER_SCATTERED;
+        return true;
     case KEY_NULL_FRACTION:
         column->null_fraction = number;
         column->has_stated_nulls = true;
@@ -87,6 +90,25 @@ static bool take_column_key(Resolver *resolver, const Table *table, const DraftE
         column->stated_distinct = number;
         return true;
     }
+}
+
+static bool resolve_retention_key(Resolver *resolver, Table *table)
+{
+    const DraftEntry *entry = resolver->given[KEY_RETENTION_KEY];
+    int32_t position = 0;
+    if (entry == NULL) {
+        return true;
+    }
+    if (!resolve_column(resolver, table, KEY_RETENTION_KEY, entry->value.text, &position)) {
+        return false;
+    }
+    Column *column = &table->columns[position];
+    column->counts_age = true;
+    column->type.kind = table->is_from_ddl ? column->type.kind : TYPE_TIMESTAMPTZ;
+    return type_is_time(column->type.kind) ||
+           resolver_refuse(resolver, KEY_RETENTION_KEY,
+                           "rows expire by a date or a timestamp, and this is %s",
+                           type_name(column->type));
 }
 
 bool resolve_column_keys(Resolver *resolver, Table *table)
@@ -104,5 +126,8 @@ bool resolve_column_keys(Resolver *resolver, Table *table)
             return false;
         }
     }
-    return true;
+    if (resolver->given[KEY_FILLFACTOR] != NULL) {
+        table->fillfactor = resolver_whole(resolver, KEY_FILLFACTOR);
+    }
+    return resolve_retention_key(resolver, table);
 }

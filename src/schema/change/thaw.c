@@ -88,6 +88,7 @@ static bool make_leaf(DdlReader *reader, DdlRelation *parent, const Table *table
     }
     leaf->bound = bound;
     leaf->is_unlogged = table->is_unlogged;
+    leaf->fillfactor = table->fillfactor;
     reader->statement_count++;
     reader->step_count = 0;
     hierarchy_link(reader, parent, leaf);

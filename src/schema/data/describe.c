@@ -29,7 +29,7 @@ static void scatter_lesser_keys(Arena *arena, Table *table, const ColumnBounds *
     }
     for (int32_t i = 0; leading != NO_KEY && i < table->column_count; i++) {
         Column *column = &table->columns[i];
-        bool leads = type_is_time(column->type.kind);
+        bool leads = type_is_time(column->type.kind) || column->stated_order == ORDER_ASCENDING;
         for (int32_t j = 0; j < table->keys[leading].part_count; j++) {
             leads = leads || key_part_column(table, &table->keys[leading].parts[j]) == i;
         }
@@ -79,6 +79,11 @@ static void describe_columns(Arena *arena, Arena *scratch, Table *table, ColumnB
             table->columns[i].null_fraction = 0;
         } else {
             describe_free_column(arena, table, &table->columns[i], i, times);
+        }
+        Column *column = &table->columns[i];
+        if (column->stated_order == ORDER_SCATTERED && column->order == VALUES_ASCEND &&
+            column->rule.step_count == 1 && column->rule.steps[0].stretch_count > 0) {
+            column_scatter(arena, column, described_rows(table));
         }
     }
     scatter_lesser_keys(arena, table, bounds);

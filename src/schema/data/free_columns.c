@@ -5,6 +5,7 @@
 #include "sql/fragments.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Guesses, which `width.COLUMN` replaces. */
 enum { USUAL_TEXT_BYTES = 24, USUAL_NUMERIC_BYTES = 7, USUAL_DOCUMENT_BYTES = 64 };
@@ -211,14 +212,28 @@ static bool describe_flag(Arena *arena, Column *column, double rows)
     return true;
 }
 
+static bool is_said_to_ascend(const Column *column)
+{
+    if (column->stated_order != ORDER_UNSTATED) {
+        return column->stated_order == ORDER_ASCENDING;
+    }
+    return column->type.kind == TYPE_UUID && column->default_sql != NULL &&
+           strstr(column->default_sql, "v7") != NULL;
+}
+
+static void climb_domain(Arena *arena, Column *column, double rows)
+{
+    Extent all = {0, column->domain.count, 1};
+    const RowStep spread = stretch_step(arena, (Extents){&all, 1}, rows);
+    column_take_steps(arena, column, &spread, 1, rows);
+}
+
 void describe_free_column(Arena *arena, const Table *table, Column *column, int32_t position,
                           Extents times)
 {
     const double rows = described_rows(table);
     if (column->domain.count > 0) {
-        Extent all = {0, column->domain.count, 1};
-        const RowStep spread = stretch_step(arena, (Extents){&all, 1}, rows);
-        column_take_steps(arena, column, &spread, 1, rows);
+        climb_domain(arena, column, rows);
         return;
     }
     const Allowed allowed = allowed_values(table, column->type, position);
@@ -227,12 +242,18 @@ void describe_free_column(Arena *arena, const Table *table, Column *column, int3
         return;
     }
     column->domain = free_domain(table, column, allowed);
+    if (is_said_to_ascend(column)) {
+        column->stated_order = ORDER_ASCENDING;
+        climb_domain(arena, column, rows);
+        return;
+    }
     if (allowed.list == NULL && describe_flag(arena, column, rows)) {
         return;
     }
     const double count = column->domain.count;
     const bool repeats = count < rows || column->stated_distinct > 0;
     const RowStep step =
-        cycle_step(count, table->is_from_ddl && (repeats || column->type.kind == TYPE_UUID));
+        cycle_step(count, column->stated_order == ORDER_SCATTERED ||
+                              (table->is_from_ddl && (repeats || column->type.kind == TYPE_UUID)));
     column_take_steps(arena, column, &step, 1, rows);
 }

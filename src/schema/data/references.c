@@ -149,7 +149,7 @@ static bool choose_lead(const Linker *linker, int32_t position, const ForeignKey
     const double rows = described_rows(table);
     const bool is_single = key->column_count == 1;
     double count = fmin(described_rows(parent), rows);
-    bool has_time = false;
+    bool in_order = false;
     for (int32_t i = 0; i < key->column_count; i++) {
         const Column *column = &table->columns[key->columns[i]];
         const Column *source = &parent->columns[key->referenced_columns[i]];
@@ -161,14 +161,15 @@ static bool choose_lead(const Linker *linker, int32_t position, const ForeignKey
         if (bounds->is_bounded && is_single) {
             return false;
         }
-        has_time = has_time || (ascends && type_is_time(source->type.kind));
+        in_order |= ascends && column->stated_order != ORDER_SCATTERED &&
+                    (type_is_time(source->type.kind) || column->stated_order == ORDER_ASCENDING);
         if (column->stated_distinct > 0 && source->rule.distinct >= described_rows(parent)) {
             count = fmin(count, column->stated_distinct);
         }
     }
     Extent all = {0, described_rows(parent), 1};
     *lead = (Lead){
-        {has_time ? stretch_step(linker->arena, (Extents){&all, 1}, rows)
+        {in_order ? stretch_step(linker->arena, (Extents){&all, 1}, rows)
                   : cycle_step(count < rows ? whole_rounds(parent, key, count) : count, is_single)},
         1,
         true};

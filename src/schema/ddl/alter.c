@@ -7,6 +7,7 @@
 #include "schema/ddl/indexes.h"
 #include "schema/ddl/relations.h"
 #include "schema/ddl/routines.h"
+#include "schema/ddl/tables.h"
 #include "schema/ddl/triggers.h"
 #include "schema/ddl/types.h"
 #include "schema/ddl/views.h"
@@ -133,6 +134,13 @@ static bool set_property(const Alteration *change)
     return true;
 }
 
+static bool set_options(const Alteration *change)
+{
+    tables_set_options(change->reader, change->table, node_items(node_get(change->body, "def")),
+                       starts_with(change->kind, "Reset"));
+    return true;
+}
+
 static bool apply(const Alteration *change)
 {
     static const struct {
@@ -151,6 +159,7 @@ static bool apply(const Alteration *change)
                           "EnableTrigUser DisableTrig DisableTrigAll DisableTrigUser"},
         {set_property, "EnableRowSecurity DisableRowSecurity ForceRowSecurity NoForceRowSecurity "
                        "SetLogged SetUnLogged"},
+        {set_options, "SetRelOptions ResetRelOptions"},
     };
     if (change->table->kind != DDL_TABLE) {
         if (strcmp(change->kind, "SetRelOptions") == 0) {

@@ -205,6 +205,7 @@ bool finish_table(DdlReader *reader, DdlRelation *root, Table *table)
     for (DdlRelation *at = root; at != NULL; at = relation_walk(root, at)) {
         at->position = root->position;
         at->node = table->partition_count++;
+        table->fillfactor = at->fillfactor > 0 ? at->fillfactor : table->fillfactor;
     }
     table->partitions = ARENA_NEW(arena, Partition, table->partition_count);
     for (const DdlRelation *at = root; at != NULL; at = relation_walk(root, at)) {

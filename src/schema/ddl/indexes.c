@@ -5,6 +5,7 @@
 #include "schema/ddl/relations.h"
 #include "schema/partitions.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static void sign(DdlReader *reader, DdlIndex *index)
@@ -223,6 +224,23 @@ static IndexMethod read_method(DdlReader *reader, const char *name)
     return INDEX_GIST;
 }
 
+int32_t options_fillfactor(const json_t *options)
+{
+    enum { LEAST = 10, MOST = 100 };
+    for (int32_t i = 0; i < list_length(options); i++) {
+        const json_t *option = node_get(list_item(options, i), "DefElem");
+        const json_t *value = node_get(option, "arg");
+        const int64_t percent =
+            node_get(value, "String") != NULL
+                ? strtoll(node_text(node_get(value, "String"), "sval"), NULL, 10)
+                : json_integer_value(node_field(value, "Integer", "ival"));
+        if (node_says(option, "defname", "fillfactor") && percent >= LEAST && percent <= MOST) {
+            return (int32_t)percent;
+        }
+    }
+    return 0;
+}
+
 static bool read_predicate(DdlReader *reader, DdlRelation *table, const json_t *predicate,
                            const char *text, DdlIndex *index)
 {
@@ -244,6 +262,7 @@ bool indexes_create(DdlReader *reader, const json_t *body)
     const json_t *elements = node_get(body, "indexParams");
     DdlIndex index = {.index = {.name = reader_word(reader, body, "idxname"),
                                 .part_count = list_length(elements),
+                                .fillfactor = options_fillfactor(node_get(body, "options")),
                                 .unique = node_flag(body, "unique")}};
     if (node_flag(body, "if_not_exists") &&
         name_is_taken(reader, (QualifiedName){table->name.schema, index.index.name})) {
@@ -343,6 +362,7 @@ bool indexes_add_constraint(DdlReader *reader, DdlRelation *table, const json_t 
     const bool is_primary = node_says(constraint, "contype", "CONSTR_PRIMARY");
     DdlIndex index = {.index = {.name = reader_word(reader, constraint, "conname"),
                                 .constraint = is_primary ? BACKS_PRIMARY_KEY : BACKS_UNIQUE,
+                                .fillfactor = options_fillfactor(node_get(constraint, "options")),
                                 .unique = true},
                       .included = reader_words(reader, node_get(constraint, "including"))};
     if (node_get(constraint, "indexname") != NULL) {

@@ -27,5 +27,7 @@ void indexes_drop(DdlReader *reader, DdlRelation *table, int32_t index);
 bool indexes_rename(DdlReader *reader, DdlRelation *table, int32_t index, const char *name);
 bool indexes_use_column(const DdlIndex *index, const char *column);
 void indexes_rename_column(DdlReader *reader, DdlRelation *table, const char *from, const char *to);
+/* Among storage parameters; 0 if it is not there, or is none that the server takes. */
+int32_t options_fillfactor(const json_t *options);
 
 #endif

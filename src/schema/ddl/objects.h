@@ -128,6 +128,7 @@ struct DdlRelation {
     QualifiedName name;
     Origin origin;
     int32_t number; /* in the order of creation */
+    int32_t fillfactor;
     bool is_dropped;
     bool is_unlogged;
     bool is_foreign;

@@ -8,6 +8,8 @@
 #include "schema/ddl/relations.h"
 #include "schema/ddl/types.h"
 
+#include <string.h>
+
 static uint32_t options_of(const json_t *like)
 {
     return (uint32_t)json_integer_value(node_get(like, "options"));
@@ -101,20 +103,18 @@ static bool copy_constraints(DdlReader *reader, DdlRelation *table, const json_t
     return true;
 }
 
-/* Told once, since every partition of a table may have them. */
-static void warn_of_storage_parameters(DdlReader *reader, const json_t *options)
+void tables_set_options(DdlReader *reader, DdlRelation *table, const json_t *options, bool resets)
 {
+    /* Told once, since every partition of a table may have them. */
     static const char WARNING[] =
-        "a table's own fillfactor and autovacuum settings are not modelled: "
-        "its pages are taken to be full, and the server's settings to hold";
+        "a table's own autovacuum settings are not modelled: the server's are taken to hold";
     bool matters = false;
     for (int32_t i = 0; i < list_length(options); i++) {
-        const json_t *option = node_get(list_item(options, i), "DefElem");
-        const json_t *value = node_get(option, "arg");
-        const bool is_full = json_integer_value(node_field(value, "Integer", "ival")) == 100 ||
-                             node_says(node_get(value, "String"), "sval", "100");
-        matters |= starts_with(node_text(option, "defname"), "autovacuum_") ||
-                   (node_says(option, "defname", "fillfactor") && !is_full);
+        const char *name = node_text(node_get(list_item(options, i), "DefElem"), "defname");
+        matters |= !resets && starts_with(name, "autovacuum_");
+        if (strcmp(name, "fillfactor") == 0) {
+            table->fillfactor = options_fillfactor(options);
+        }
     }
     for (int32_t i = 0; matters && i < reader->warnings->count; i++) {
         matters = !ends_with(reader->warnings->items[i], WARNING);
@@ -139,7 +139,7 @@ bool tables_create(DdlReader *reader, const json_t *body)
         reader_warn(reader, "the foreign table %s is priced as a local one",
                     node_text(range, "relname"));
     }
-    warn_of_storage_parameters(reader, node_get(body, "options"));
+    tables_set_options(reader, table, node_get(body, "options"), false);
     const json_t *elements = node_get(body, "tableElts");
     const json_t *type = node_get(body, "ofTypename");
     const json_t *key = node_get(body, "partspec");

@@ -5,5 +5,7 @@
 
 /* Reads CREATE TABLE and CREATE FOREIGN TABLE. */
 bool tables_create(DdlReader *reader, const json_t *body);
+/* Takes the storage parameters of WITH, SET or RESET. */
+void tables_set_options(DdlReader *reader, DdlRelation *table, const json_t *options, bool resets);
 
 #endif

@@ -137,6 +137,13 @@ static void write_implied_check(const Table *table, Text *list, int32_t partitio
     text_free(&terms);
 }
 
+static void write_fillfactor(Text *text, int32_t fillfactor)
+{
+    if (fillfactor > 0) {
+        text_printf(text, " with (fillfactor = %d)", fillfactor);
+    }
+}
+
 static void write_creation(TableWriter *writer, int32_t partition)
 {
     const Table *table = writer->table;
@@ -167,6 +174,7 @@ static void write_creation(TableWriter *writer, int32_t partition)
                         &node->bound);
     }
     ddl_write_key(text, table, partition);
+    write_fillfactor(text, is_partitioned ? 0 : table->fillfactor);
     write_statement(writer->arena, text, writer->statements);
     text_free(&list);
 }
@@ -231,6 +239,7 @@ static void write_index(TableWriter *writer, int32_t partition, int32_t position
         text_append(text, " include ");
         write_column_list(text, writer->table, index->included, index->included_count);
     }
+    write_fillfactor(text, index->fillfactor);
     if (index->predicate_sql != NULL) {
         text_printf(text, " where %s", index->predicate_sql);
     }
