@@ -134,9 +134,9 @@ static bool measure_footprints(Cluster *cluster, Result *result, Error *error)
         if (footprint.memory.count[COST_CACHED_COPY_BYTES] *
                 model->prices.of[COST_CACHED_COPY_BYTES] >
             bytes / 2) {
-            result_warn(result,
-                        "most of backend_mb is the heap that building a generic UPDATE or "
-                        "DELETE took; glibc keeps that in some runs, and gives it back in others");
+            result_warn(result, "most of backend_mb is the heap that building a generic UPDATE or "
+                                "DELETE took; glibc keeps that memory in some runs and gives it "
+                                "back in others, so a real backend may be far smaller");
         }
         result->backend_mb = fmax(result->backend_mb, bytes / BYTES_PER_MB);
         result->first_ms = footprint_first_ns(&footprint, &model->prices, group) / NS_PER_MS;

@@ -13,12 +13,12 @@ static const double LEAST_IMAGES = 1e-9;
 static void warn_of_vacuum(const TableUpkeep *table, Result *result)
 {
     if (table->lateness > VACUUM_FAR_TOO_LATE) {
-        result_warn(result,
-                    "autovacuum cannot keep up with table %s: it comes less often than its "
-                    "thresholds ask, so dead rows and old statistics pile up, which is not "
-                    "modelled; raise server.autovacuum_vacuum_cost_limit or "
-                    "server.autovacuum_max_workers",
-                    table->table);
+        result_warn(
+            result,
+            "autovacuum cannot keep up with table %s: the table is vacuumed less often than the "
+            "thresholds ask, so dead rows and old statistics pile up, which is not modelled; raise "
+            "server.autovacuum_vacuum_cost_limit or server.autovacuum_max_workers",
+            table->table);
     }
 }
 

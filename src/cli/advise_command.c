@@ -118,7 +118,8 @@ static ExitStatus run(const Arguments *arguments, Error *error)
 static const Option options[] = {
     {"table", "NAME", "the table whose layout is in question", false},
     {"require", "CONDITION", "what must hold, as in 'p99_ms<=5'", true},
-    {"until", "DATE", "also judge each layout with the rows that the tables will have then", false},
+    {"until", "DATE", "also judge each layout with the rows that the tables will have on this date",
+     false},
     {"out", "FOLDER", "write the figure, the DDL and the layouts there", false},
     {0},
 };
@@ -130,12 +131,13 @@ const Command advise_command = {
     .max_operands = 1,
     .summary = "find the best way to partition a table, or none",
     .description =
-        "Tries the table plain, by ranges of each time or ascending column, by a hash or a list of "
-        "each column that the statements filter on, and in two levels, always with the same rows. "
-        "It ranks these by the most transactions a second at which the conditions hold. It names "
-        "the best, the counts that are as good, what limits them, the scripts that get slower and "
-        "the constraints that must change. Set server.memory, or the main gain cannot show.\n"
-        "The exit status is 1 if no layout meets the conditions.",
+        "Simulates many layouts of one table, all with the same rows: unpartitioned, by ranges of "
+        "each time or ascending column, by a hash or a list of each column that the statements "
+        "filter on, and in two levels. It ranks the layouts by the most transactions a second at "
+        "which the conditions hold. It names the best layout, the partition counts that are as "
+        "good, what limits them, the scripts that get slower and the constraints that must change. "
+        "Set server.memory: without it all data count as cached, and partitions can hardly "
+        "gain.\nThe exit status is 1 if no layout meets the conditions.",
     .example = "partsim advise shop --table orders --set server.memory=16GB\n"
                "partsim advise shop --table orders --require 'p99_ms<=20' --until 2027-12-31",
     .common_options = TAKES_SET | TAKES_FORMAT | TAKES_JOBS | TAKES_SEED | TAKES_EXACT,

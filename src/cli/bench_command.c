@@ -48,7 +48,7 @@ static const Option options[] = {
      .help = "also write bench.json, bench.csv and the figures into DIR"},
     {.name = "size",
      .value_name = "SIZE",
-     .help = "of the figures: screen, one_column or two_column"},
+     .help = "the size of the figures: screen, one_column or two_column"},
     {0},
 };
 
@@ -57,11 +57,10 @@ const Command bench_command = {
     .operands = "",
     .summary = "time the data structures natively: list against array against hash",
     .description =
-        "Times each variant of the structures that a simulated backend uses, from 1 to 100,000 "
-        "entries, walking every link. It also prints the cost of each unit of work that they "
-        "count. It takes a few seconds.\n"
-        "The times are this machine's CPU time, so they differ a little from run to run. "
-        "plot and report read bench.json.",
+        "Times each variant of the structures that a simulated backend uses, with 1 to 100,000 "
+        "entries and without short cuts. It also prints the time of each unit of work that the "
+        "structures count. It takes a few seconds.\nThe times are this machine's CPU time, so they "
+        "differ a little from run to run. plot and report read bench.json.",
     .example = "partsim bench --out out",
     .common_options = TAKES_FORMAT,
     .options = options,

@@ -217,10 +217,10 @@ static const Option OPTIONS[] = {
     {"from", "MEASURED.csv", "fit to these measurements, and to any operands", true},
     {"out", "PROFILE.ini", "the profile to write", false},
     {"description", "TEXT", "what the profile says of its machine and its measurements", false},
-    {"freedom", "FACTOR", "let the costs move this many times further from the prior than usual",
-     false},
-    {"unchecked", NULL, "leave no rows out, which is much quicker; the band then stays the prior's",
-     false},
+    {"freedom", "FACTOR",
+     "let the costs move this many times as far from their starting values as usual", false},
+    {"unchecked", NULL,
+     "skip the test of the fit, which is much quicker; predictions then get a wide range", false},
     MEASURED_INPUT_OPTIONS,
     SERVER_OPTIONS,
     {NULL, NULL, NULL, false},
@@ -232,14 +232,13 @@ const Command calibrate_command = {
     .max_operands = INT32_MAX,
     .summary = "fit a machine profile to measurements",
     .description =
-        "Fits the unit costs to measurements, and prints the errors on rows that were left out of "
-        "the fit. "
-        "With --pg-bin or --dsn it first measures a designed set of scenarios, in about five "
-        "minutes.\n"
-        "Costs that the measurements cannot decide are borrowed from the prior profile, or from "
-        "the one that --set server.machine names. "
-        "Give facts about the machine with --set: server.cores, server.threads_per_core, "
-        "server.cores_per_cache, server.l2_cache and server.l3_cache.",
+        "Fits the cost of each unit of work to measurements, and writes the costs as a machine "
+        "profile. To test the fit, it repeats it without some of the rows, and prints the errors "
+        "on those. With --pg-bin or --dsn it first measures a designed set of scenarios, in about "
+        "five minutes.\nCosts that the measurements cannot decide are taken from the shipped "
+        "profile named prior, or from the one that --set server.machine names. Give facts about "
+        "the machine with --set: server.cores, server.threads_per_core, server.cores_per_cache, "
+        "server.l2_cache and server.l3_cache.",
     .example = "partsim calibrate --pg-bin /usr/lib/postgresql/15/bin --out mine.ini\n"
                "partsim calibrate --from measured.csv --set server.cores=16 --out mine.ini",
     .common_options = TAKES_SET | TAKES_FORMAT | TAKES_JOBS,

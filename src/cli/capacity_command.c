@@ -82,10 +82,11 @@ const Command capacity_command = {
     .summary = "find how far one key can go while requirements hold",
     .description =
         "Finds how far one key can go, up and down from today's value, while the conditions hold. "
-        "It gives the limit with a range for the model's error, the headroom, and the condition "
-        "that breaks first; for the partitions of a table with an interval, also the date and the "
-        "retention that avoids it; and the best value of a pool's size or of a curve with a peak.\n"
-        "The exit status is 1 if no value meets the conditions.",
+        "It gives the limit, a range for the model's error, the headroom, and the condition that "
+        "breaks first. For the partitions of a table with an interval, it also gives the date on "
+        "which the limit is reached, and a retention that avoids it. For a pool's size, or any key "
+        "whose results have a peak, it also gives the best value.\nThe exit status is 1 if no "
+        "value meets the conditions.",
     .example = "partsim capacity starter --vary events.partitions --require 'p99_ms<=5'\n"
                "partsim capacity starter --vary client.rate --require 'p99_ms<=5' 'total_mb<8GB'",
     .common_options = TAKES_SET | TAKES_FORMAT | TAKES_JOBS | TAKES_SEED | TAKES_EXACT,

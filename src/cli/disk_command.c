@@ -47,8 +47,10 @@ static ExitStatus run(const Arguments *arguments, Error *error)
 static const Option options[] = {
     {.name = "size",
      .value_name = "SIZE",
-     .help = "of the file that is read (default: 1GB); it should outgrow the disk's own cache"},
-    {.name = "time", .value_name = "TIME", .help = "of each of the three tests (default: 3s)"},
+     .help = "the size of the file (default: 1GB), which should exceed the disk's own cache"},
+    {.name = "time",
+     .value_name = "TIME",
+     .help = "the length of each of the three tests (default: 3s)"},
     {0},
 };
 
@@ -59,11 +61,11 @@ const Command disk_command = {
     .max_operands = 1,
     .summary = "time the disk under a folder, and print its keys for a scenario",
     .description =
-        "Writes a nameless file in the folder, and reads it with direct I/O: single pages by one "
-        "reader, then by 64, and then large blocks. It prints the latency, the IOPS, the bandwidth "
-        "and the CPU time of a request, as a scenario takes them.\n"
-        "It keeps the disk as busy as it can, so do not run it beside a server that is in use. The "
-        "file is gone when it ends, however it ends.",
+        "Writes a temporary file in the folder, and reads it with direct I/O in three tests: "
+        "single pages by one reader, single pages by 64 readers, and large blocks. It prints the "
+        "latency, the IOPS, the bandwidth and the CPU time of a request, as a scenario takes "
+        "them.\nIt keeps the disk as busy as it can, so do not run it beside a server that is in "
+        "use. The file is gone when it ends, however it ends.",
     .example = "partsim disk /var/lib/postgresql",
     .options = options,
     .run = run,

@@ -63,7 +63,7 @@ static const Option OPTIONS[] = {
 const Command experiments_command = {
     .name = "experiments",
     .operands = "",
-    .summary = "five published patches, predicted beside published",
+    .summary = "predict five published patches, and compare with their authors' results",
     .description =
         "Predicts the gain of five patches from pgsql-hackers, each of which changed a data "
         "structure, and prints it beside the gain that the authors measured.",

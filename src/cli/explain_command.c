@@ -135,14 +135,16 @@ static ExitStatus run(const Arguments *arguments, Error *error)
 static const Option options[] = {
     {"check", NULL, "only check the file and every point of its sweep; simulate nothing", false},
     {"plan", NULL,
-     "only print each statement's plan, and those that it fires; in JSON also the locks", false},
-    {"trace", NULL, "only print one transaction of each script: each unit's count, price and time",
+     "only print the plans, including those of triggers and foreign keys; JSON adds the locks",
+     false},
+    {"trace", NULL,
+     "only list the units of work in one transaction of each script, with their counts and times",
      false},
     {"sensitivity", NULL,
      "list the unit costs that move tps most, with their values and whether they were fitted",
      false},
-    {"baseline", "KEY=VALUE", "with --sensitivity: those that move the gain over this setting most",
-     false},
+    {"baseline", "KEY=VALUE",
+     "with --sensitivity, rank the costs by their effect on the gain over this setting", false},
     {0},
 };
 
@@ -154,12 +156,12 @@ const Command explain_command = {
     .summary = "show where the time, the locks and the memory go, and what would help",
     .description =
         "Shows where the time, the locks and the memory go, for the server and for each script. "
-        "Then it simulates each remedy that applies, and ranks them by their gain. "
-        "Proposed patches to PostgreSQL are simulated too, and ranked apart.\n"
-        "With --plan it prints each statement's plan instead, as a connection has it from its "
-        "eighth execution on.\n"
-        "It explains one point: choose one of a sweep with --set. The formats other than table and "
-        "json hold only the remedies, with the settings that reproduce each.",
+        "Then it simulates each remedy that applies, and ranks them by their gain. Proposed "
+        "patches to PostgreSQL are simulated too, and ranked apart.\nWith --plan it prints each "
+        "statement's plan instead. That is the plan from the eighth execution on, when the plan "
+        "cache has settled.\nIt explains a single point, so use --set to choose one value of each "
+        "swept key. The formats other than table and json hold only the remedies, with the "
+        "settings that reproduce each.",
     .example = "partsim explain starter --set events.partitions=365",
     .common_options = TAKES_SET | TAKES_FORMAT | TAKES_JOBS | TAKES_SEED | TAKES_EXACT,
     .options = options,

@@ -30,7 +30,7 @@ static ExitStatus run(const Arguments *arguments, Error *error)
 
 static const Option options[] = {
     {"man", NULL, "print the man page", false},
-    {"markdown", NULL, "print the same as Markdown", false},
+    {"markdown", NULL, "print the help of all commands as Markdown", false},
     {"completion", NULL, "print the completion script for bash", false},
     {0},
 };

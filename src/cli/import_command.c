@@ -26,11 +26,12 @@ static const Option OPTIONS[] = {
     {"log-line-prefix", "TEXT", "the server's log_line_prefix, unless it is a usual one", false},
 
     {"log-sample-rate", "SHARE", "the server's log_transaction_sample_rate (default 1)", false},
-    {"table", "NAME", "take this table, and no partitioned one that is not named", true},
+    {"table", "NAME", "take this table, and leave out the partitioned tables that are not named",
+     true},
     {"stat-statements", "FILE",
      "take the workload from an export of pg_stat_statements; - is standard input", false},
     {"database", "NAME",
-     "whose part of an export or a log to take (default: the one that fits the schema)", false},
+     "the database to take from an export or a log (default: the one that fits the schema)", false},
     {"role", "NAME", "with --dsn: the role whose settings to take (default: the busiest)", false},
     {"rows", "TABLE=N", "with --schema: the rows of a table, which a dump does not tell", true},
     {"machine", "PROFILE",
@@ -186,11 +187,10 @@ const Command import_command = {
     .description =
         "Writes a commented scenario with the database's version, settings, schema and sizes and, "
         "where pg_stat_statements is installed, its busiest statements. The statements can also "
-        "come from an export of that view. "
-        "The model is scaled to the times that were observed, and a closing table shows both, with "
-        "the share of the calls and of the time that the scenario covers.\n"
-        "It reads the catalogs in one read-only transaction, and blocks no query or write. A dump "
-        "gives only the schema.",
+        "come from an export of that view, or from a server log. Each script is scaled to the time "
+        "that was observed. A closing table shows the observed and the modelled times, and the "
+        "share of all calls and time that the scenario covers.\nIt reads the catalogs in one "
+        "read-only transaction, and blocks no query or write. A dump gives only the schema.",
     .example =
         "partsim import --dsn 'host=replica dbname=app user=reader' --out app.ini\n"
         "partsim import --schema app-schema.sql --stat-statements statements.csv --rows "

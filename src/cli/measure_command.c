@@ -22,11 +22,13 @@ static const Option OPTIONS[] = {
     {"by-script", NULL, "with --compare, print only the row of each script, also as CSV or JSON",
      false},
     {"rounds", "N", "runs of each point, of which the fastest is kept (default 4)", false},
-    {"control", NULL, "take short rounds in turns with a control, and correct tps for slow spells",
+    {"control", NULL,
+     "time a light statement in pauses of pgbench, and correct tps for the machine's slow spells",
      false},
     {"load", "SHARE", "run each point again at a rate of this share of its tps, such as 80%", true},
     {"counts-only", NULL, "take only lock counts and memory, which needs no pgbench", false},
-    {"lock-capacity", NULL, "also fill the lock table of a throwaway cluster", false},
+    {"lock-capacity", NULL,
+     "also measure how many locks fit in the lock table of a throwaway cluster", false},
     {"emit", "DIR", "write the SQL and the scripts to DIR, and run nothing", false},
     {NULL, NULL, NULL, false},
 };
@@ -273,10 +275,10 @@ const Command measure_command = {
     .description =
         "Builds the scenario's tables, runs every point of its sweep with pgbench, and writes a "
         "measurement file for `validate` and `calibrate`: to --out, or else to standard output. An "
-        "operand that ends in .csv is a measurement file, whose points are run.\n"
-        "The server is a throwaway cluster (--pg-bin, once for each version) or one that you name "
-        "(--dsn), where it works in a scratch database or schema. Either is removed afterwards. "
-        "What cannot be applied gets a warning, and each row has the keys of what did run.",
+        "operand that ends in .csv is a measurement file, whose points are run.\nThe server is a "
+        "throwaway cluster (--pg-bin, once for each version) or one that you name (--dsn), where "
+        "it works in a scratch database or schema. Either is removed afterwards. A key that a real "
+        "server cannot follow gets a warning, and each row records what really ran.",
     .example = "partsim measure daily.ini --pg-bin /usr/lib/postgresql/15/bin --compare\n"
                "partsim measure daily.ini --dsn 'host=staging dbname=app' --out measured.csv",
     .common_options = TAKES_SET | TAKES_FORMAT | TAKES_SEED | TAKES_JOBS,

@@ -7,7 +7,7 @@
 
 /* clang-format off */
 #define MEASURED_INPUT_OPTIONS                                                                     \
-    {"where", "CONDITION", "use only the rows that meet it, such as 'client.clients<=32'", true},  \
+    {"where", "CONDITION", "use only the matching rows, as in 'client.clients<=32'", true},        \
     {"scenario", "SCENARIO", "what was run, for files that are pgbench's own output", false}
 /* clang-format on */
 

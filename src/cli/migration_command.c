@@ -261,7 +261,8 @@ static ExitStatus run(const Arguments *arguments, Error *error)
 
 static const Option options[] = {
     {"require", "CONDITION",
-     "exit with status 1 unless every statement meets it, as in 'stall_ms<=200' or verdict=safe",
+     "exit with status 1 unless every statement meets this condition, as in 'stall_ms<=200' or "
+     "verdict=safe",
      true},
     {"single-transaction", NULL, "run the whole file in one transaction, as psql's option does",
      false},
@@ -270,7 +271,8 @@ static const Option options[] = {
     {"retries", "N", "how often a transaction is tried again after a timeout or a deadlock", false},
     {"retry-delay", "DURATION", "the pause before each retry (default: 1s)", false},
     {"write", "FILE", "save the whole migration there, with the recipes in place", false},
-    {"no-recipes", NULL, "do not look for safer recipes, which CSV does only with --write", false},
+    {"no-recipes", NULL,
+     "do not look for safer recipes; this is the default for CSV without --write", false},
     {0},
 };
 
@@ -282,13 +284,13 @@ const Command migration_command = {
     .summary = "check what a file of SQL does to the running workload",
     .description =
         "Runs the file, as psql would, against the scenario's traffic; - is standard input. For "
-        "each "
-        "statement it gives the locks, whether the lock table holds them, the scripts that must "
-        "wait, how long it takes, and the stall and backlog: alone, and when it arrives behind the "
-        "longest transaction. Where that hurts, it simulates safer recipes, and gives the SQL of "
-        "those that do better.\n"
-        "A statement that is not modelled, that the server would refuse, that overflows the lock "
-        "table or that breaks a script is never safe, and meets no requirement.",
+        "each statement it gives the locks, whether they fit in the lock table, the scripts that "
+        "must wait, and how long it takes. It also gives the stall and the backlog that the "
+        "statement causes, both alone and when it arrives behind the longest transaction. Where a "
+        "statement does harm, it simulates recipes, which are safer ways to make the same change, "
+        "and gives the SQL of those that do better.\nA statement that is not modelled, that the "
+        "server would refuse, that overflows the lock table or that breaks a script is never safe, "
+        "and meets no requirement.",
     .example =
         "partsim migration shop shop/release.sql --set orders.partitions=365 --write safer.sql\n"
         "partsim migration shop shop/release.sql --require verdict=safe --format markdown",

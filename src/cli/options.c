@@ -25,7 +25,7 @@ static const CommonOption common_options[] = {
       .help = "threads to use (default: one for each CPU); the results do not depend on it"}},
     {TAKES_SEED, {.name = "seed", .value_name = "N", .help = "the same as --set run.seed=N"}},
     {TAKES_EXACT,
-     {.name = "exact", .help = "walk every link and simulate every lock, without short cuts"}},
+     {.name = "exact", .help = "turn off the simulator's short cuts, which is much slower"}},
     {0, {.name = "help", .help = "show how to use this command"}},
 };
 

@@ -16,7 +16,8 @@
 static const Option options[] = {
     {"out", "DIR", "where to write the figures; by default, beside the results", false},
     {"plot", "NAME", "draw only this figure of the results", true},
-    {"where", "KEY=VALUE", "use only the points with this value, or one of those given", true},
+    {"where", "KEY=VALUE", "use only the points with this value; repeat it to allow several values",
+     true},
     {"name", "NAME", "the end of a new figure's file names", false},
     {"kind", "KIND", "curves, speedup, phases, heatmap, latency or timeline", false},
     {"x", "KEY", "the swept key on the x axis", false},
@@ -25,9 +26,10 @@ static const Option options[] = {
     {"series", "KEYS", "swept keys with a line for each value", false},
     {"panels", "KEYS", "swept keys with a panel for each value", false},
     {"baseline", "KEY=VALUE", "what a speed-up is measured against", false},
-    {"require", "COND", "the condition whose contour a heat map draws", false},
+    {"require", "COND", "in a heat map, draw a line round the cells that meet this condition",
+     false},
     {"measured", "FILE", "a measurement file to lay over the curves", false},
-    {"measured-label", "TEXT", "the name of those points in the legend", false},
+    {"measured-label", "TEXT", "the name of the measured points in the legend", false},
     {"title", "TEXT", "the title, or none", false},
     {"x-label", "TEXT", "the label of the x axis", false},
     {"y-label", "TEXT", "the label of the y axis", false},
@@ -251,10 +253,10 @@ const Command plot_command = {
     .summary = "draw figures from saved results",
     .description =
         "Draws the figures of a run again, with no simulation. RESULTS is the JSON or CSV file "
-        "that run --out wrote, or a folder, all of whose runs are drawn. Two or more RESULTS "
-        "of one sweep are set side by side, as the values of a key named results.\n"
-        "--kind, --x, --y, --z, --series, --panels or --name make one new figure, unless --plot "
-        "names one to change. The other options apply to every figure that is drawn.",
+        "that run --out wrote, or a folder, all of whose runs are drawn. Two or more RESULTS of "
+        "one sweep are set side by side, as the values of a key named results.\nAny of --kind, "
+        "--x, --y, --z, --series, --panels and --name makes one new figure, unless --plot names an "
+        "existing figure to change. The other options apply to every figure that is drawn.",
     .example = "partsim plot out/local-locks.json --size one_column --formats pdf,tex\n"
                "partsim plot out/local-locks.json --y p99_ms --formats txt\n"
                "partsim plot before.json after.json --out figures",

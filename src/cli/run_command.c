@@ -199,8 +199,8 @@ static ExitStatus run(const Arguments *arguments, Error *error)
 static const Option options[] = {
     {"out", "DIR", "also write the results and figures there, saving each point as it finishes",
      false},
-    {"require", "CONDITION", "exit with status 1 unless every point meets it, as in 'p99_ms<=5'",
-     true},
+    {"require", "CONDITION",
+     "exit with status 1 unless every point meets this condition, as in 'p99_ms<=5'", true},
     {"baseline", "KEY=VALUE", "also show tps as a ratio to the points with this swept value",
      false},
     {"shard", "I/N", "run only the Ith of N parts of the sweep, for partsim merge", false},
@@ -213,13 +213,11 @@ const Command run_command = {
     .min_operands = 1,
     .max_operands = 1,
     .summary = "simulate every point of a scenario's sweep",
-    .description =
-        "Simulates every point of the scenario's sweep and prints a row for each. SCENARIO is a "
-        "file, or a name from partsim list.\n"
-        "Given saved results (a .json file) instead, it repeats their run, and says what differs "
-        "if the bytes do.\n"
-        "With --out, a sweep that was stopped goes on where it left off when the same command is "
-        "run again.",
+    .description = "Simulates every point of the scenario's sweep and prints a row for each. "
+                   "SCENARIO is a file, or a name from partsim list.\nGiven saved results (a .json "
+                   "file) instead, it repeats their run. If the new results are not identical, it "
+                   "says what differs.\nWith --out, a sweep that was stopped goes on where it left "
+                   "off when the same command is run again.",
     .example = "partsim run local-locks --baseline mechanisms.local_locks=hash_scan --out out\n"
                "partsim run starter --set server.version=18 --require 'p99_ms<=5'",
     .common_options = TAKES_SET | TAKES_FORMAT | TAKES_JOBS | TAKES_SEED | TAKES_EXACT,

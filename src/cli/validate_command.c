@@ -47,7 +47,7 @@ static ExitStatus run_validate(const Arguments *arguments, Error *error)
 }
 
 static const Option OPTIONS[] = {
-    {"out", "DIR", "also write the rows as CSV, the scatter and each scenario's curves", false},
+    {"out", "DIR", "also write the rows as CSV, a scatter plot and each scenario's curves", false},
     {"summary", NULL, "print the summary alone", false},
     MEASURED_INPUT_OPTIONS,
     {NULL, NULL, NULL, false},
@@ -58,7 +58,7 @@ const Command validate_command = {
     .operands = "MEASURED.csv...",
     .min_operands = 1,
     .max_operands = INT32_MAX,
-    .summary = "predicted beside measured",
+    .summary = "compare predictions with measurements",
     .description =
         "Predicts each row of the measurement files, and prints the prediction beside the "
         "measurement, the errors by quantity, scenario and version, and the worst misses. "

@@ -61,8 +61,8 @@ static const char *server_section(Inventory *inventory, const char *machine)
         text_append(&text, "\n[run]\n");
         ini_write_entry(&text, "date", format_date(inventory->now_s).text);
     } else {
-        write_comment(&text,
-                      "Nor has it a date; date under [run] tells which partitions are premade.");
+        write_comment(&text, "A dump has no date either. Set date under [run], so that partsim can "
+                             "tell which partitions are premade.");
     }
     const char *section = arena_printf(&inventory->arena, "%s\n", text_string(&text));
     text_free(&text);
@@ -157,7 +157,8 @@ static void write_lookup(ImportDraft *draft, const TableSection *section, Text *
     ini_write_header(
         text, "script",
         section_name(arena, &draft->names, arena_printf(arena, "lookup_%s", section->name)));
-    write_comment(text, "A stand-in: replace it with a statement that your application runs.");
+    write_comment(text,
+                  "This is a stand-in: replace it with a statement that your application runs.");
     ini_write_entry(text, "sql",
                     table_lookup_sql(arena, &draft->inventory->schema.tables[section->table]));
     text_append_char(text, '\n');

@@ -137,7 +137,7 @@ static void write_section(const ScriptTrial *trial, const ImportedScript *script
     if (agreement->observed.execution_ms > 0) {
         write_comment(text,
                       "%.2f%% of the calls and %.2f%% of the time. A call took %s ms, and the "
-                      "model alone has %s ms.",
+                      "model gave %s ms before it was scaled.",
                       100 * script->share.calls, 100 * script->share.time,
                       format_significant(agreement->observed.execution_ms, 3).text,
                       format_significant(agreement->modelled.execution_ms, 3).text);

@@ -143,8 +143,9 @@ static void write_stride(SectionWriter *writer)
         usual += steps[i] == stride;
     }
     if (2 * usual < count) {
-        write_comment(&writer->text,
-                      "Its OIDs are scattered; an odd stride spreads them in the same way.");
+        write_comment(
+            &writer->text,
+            "The OIDs of its partitions are scattered, which an odd oid_stride imitates.");
         stride += fmod(stride, 2) == 0 ? 1 : 0;
     }
     write_count(&writer->text, "oid_stride", stride);

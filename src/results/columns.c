@@ -56,12 +56,12 @@ static const ResultColumn result_columns[] = {
     NUMBER(Result, heap_mb, "Size of the tables (MB)"),
     NUMBER(Result, index_mb, "Size of the indexes (MB)"),
     STORAGE_COLUMNS(Result),
-    UPKEEP(wal_mb_per_s, "WAL, with that of upkeep (MB/s)"),
+    UPKEEP(wal_mb_per_s, "WAL, including vacuum and retention (MB/s)"),
     UPKEEP(checkpoint_s, "Time between checkpoints (s)"),
-    UPKEEP(background_cpus, "CPUs busy with upkeep"),
-    UPKEEP(background_disk, "Share of the disk busy with writes and upkeep"),
+    UPKEEP(background_cpus, "CPUs busy with background work"),
+    UPKEEP(background_disk, "Share of the disk busy with background work"),
     UPKEEP(vacuum_s, "Longest vacuum pass (s)"),
-    UPKEEP(vacuum_pages, "Pages that it reads"),
+    UPKEEP(vacuum_pages, "Pages read by the longest vacuum pass"),
     NUMBER(Result, overflows_per_day, "Transactions a day that find the lock table full"),
 };
 

@@ -87,12 +87,11 @@ void key_describe(const Key *key, Text *text)
         [KEY_TYPE_SQL] = "SQL",
         [KEY_TYPE_TEXT] = "text",
     };
-    Arena arena = {0};
-    if (key_is_numeric(key) && key->minimum == key->maximum) {
-        text_printf(text, "only %s", key_format(&arena, key, key->minimum));
-        arena_free(&arena);
+    if (key->type == KEY_TYPE_INTEGER && key->minimum == key->maximum) {
+        text_printf(text, "only %.0f", key->minimum);
         return;
     }
+    Arena arena = {0};
     if (key->type == KEY_TYPE_CHOICE && key->choices != NULL) {
         words_join(words_split(&arena, key->choices, ' '), ", ", text);
     } else {

@@ -1,4 +1,5 @@
-/* From a scenario file and one point's settings to a Scenario; the server's and the run's part. */
+/* Turns a scenario file and one point's settings into a Scenario. This file resolves the [server]
+ * and [run] sections itself. */
 #include "scenario/resolver.h"
 
 #include "base/number.h"

@@ -1,4 +1,4 @@
-/* The field of a Server that each PostgreSQL setting has, for a scenario's keys and for SET. */
+/* Maps each PostgreSQL setting to its field in Server, both for a scenario's keys and for SET. */
 #include "scenario/scenario.h"
 
 #include <string.h>

@@ -105,21 +105,21 @@ static void judge_event(const EventTally *event, const char *name, Result *resul
     if (event->unrepeatable != NULL) {
         result_warn(result,
                     "event %s cannot repeat as written, so its later runs take the locks and the "
-                    "time of the last that could, and change nothing (%s)",
+                    "time of the last run that worked, and change nothing (%s)",
                     name, event->unrepeatable);
     }
     if (event->has_outrun_epochs) {
         result_warn(result,
-                    "event %s changes the schema more often than is followed, so its later runs "
-                    "take their locks and their time, and change nothing",
+                    "event %s changes the schema more often than partsim follows, so its later "
+                    "runs take their locks and their time, and change nothing",
                     name);
     }
     if (event->runs == 0) {
         result_warn(result, "event %s never ran: it comes after the end of run.duration", name);
     } else if (event->cut_short) {
         result_warn(result,
-                    "event %s was still running at the end of run.duration, so what it "
-                    "holds up is not all counted",
+                    "event %s was still running at the end of run.duration, so some of the delay "
+                    "that it causes is not counted",
                     name);
     }
 }

@@ -82,8 +82,8 @@ static void warn_of_bounds(const Fit *fit, Calibration *calibration)
             words_add(
                 &calibration->arena, &calibration->warnings,
                 arena_printf(&calibration->arena,
-                             "the fit presses %s against its bound of %s: it may stand in for "
-                             "something that the model lacks, or a stated cache size is wrong",
+                             "the fit presses %s against its bound of %s: that cost may stand in "
+                             "for something that the model lacks, or a stated cache size is wrong",
                              postgres_vocabulary()->costs[cost].name,
                              format_significant(bound, 3).text));
         }

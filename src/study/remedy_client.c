@@ -16,7 +16,8 @@ static void propose_pool(Proposals *proposals, const ClientGroup *group, int32_t
     const char *whose = names_group ? arena_printf(proposals->arena, " for %s", group->name) : "";
     Remedy *remedy = proposals_add(
         proposals, names_group ? arena_printf(proposals->arena, "pool%s", whose) : "pool",
-        "Leaves out the pooler's own CPU time; backends that wait for disk need a larger pool.",
+        "This leaves out the pooler's own CPU time; backends that wait for disk need a larger "
+        "pool.",
         "Use a transaction pool of %d connection%s%s", size, size == 1 ? "" : "s", whose);
     remedy_set(proposals->arena, remedy,
                proposals_key(proposals, "client", group->name, "pool_size"),

@@ -22,9 +22,9 @@ void propose_row_remedies(Proposals *proposals)
         return;
     }
     proposals_add(proposals, "hot_rows",
-                  "It suits counters and totals, which readers must then add up; that is left out. "
-                  "Other tables' contested rows are split too. Changing the row last, just before "
-                  "the commit, also shortens the wait.",
+                  "This suits counters and totals. Readers must then add up the parts, and that "
+                  "work is not simulated. The contested rows of other tables are split too. "
+                  "Changing the row last, just before the commit, also shortens the wait.",
                   "Split each contested row of %s into %d, and write to one at random",
                   result->awaited_table, ROW_SLOTS)
         ->row_slots = ROW_SLOTS;

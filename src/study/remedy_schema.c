@@ -103,11 +103,12 @@ static void propose_fewer_indexes(Proposals *proposals, int32_t position)
                             ? ""
                             : arena_printf(arena, " (%s%s)", joined(arena, fewer.dropped),
                                            fewer.extra > 0 ? " and the extra ones" : "");
-    Remedy *remedy = proposals_add(
-        proposals, arena_printf(arena, "unused indexes of %s", table->section),
-        "Leaves out queries that the scenario lacks: check idx_scan first, on standbys too.",
-        "Drop the %d index%s of %s that no script uses%s", count, count == 1 ? "" : "es",
-        table->section, names);
+    Remedy *remedy =
+        proposals_add(proposals, arena_printf(arena, "unused indexes of %s", table->section),
+                      "Queries that the scenario lacks may need these indexes: check idx_scan "
+                      "first, on standbys too.",
+                      "Drop the %d index%s of %s that no script uses%s", count,
+                      count == 1 ? "" : "es", table->section, names);
     if (fewer.extra > 0) {
         set_table_key(proposals, remedy, table, "extra_indexes", "0");
     }
@@ -232,10 +233,10 @@ static void propose_key_predicates(Proposals *proposals)
     if (names.count > 0) {
         Text list = {0};
         words_join(names, ", ", &list);
-        proposals_add(
-            proposals, "a predicate on the key",
-            "Simulated as an equality, so the query must be able to make do with one partition.",
-            "Add a predicate on the partition key to %s", text_string(&list))
+        proposals_add(proposals, "a predicate on the key",
+                      "The condition is simulated as an equality on the key, so it suits only a "
+                      "query that needs one partition.",
+                      "Add a predicate on the partition key to %s", text_string(&list))
             ->adds_key_predicates = true;
         text_free(&list);
     }

@@ -72,14 +72,15 @@ static void propose_layout(Proposals *proposals, const Table *table, Layout layo
 {
     Arena *arena = proposals->arena;
     const bool is_plain = partition_strategy(table, 0) == PARTITION_NONE;
-    Remedy *remedy = proposals_add(
-        proposals,
-        arena_printf(arena, is_plain ? "partitioning %s" : "finer partitions of %s",
-                     table->section),
-        layout_weakens_uniqueness(table, layout) ? "Unique indexes must gain the key. `partsim "
-                                                   "advise` names them, and tries more layouts."
-                                                 : "`partsim advise` tries more layouts.",
-        "Partition %s by %s", table->section, layout_words(arena, table, layout));
+    Remedy *remedy =
+        proposals_add(proposals,
+                      arena_printf(arena, is_plain ? "partitioning %s" : "finer partitions of %s",
+                                   table->section),
+                      layout_weakens_uniqueness(table, layout)
+                          ? "Unique indexes must gain the partition key. `partsim advise` names "
+                            "them, and tries more layouts."
+                          : "`partsim advise` tries more layouts.",
+                      "Partition %s by %s", table->section, layout_words(arena, table, layout));
     const Settings settings =
         layout_settings(arena, proposals->scenario, table, layout, BOUNDS_END_NOW);
     for (int32_t i = 0; i < settings.count; i++) {

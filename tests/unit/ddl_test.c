@@ -370,7 +370,7 @@ static void what_a_server_refuses_is_named_with_its_line(void **state)
         {RANGES "create table p partition of t for values in (1)", "partitioned by range"},
         {RANGES "create table p partition of t for values from (2) to (2)", "p is empty"},
         {RANGES "create table p partition of t for values from ('x') to (2)",
-         "no value of its key's type"},
+         "not a value of its key's type"},
         {RANGES "create table p partition of t for values from (1, 2) to (3, 4)", "need 1 value"},
         {RANGES "create table p partition of t for values from (f()) to (3)", "must be a constant"},
         {RANGES "create table p (a int); alter table t attach partition p default",

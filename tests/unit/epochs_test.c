@@ -112,7 +112,7 @@ static void a_retention_job_moves_the_window(void **state)
     simulate_into(&result, SHOP, RETENTION "second.sql=" HOLD("t2"));
     assert_non_null(strstr(result.reason, "event second"));
     simulate_into(&result, SHOP, RETENTION "first.every=20ms");
-    assert_true(warns_of(&result, "more often than is followed"));
+    assert_true(warns_of(&result, "more often than partsim follows"));
     simulate_into(&result, SHOP, "first.every=1s|first.sql=drop table t0");
     assert_int_equal(result.status, STATUS_OK);
     assert_true(warns_of(&result, "cannot repeat as written"));

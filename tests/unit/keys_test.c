@@ -3,21 +3,22 @@
 #include "support/messages.h"
 
 static const char INTRODUCTION[] =
-    "# Scenario keys\n\n"
-    "Every key of a scenario file. [scenarios.md](scenarios.md) explains the file's form, the "
-    "units and `[sweep]`.\n"
-    "`make docs` writes this page from `src/scenario/keys.def`.\n";
+    "# Scenario keys\n\nThis page lists every key of a scenario file. [Scenario "
+    "files](scenarios.md) explains the file's form, its terms, the units and `[sweep]`.\n`make "
+    "docs` writes this page from `src/scenario/keys.def`.\n";
 
 static void append_heading(Text *page, SectionKind kind)
 {
     static const char *const NOTES[SECTION_KIND_COUNT] = {
-        [SECTION_SERVER] = "From `shared_buffers` on, these are PostgreSQL's own settings.\n\n",
+        [SECTION_SERVER] = "`shared_buffers`, and the keys from `checkpoint_timeout` on, are "
+                           "PostgreSQL's own settings.\n\n",
         [SECTION_SCHEMA] =
-            "Your own tables, views and functions. See [schemas.md](schemas.md).\n\n",
+            "This section gives [your own tables, views and functions](schemas.md).\n\n",
         [SECTION_TABLE] = ("With a `[schema]`, the section names one of its tables, and the DDL "
                            "gives the defaults.\n\n"),
-        [SECTION_CLIENT] = "One group of clients. A lone group needs no name.\n\n",
-        [SECTION_EVENT] = "Maintenance, or any other statement that runs at a set time.\n\n",
+        [SECTION_CLIENT] =
+            "Each section is one group of clients. If there is only one, it needs no name.\n\n",
+        [SECTION_EVENT] = "An event is maintenance, or any other SQL that runs at a set time.\n\n",
     };
     text_printf(page, "\n## [%s%s]\n\n%s| Key | Accepts | Default | Meaning |\n|---|---|---|---|\n",
                 section_kind_name(kind), section_kind_is_named(kind) ? " NAME" : "",

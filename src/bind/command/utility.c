@@ -37,7 +37,7 @@ static void refuse(Binder *binder, const char *type)
          "for its locks alone, write BEGIN; LOCK TABLE ...; SELECT pg_sleep(...); COMMIT"},
     };
     const char *advice =
-        "it knows queries, COPY, CALL, DO and commands on tables, indexes and views";
+        "partsim models queries, COPY, CALL, DO and commands on tables, indexes and views";
     for (int32_t i = 0; i < LENGTH_OF(refusals); i++) {
         advice = name_is_among(type, refusals[i][0]) ? refusals[i][1] : advice;
     }

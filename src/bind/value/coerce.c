@@ -264,8 +264,8 @@ static void settle_assumed(Binder *binder, const Expr **side, const Expr **other
     const Table *table = column->entry->table;
     if (kind == TYPE_TIMESTAMPTZ) {
         binder_warn(binder,
-                    "%s.%s is not the key of a table with an `interval`; a time is assumed to "
-                    "fall anywhere among its values",
+                    "%s.%s is not the key of a table with an `interval`; a time that it is "
+                    "compared with is assumed to fall anywhere among its values",
                     table->section, table->columns[column->column].name);
     } else if (literal_text(*other) != NULL) {
         binder_warn(binder,

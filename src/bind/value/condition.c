@@ -1,6 +1,6 @@
-/* A filter that a parameter switches on or off is folded anew for each custom plan, but for no
- * generic one. The planner sees that in an OR, so COALESCE and CASE become one where they serve
- * that purpose. */
+/* A parameter can switch a filter on or off. The planner simplifies that away in each custom plan,
+ * but never in a generic one. It does so for an OR, so a COALESCE or CASE that serves this purpose
+ * is rewritten as an OR. */
 #include "bind/value/condition.h"
 
 #include "bind/value/coerce.h"

@@ -45,9 +45,10 @@ static void write_pace(const ServerLog *log, const Client *client, Text *text)
     if (is_closed) {
         write_comment(text, "They hardly paused, so the server sets their pace.");
     } else if (logged == 1 && isfinite(think_s)) {
-        write_comment(text,
-                      "A connection paused for %s ms between two; think_time can replace rate.",
-                      format_significant(1000 * think_s, 3).text);
+        write_comment(
+            text,
+            "A connection paused for %s ms between transactions; think_time can replace rate.",
+            format_significant(1000 * think_s, 3).text);
     }
     if (!is_closed) {
         ini_write_entry(text, "rate", format_significant(rate, 3).text);
@@ -87,8 +88,8 @@ static void write_client(const ServerLog *log, const Client *client, const char 
                   *group->application ? group->application : "unknown",
                   *group->role ? group->role : "unknown");
     if (group->discards > group->calls / 20) {
-        write_comment(text,
-                      "It sends DISCARD ALL, as a pooler does: these are the pool's connections.");
+        write_comment(text, "This group sends DISCARD ALL, as a pooler does, so its clients are "
+                            "the pool's connections.");
     }
     if (log->span_s > 0) {
         write_pace(log, client, text);

@@ -216,11 +216,10 @@ static void warn_of_omissions(const ServerLog *log)
     const LoggedGroup *whole = &log->whole;
     const double elsewhere = sum_of_database(&log->traffic.groups, NULL).queries - whole->queries;
     if (elsewhere > 0 || log->traffic.lacks_groups) {
-        inventory_warn(
-            inventory,
-            "the workload is that of database %s; %.0f statements of others are left out, "
-            "and --database chooses",
-            *log->database != '\0' ? log->database : "(unnamed)", elsewhere);
+        inventory_warn(inventory,
+                       "the workload is that of database %s; %.0f statements of other databases "
+                       "are left out, and --database chooses another",
+                       *log->database != '\0' ? log->database : "(unnamed)", elsewhere);
     }
     warn_of_count(inventory, (double)log->reader.skipped_lines,
                   log->reader.unprefixed_lines > 0

@@ -1,4 +1,4 @@
-/* The kinds of transaction that matter, as the inventory's statements. */
+/* Adds the log's common and costly kinds of transaction to the inventory, as its statements. */
 #include "base/interrupt.h"
 #include "import/log/parts.h"
 #include "import/log/script.h"

@@ -128,8 +128,8 @@ static bool apply_fitted(History *history, StagedCommand *command, SchemaState *
     }
     if (fitted.preparation.count > 0 &&
         apply(history, command, state, written, &command->effect, error)) {
-        command->note = "what it attaches is taken to be ready: a new, empty table, or a partition "
-                        "that has just been detached";
+        command->note = "the table that it attaches is taken to be ready: a new, empty table, or a "
+                        "partition that has just been detached";
         return true;
     }
     if (link.has_bound) {

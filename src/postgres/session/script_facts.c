@@ -62,8 +62,8 @@ static void warn_of_ties(const Script *script, const Call *call, double factor, 
 {
     if (call->cached != NULL && plan_cache_is_close_call(call->cached)) {
         result_warn(result,
-                    "script %s: a custom and a generic plan are estimated within 10%%, and a "
-                    "real server may choose the other; plan_cache_mode shows each",
+                    "script %s: a custom and a generic plan are estimated within 10%%, and a real "
+                    "server may choose the other; set plan_cache_mode to simulate each",
                     script->name);
     }
     if (factor > TELLING_FACTOR || factor < 1 / TELLING_FACTOR) {

@@ -390,7 +390,8 @@ Words answer_sentences(Arena *arena, const ResultSet *set)
     }
     if (set->point_count > 0 && answer.requirements.count > 0) {
         describe_requirements(&answer);
-        say(&answer, "That makes no allowance for the model's error; partsim capacity does.");
+        say(&answer, "That makes no allowance for the model's error; partsim capacity gives a "
+                     "range that does.");
     }
     if (set->point_count == 1) {
         describe_lone_point(&answer);

@@ -112,8 +112,9 @@ static void write_headroom(Writer *writer, Direction direction)
                     rounded_to(edge / today, edge / today < 2 ? 3 : 2).text);
     }
     if (!(direction == UPWARDS ? today <= limit->cautious : today >= limit->cautious)) {
-        text_append(&writer->sentence,
-                    ", but a server at the bad end of the model's error misses them already");
+        text_append(
+            &writer->sentence,
+            ", but a server that is as slow as the model's error allows misses them already");
     }
 }
 

@@ -44,9 +44,11 @@ void experiments_format(const Validation *published, OutputFormat format, Text *
             add_figures(&sheet, before->predicted[tps], after->predicted[tps]);
         }
     }
-    sheet_note(&sheet, "Figures are tps. Each machine is scaled to its figure before the patch.");
-    sheet_note(&sheet, "Two gains are inputs: the CHECK constraint's size was chosen to match, and "
-                       "the partition count of table statistics is assumed.");
+    sheet_note(&sheet, "Figures are tps. Each machine's speed was set to match the published tps "
+                       "before the patch.");
+    sheet_note(&sheet,
+               "Two gains are inputs rather than predictions: the CHECK constraint's size was "
+               "chosen to match its gain, and the partition count of table statistics is assumed.");
     sheet_format(&sheet, format, text);
     sheet_free(&sheet);
 }

@@ -37,8 +37,8 @@ static void add_notes(const ImportedScripts *imported, Sheet *sheet)
     }
     sheet_note(sheet, "The scripts cover %.1f%% of the calls and %.1f%% of the time.",
                100 * imported->covered.calls, 100 * imported->covered.time);
-    sheet_note(sheet,
-               "Figures are for one call. The scenario scales the model's to the observed ones.");
+    sheet_note(sheet, "Figures are for one call. The scenario scales the model's figures to match "
+                      "the observed ones.");
     if (imported->usual_cause != NULL) {
         sheet_note(sheet, "A typical script took %s times the modelled time. The likely cause: %s.",
                    format_significant(imported->usual_ratio, 2).text, imported->usual_cause);

@@ -158,7 +158,7 @@ Words migration_sentences(Arena *arena, const Migration *migration)
         words_add(arena, &sentences,
                   arena_printf(arena,
                                "It just fits with max_locks_per_transaction = %d (now %d), which "
-                               "takes a restart, and standbys first.",
+                               "takes a restart. Change it on the standbys first.",
                                migration->least_locks,
                                migration->scenario->server.max_locks_per_transaction));
     }
@@ -236,7 +236,8 @@ Words migration_caveats(Arena *arena, const Migration *migration)
         words_add(arena, &caveats,
                   has_made_up_names(migration->scenario)
                       ? "The recipes name each partition, and the scenario has made up some of "
-                        "those names. For SQL to run, give it a fresh dump and no other count."
+                        "those names. To get SQL that you can run, give the scenario a fresh dump, "
+                        "and do not change its partition counts."
                       : "The recipes name each partition, so they need a dump with today's.");
     }
     return caveats;

@@ -116,9 +116,10 @@ static void format_time(const Result *timed, bool is_closed_loop, Text *text)
                    "grows without end; the shares of time are those of a closed loop");
     } else if (backlog_share >= LEAST_SHARE) {
         start_row(text, "Backlog");
-        wrap_printf(text, VALUE_COLUMN,
-                    "%.0f%% of the latency is a wait to be sent; the shares are of the rest",
-                    100 * backlog_share);
+        wrap_printf(
+            text, VALUE_COLUMN,
+            "%.0f%% of the latency is a wait to be sent; the shares are of the remaining time",
+            100 * backlog_share);
     }
 }
 
@@ -177,9 +178,10 @@ static void format_script(const ScriptResult *script, const ScriptResult *timed,
                 sixth_differs ? rounded_count(script->locks_sixth).text : "");
     if (script->mean_locks > 0) {
         start_row(text, "");
-        wrap_printf(text, VALUE_COLUMN,
-                    "that is with every variable at 1; with drawn values, %s locks on average",
-                    rounded_count(round(script->mean_locks)).text);
+        wrap_printf(
+            text, VALUE_COLUMN,
+            "those counts are with every variable at 1; with drawn values, %s locks on average",
+            rounded_count(round(script->mean_locks)).text);
     }
     if (script->storage.buffer_reads > 0) {
         start_row(text, "  pages");

@@ -241,7 +241,8 @@ static void add_notes(const Overview *overview, Sheet *sheet)
     }
     if (overview->ratios != NULL) {
         sheet_note(sheet,
-                   "Ratio: tps over that with %s, ± the model's error and the simulation's noise.",
+                   "Ratio: tps divided by the tps with %s, ± the model's error and the "
+                   "simulation's noise.",
                    overview->set->baseline);
     }
     for (int32_t i = 0; i < overview->footnotes.count; i++) {

@@ -39,12 +39,14 @@ void sensitivity_format(const Sensitivity *sensitivity, OutputFormat format, Tex
     }
     const NumberText figure = format_significant(sensitivity->figure, 3);
     if (sensitivity->baseline != NULL) {
-        sheet_note(&sheet, "Effect: on the gain over %s, about %s×, if the cost were 10%% higher.",
-                   sensitivity->baseline, figure.text);
+        sheet_note(
+            &sheet,
+            "Effect: how the gain over %s, about %s×, would change if the cost were 10%% higher.",
+            sensitivity->baseline, figure.text);
     } else {
         sheet_note(&sheet,
-                   "Effect: on the most that these clients can run, about %s tps, if the cost were "
-                   "10%% higher.",
+                   "Effect: how the most that these clients can run, about %s tps, would change if "
+                   "the cost were 10%% higher.",
                    figure.text);
     }
     sheet_note(&sheet,

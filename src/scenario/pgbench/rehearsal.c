@@ -215,9 +215,9 @@ static void report(Statement *statement, const Tally *tally, bool should_have_ru
                      format_significant(mean_s, 3).text);
     }
     if (tally->executions == 0 && should_have_run) {
-        builder_warn(builder, "this branch is taken seldom or never, and a run that stops at its "
-                              "precision may miss it; make it a script with a weight, or set "
-                              "run.duration");
+        builder_warn(builder, "this branch is taken seldom or never, and a simulation that stops "
+                              "as soon as it reaches run.precision may miss it; make it a script "
+                              "with a weight, or set run.duration");
     }
 }
 

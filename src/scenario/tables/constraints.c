@@ -119,12 +119,11 @@ static bool follow(Resolver *resolver, const Table *table, ForeignKey *key)
         return false;
     }
     if (!fit_to_an_index(table, parent, key)) {
-        resolver_warn(
-            resolver,
-            "the foreign key %s of %s is left out, with its checks, because no unique index "
-            "of %s has just its columns; to keep it, give %s a column named as the "
-            "partition key",
-            key->name, table->section, parent->section, table->section);
+        resolver_warn(resolver,
+                      "the foreign key %s of %s is left out, with its checks, because no unique "
+                      "index of %s has just its columns; to keep it, give %s a column with the "
+                      "same name as the partition key",
+                      key->name, table->section, parent->section, table->section);
         return false;
     }
     if (key->column_count > width) {

@@ -121,9 +121,10 @@ static Datum *parse_values(DdlReader *reader, const PartitionKey *key, const Ddl
         if (literals[i].kind == DATUM_TEXT &&
             (!datum_parse(reader->arena, type, literals[i].text, &values[i]) ||
              values[i].kind == DATUM_UNKNOWN)) {
-            (void)error_at(reader->error, ERROR_INPUT, child->bound_origin,
-                           "the bound '%.100s' of partition %s is no value of its key's type, %s",
-                           literals[i].text, child->name.name, type_name(type));
+            (void)error_at(
+                reader->error, ERROR_INPUT, child->bound_origin,
+                "the bound '%.100s' of partition %s is not a value of its key's type, %s",
+                literals[i].text, child->name.name, type_name(type));
             return NULL;
         }
     }

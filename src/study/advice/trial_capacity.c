@@ -1,4 +1,4 @@
-/* The highest load that a layout bears, with the settings that mend its troubles. */
+/* Finds the highest load that a layout can carry, after changing the settings that it needs. */
 #include "study/advice/trial.h"
 
 #include "assess/upkeep_facts.h"

@@ -1,4 +1,4 @@
-/* A command on a whole table, as one for a few of its partitions at a time. */
+/* Recipes that replace a command on a whole table by commands on a few partitions at a time. */
 #include "study/migration/recipe_parts.h"
 
 #include <math.h>

@@ -1,4 +1,5 @@
-/* Constraints and columns whose rows are read or written under a weak lock. */
+/* Recipes that add constraints and columns so that the rows are read or written under a weak lock.
+ */
 #include "postgres/cost/mechanisms.h"
 #include "schema/change/rules/rules.h"
 #include "study/migration/recipe_parts.h"
@@ -40,10 +41,10 @@ static const char *new_constraint_name(Arena *arena, Target before, Target after
 static void propose_key_by_partition(Subject *subject, Target target, const char *name,
                                      const char *definition)
 {
-    Recipe *recipe = recipe_begin(
-        subject, "not_valid",
-        "This version cannot add a foreign key to a partitioned table as NOT VALID. Add it so to "
-        "each partition and validate it there; the parent's then only adopts them.");
+    Recipe *recipe = recipe_begin(subject, "not_valid",
+                                  "This version cannot add a foreign key to a partitioned table as "
+                                  "NOT VALID. Add it to each partition as NOT VALID and validate "
+                                  "it there. Adding it to the parent then only adopts those keys.");
     const Partition *node = &target.table->partitions[target.node];
     for (int32_t leaf = node->first_leaf; leaf < node->end_leaf; leaf++) {
         const char *table = name_beside(subject->arena, target, target.table->leaves[leaf], NULL);

@@ -14,8 +14,8 @@ static Recipe *begin_build(Subject *subject, const char *name, const char *expla
     return recipe;
 }
 
-static const char PARTITIONS_FIRST[] =
-    "Build the index on each partition concurrently; the parent's then only adopts them.";
+static const char PARTITIONS_FIRST[] = "Build the index on each partition concurrently. Creating "
+                                       "it on the parent then only adopts those indexes.";
 
 /* The index that the statement makes, in the schema after it. */
 typedef struct {

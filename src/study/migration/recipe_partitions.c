@@ -1,4 +1,5 @@
-/* Partitions that come and go without an exclusive lock on their parent, or a scan under one. */
+/* Recipes that add or remove a partition without locking its parent exclusively, or at least
+ * without scanning rows under that lock. */
 #include "postgres/cost/mechanisms.h"
 #include "schema/ddl.h"
 #include "study/migration/recipe_parts.h"

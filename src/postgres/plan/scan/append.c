@@ -1,4 +1,5 @@
-/* The path of a whole scan: each group's own, and the Append or MergeAppend above them. */
+/* Builds the path of a whole scan: a path for each group of leaves, and the Append or MergeAppend
+ * above them. */
 #include "postgres/cost/mechanisms.h"
 #include "postgres/plan/scan/costs.h"
 #include "postgres/plan/scan/leaf_paths.h"

@@ -160,8 +160,8 @@ static bool adopt_index(Change *change, const DdlRelation *table, const json_t *
     }
     act_alter(change, table);
     return is_plain || refuse(change,
-                              "index %s cannot back a constraint: that takes a unique one on whole "
-                              "columns in their usual order, which backs none yet",
+                              "index %s cannot back a constraint: that needs a unique index on "
+                              "plain columns in their default order, which backs no constraint yet",
                               name);
 }
 
