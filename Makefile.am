@@ -213,6 +213,7 @@ check_PROGRAMS = \
 	tests/unit/maintenance_events_test \
 	tests/unit/maintenance_test \
 	tests/unit/measurement_test \
+	tests/unit/metamorphic_test \
 	tests/unit/nested_test \
 	tests/unit/newer_sql_test \
 	tests/unit/number_test \

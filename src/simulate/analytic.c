@@ -3,12 +3,21 @@
 #include "simulate/contention.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Where the iteration is slow to settle, throughput hardly depends on what is still moving. */
-enum { MAX_ITERATIONS = 120 };
+enum { MAX_ITERATIONS = 120, JOINT_ROUNDS = 8 };
 static const double TOLERANCE = 1e-9;
 static const double LEAST_CYCLE_NS = 1;
+
+/* How many backends are at each station, on average. */
+typedef struct {
+    double lanes[LANE_COUNT];
+    double on_disk;
+    double on_rows[ROW_QUEUES];
+    double flush_rate; /* a nanosecond */
+} Crowd;
 
 /* The mean transaction, as visits to the machine's stations. */
 typedef struct {
@@ -24,6 +33,8 @@ typedef struct {
     double trip_ns;
     double disk_ns; /* on an idle disk */
     double disk_parallelism;
+    Crowd beside;          /* of other client groups */
+    double least_cycle_ns; /* where a rate sets the pace */
 } Network;
 
 static Network network_of(const Scenario *scenario, const ClientGroup *group, const Demand *demand,
@@ -40,6 +51,7 @@ static Network network_of(const Scenario *scenario, const ClientGroup *group, co
         .disk_parallelism = demand->disk_parallelism,
         .rows = demand->rows,
         .row_prices = row_wait_prices(prices),
+        .least_cycle_ns = LEAST_CYCLE_NS,
     };
     for (int32_t lane = LANE_CPU + 1; lane < LANE_COUNT; lane++) {
         const Station *station = &network.contention.lanes[lane];
@@ -97,6 +109,7 @@ static LockLoad lock_load(const Network *network, const double *met, double othe
 /* What a transaction meets on its way to a row, besides the CPUs. */
 typedef struct {
     double waiters[ROW_QUEUES]; /* and the holder */
+    double stay_ns[ROW_QUEUES]; /* of the mean transaction, among them */
     double flush_ns;            /* that a holder waits for one flush */
     double wait_ns;
     double cpu_ns; /* of waking, in vain too, and of rechecking */
@@ -121,15 +134,18 @@ static void wait_for_rows(const Network *network, double running_ns, double cpu_
                                        cpu_pace * (prices.sleep_ns + prices.recheck_ns));
         /* A holder is half done, unless the queue is so long that the waiter has just left it. */
         const double wait_ns = hold_ns * (met - held * exp(-met) / 2);
-        rows->waiters[i] = others_rate * queue->chance * (hold_ns + wait_ns);
+        rows->stay_ns[i] = queue->chance * (hold_ns + wait_ns);
+        rows->waiters[i] = others_rate * rows->stay_ns[i] + network->beside.on_rows[i];
         rows->wait_ns += queue->share * wait_ns;
         rows->cpu_ns += queue->share * (met * prices.sleep_ns + held * prices.recheck_ns);
     }
 }
 
-/* Schweitzer's approximation: a backend meets the mean queues, less its own part in them. */
-static double closed_rate(const Network *network, double population, double think_ns)
+/* Schweitzer's approximation: a backend meets the mean queues, less its own part in them. `own`
+ * gets the crowd that this population makes. */
+static double closed_rate(const Network *network, double population, double think_ns, Crowd *own)
 {
+    const Crowd *beside = &network->beside;
     double met[LANE_COUNT] = {0};
     double met_on_thread = 0;
     double met_on_disk = 0;
@@ -168,9 +184,10 @@ static double closed_rate(const Network *network, double population, double thin
                 : 0;
         total_ns += disk_ns;
         /* Those who want the same row do not commit together. */
-        const double commit_rate =
-            others_rate * (1 - network->rows[0].share * network->rows[0].chance);
         const double flushes = network->units[RESOURCE_WAL_FLUSH];
+        const double commit_rate =
+            (others_rate + (flushes > 0 ? beside->flush_rate / flushes : 0)) *
+            (1 - network->rows[0].share * network->rows[0].chance);
         if (flushes > 0 && network->rows[0].chance > 0) {
             const double unit_ns = network->contention.stations[RESOURCE_WAL_FLUSH].unit_ns;
             rows.flush_ns = batch_wait_ns(flushes, unit_ns, commit_rate, total_ns) / flushes;
@@ -178,17 +195,28 @@ static double closed_rate(const Network *network, double population, double thin
         wait_for_rows(network, running_ns, cpu_pace, others_rate, &rows);
         residence_ns[LANE_CPU] += rows.cpu_ns * cpu_pace;
         total_ns += rows.wait_ns;
-        total_ns = fmax(LEAST_CYCLE_NS, total_ns + batches_wait_ns(network, commit_rate, total_ns));
+        total_ns = fmax(network->least_cycle_ns,
+                        total_ns + batches_wait_ns(network, commit_rate, total_ns));
+        /* At a set pace the cycle stands still, but the queues do not. */
         const bool settled = iteration > 2 * (network->rows[0].chance > 0) &&
+                             total_ns > network->least_cycle_ns &&
                              fabs(total_ns - cycle_ns) <= TOLERANCE * total_ns;
         cycle_ns = total_ns;
+        const double rate = population / cycle_ns;
+        *own = (Crowd){.on_disk = rate * disk_ns, .flush_rate = rate * flushes};
+        for (int32_t lane = 0; lane < LANE_COUNT; lane++) {
+            own->lanes[lane] = rate * residence_ns[lane];
+        }
+        for (int32_t i = 0; i < ROW_QUEUES; i++) {
+            own->on_rows[i] = rate * rows.stay_ns[i];
+        }
         if (settled) {
             break;
         }
         others_rate = (population - 1) / cycle_ns;
-        met_on_disk = others_rate * disk_ns;
+        met_on_disk = others_rate * disk_ns + beside->on_disk;
         for (int32_t lane = 0; lane < LANE_COUNT; lane++) {
-            met[lane] = others_rate * residence_ns[lane];
+            met[lane] = others_rate * residence_ns[lane] + beside->lanes[lane];
         }
         if (network->threads > 0) {
             const double thread_rate = (population / network->threads - 1) / cycle_ns;
@@ -198,18 +226,78 @@ static double closed_rate(const Network *network, double population, double thin
     return population / cycle_ns;
 }
 
+static double group_rate(const Network *network, const ClientGroup *group)
+{
+    Crowd unused;
+    const double rate = closed_rate(network, group->clients, group->think_time_ns, &unused);
+    if (client_group_backends(group) >= group->clients) {
+        return rate;
+    }
+    const double pooled = closed_rate(network, client_group_backends(group), 0, &unused);
+    const double backend_ns = client_group_backends(group) / pooled;
+    const double offered = group->clients / (backend_ns + group->think_time_ns);
+    return offered > pooled ? pooled : fmin(rate, pooled);
+}
+
 double analytic_group_tps(const Scenario *scenario, const ClientGroup *group, const Demand *demand,
                           const Prices *prices)
 {
     const Network network = network_of(scenario, group, demand, prices);
-    double rate = closed_rate(&network, group->clients, group->think_time_ns);
-    if (client_group_backends(group) < group->clients) {
-        const double pooled = closed_rate(&network, client_group_backends(group), 0);
-        const double backend_ns = client_group_backends(group) / pooled;
-        const double offered = group->clients / (backend_ns + group->think_time_ns);
-        rate = offered > pooled ? pooled : fmin(rate, pooled);
+    return group_rate(&network, group) * 1e9;
+}
+
+static bool share_a_script(const ClientGroup *first, const ClientGroup *second)
+{
+    for (int32_t i = 0; i < first->script_count; i++) {
+        for (int32_t j = 0; j < second->script_count; j++) {
+            if (first->scripts[i] == second->scripts[j]) {
+                return true;
+            }
+        }
     }
-    return rate * 1e9;
+    return false;
+}
+
+/* Groups are taken to want the same rows if they have a script in common. */
+static Crowd crowd_beside(const Scenario *scenario, const Crowd *crowds, int32_t group)
+{
+    Crowd sum = {0};
+    for (int32_t other = 0; other < scenario->group_count; other++) {
+        if (other == group) {
+            continue;
+        }
+        sum.on_disk += crowds[other].on_disk;
+        sum.flush_rate += crowds[other].flush_rate;
+        for (int32_t lane = 0; lane < LANE_COUNT; lane++) {
+            sum.lanes[lane] += crowds[other].lanes[lane];
+        }
+        const bool meets = share_a_script(&scenario->groups[group], &scenario->groups[other]);
+        for (int32_t i = 0; meets && i < ROW_QUEUES; i++) {
+            sum.on_rows[i] += crowds[other].on_rows[i];
+        }
+    }
+    return sum;
+}
+
+void analytic_joint_tps(const Scenario *scenario, const Demand *demands, const Prices *prices,
+                        double *group_tps)
+{
+    Crowd *crowds = NEW(Crowd, scenario->group_count);
+    const int32_t rounds = scenario->group_count > 1 ? JOINT_ROUNDS : 1;
+    for (int32_t round = 0; round < rounds; round++) {
+        for (int32_t i = 0; i < scenario->group_count; i++) {
+            const ClientGroup *group = &scenario->groups[i];
+            Network network = network_of(scenario, group, &demands[i], prices);
+            network.beside = crowd_beside(scenario, crowds, i);
+            group_tps[i] = fmin(group->rate_per_s > 0 ? group->rate_per_s : INFINITY,
+                                group_rate(&network, group) * 1e9);
+            if (rounds > 1) {
+                network.least_cycle_ns = 1e9 * client_group_backends(group) / group_tps[i];
+                (void)closed_rate(&network, client_group_backends(group), 0, &crowds[i]);
+            }
+        }
+    }
+    free(crowds);
 }
 
 double analytic_tps(const Scenario *scenario, const Demand *demand, const Prices *prices)

@@ -9,5 +9,8 @@ double analytic_tps(const Scenario *scenario, const Demand *demand, const Prices
 /* Any one group, as if the others were idle. */
 double analytic_group_tps(const Scenario *scenario, const ClientGroup *group, const Demand *demand,
                           const Prices *prices);
+/* All groups at once, each with its own demand and at no more than its rate. */
+void analytic_joint_tps(const Scenario *scenario, const Demand *demands, const Prices *prices,
+                        double *group_tps);
 
 #endif

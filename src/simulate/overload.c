@@ -6,6 +6,9 @@
 #include <stdlib.h>
 
 static const double LEAST_SHARE_ON_TIME = 0.005;
+/* Long runs swing a backlog far more than chance arrivals do. While clients are this often free,
+ * its growth is such a swing. */
+static const double AMPLE_SHARE_ON_TIME = 0.1;
 static const double STANDARD_DEVIATIONS = 3;
 /* Over the second half of a run, a backlog doubles in overload; at exactly full load it grows by
  * the square root of 2. */
@@ -43,8 +46,8 @@ static bool falls_behind(const ClientGroup *settings, LoadMark middle, LoadMark 
     if (settings->latency_limit_ns > 0) { /* skipping bounds the backlog, and frees clients */
         return unserved > fmax(chance, arrivals / 10);
     }
-    return by_trend && last.backlog - middle.backlog > chance &&
-           last.backlog > LEAST_GROWTH * middle.backlog;
+    return by_trend && on_time < AMPLE_SHARE_ON_TIME * arrivals &&
+           last.backlog - middle.backlog > chance && last.backlog > LEAST_GROWTH * middle.backlog;
 }
 
 bool group_is_overloaded(const LoadHistory *history, const Scenario *scenario, int32_t group,

@@ -87,34 +87,37 @@ static bool settle_pages(Setup *setup, Error *error)
         scenario->group_count > 1 && (storage->map.evicts || storage->uses_disk);
     storage->has_upkeep = storage_heeds_pace(storage, &scenario->schema);
     bool is_moving = shares_caches || storage->has_upkeep;
-    Demand *demand = is_moving ? NEW(Demand, 1) : NULL;
+    Demand *demands = is_moving ? NEW(Demand, scenario->group_count) : NULL;
     double *tps = NEW(double, scenario->group_count);
+    double *found = NEW(double, scenario->group_count);
     bool ok = true;
     for (int32_t round = 0; is_moving && ok && round < PACE_ROUNDS; round++) {
         is_moving = false;
         for (int32_t i = 0; ok && i < scenario->group_count; i++) {
-            const ClientGroup *group = &scenario->groups[i];
-            ok = demand_measure(setup->cluster, i, group->think_time_ns + QUICK_PACE_NS, demand,
-                                error);
-            const double found =
-                fmin(group->rate_per_s > 0 ? group->rate_per_s : INFINITY,
-                     analytic_group_tps(scenario, group, demand, cluster_prices(setup->cluster)));
-            is_moving |= fabs(found - tps[i]) > PACE_TOLERANCE * found;
+            ok =
+                demand_measure(setup->cluster, i, scenario->groups[i].think_time_ns + QUICK_PACE_NS,
+                               &demands[i], error);
+        }
+        if (!ok) {
+            break;
+        }
+        analytic_joint_tps(scenario, demands, cluster_prices(setup->cluster), found);
+        for (int32_t i = 0; i < scenario->group_count; i++) {
+            is_moving |= fabs(found[i] - tps[i]) > PACE_TOLERANCE * found[i];
             /* Half a step, since a faster pace brings more upkeep, and so a slower one. */
-            tps[i] = round < 2 ? found : sqrt(found * tps[i]);
+            tps[i] = round < 2 ? found[i] : sqrt(found[i] * tps[i]);
         }
-        if (ok) {
-            pages_set_pace(setup->cluster, tps);
-        }
+        pages_set_pace(setup->cluster, tps);
         is_moving &= shares_caches || storage->uses_disk ||
                      storage->background_cpus > PACE_TOLERANCE * scenario->server.hardware.cores;
     }
-    if (demand != NULL) {
+    if (demands != NULL) {
         setup->cluster->group_tps = tps;
     } else {
         free(tps);
     }
-    free(demand);
+    free(found);
+    free(demands);
     return ok;
 }
 
@@ -172,18 +175,27 @@ static bool measure(const Setup *setup, Tally *tally, Result *result, Error *err
     return ok;
 }
 
-/* A short run can end before its backlog stands out from chance. Near full load, a run that
- * chooses its own span, and has no events, decides whether the server keeps up. */
+/* A short run can end before its backlog stands out from chance, or while it is still filling to
+ * its usual size. */
+static bool is_load_in_doubt(const Setup *setup, const Tally *tally)
+{
+    const Scenario *scenario = setup->scenario;
+    const bool looks_full = setup->saturation.load > NEARLY_FULL_LOAD;
+    for (int32_t i = 0; i < scenario->group_count; i++) {
+        if (tally->overloaded[i]) {
+            return scenario->event_count == 0 && !looks_full;
+        }
+    }
+    return (scenario->event_count == 0 || tally->undrained) &&
+           (tally->is_seldom_idle || looks_full);
+}
+
+/* In doubt, a run that chooses its own span, and has no events, decides whether the server keeps
+ * up. */
 static bool confirm_load(const Setup *setup, Tally *tally, Error *error)
 {
     const Scenario *scenario = setup->scenario;
-    bool is_in_doubt = scenario->run.duration_ns > 0 &&
-                       (scenario->event_count == 0 || tally->undrained) &&
-                       (tally->is_seldom_idle || setup->saturation.load > NEARLY_FULL_LOAD);
-    for (int32_t i = 0; i < scenario->group_count; i++) {
-        is_in_doubt = is_in_doubt && !tally->overloaded[i];
-    }
-    if (!is_in_doubt) {
+    if (scenario->run.duration_ns == 0 || !is_load_in_doubt(setup, tally)) {
         return true;
     }
     Scenario unlimited = *scenario;

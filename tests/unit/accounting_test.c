@@ -91,6 +91,38 @@ static void a_short_run_over_capacity_is_overloaded(void **state)
     arena_free(&arena);
 }
 
+static void the_swings_of_a_backlog_are_no_overload(void **state)
+{
+    (void)state;
+    Arena arena = {0};
+    Result result = {0};
+    for (int32_t seed = 1; seed <= 6; seed++) { /* at 70% of what the clients can do */
+        simulate_into(&result, RARE,
+                      arena_printf(&arena,
+                                   "often.weight=100|rare.extra_wait=200ms|client.rate=5500|"
+                                   "run.precision=5%%|run.duration=%ds|run.seed=%d",
+                                   seed % 2, seed));
+        assert_int_equal(result.status, STATUS_OK);
+    }
+    result_free(&result);
+    arena_free(&arena);
+}
+
+static void groups_that_share_a_disk_share_its_upkeep(void **state)
+{
+    (void)state;
+    static const char *const writes = "[server]\ncores = 4\nmemory = 2GB\ndisk = network\n"
+                                      "[table t]\nrows = 100M\nindexes = id\n"
+                                      "[script s]\nsql = update t set n = 1 where id = :id\n";
+    Arena arena = {0};
+    assert_near(
+        simulated_tps(
+            arena_printf(&arena, "%s[client a]\nclients = 8\n[client b]\nclients = 16\n", writes),
+            ""),
+        simulated_tps(writes, "client.clients=24"), 0.04);
+    arena_free(&arena);
+}
+
 static void a_pool_keeps_its_few_busy_backends_warm(void **state)
 {
     (void)state;
@@ -121,6 +153,8 @@ int main(void)
         cmocka_unit_test(long_runs_can_use_up_the_clients_of_an_open_load),
         cmocka_unit_test(a_duration_that_cuts_long_runs_off_meets_no_requirement),
         cmocka_unit_test(a_short_run_over_capacity_is_overloaded),
+        cmocka_unit_test(the_swings_of_a_backlog_are_no_overload),
+        cmocka_unit_test(groups_that_share_a_disk_share_its_upkeep),
         cmocka_unit_test(a_pool_keeps_its_few_busy_backends_warm),
         cmocka_unit_test(a_pause_keeps_a_pooled_backend_only_inside_a_transaction),
     };
