@@ -35,6 +35,22 @@ double histogram_bin_start_ns(int32_t bin)
     return ldexp(1 + step / HISTOGRAM_BINS_PER_OCTAVE, bin / HISTOGRAM_BINS_PER_OCTAVE);
 }
 
+double histogram_count_over(const Histogram *histogram, double duration_ns)
+{
+    if (duration_ns >= histogram->max_ns || duration_ns < histogram->min_ns) {
+        return duration_ns >= histogram->max_ns ? 0 : (double)histogram->count;
+    }
+    const int32_t first = histogram_bin(duration_ns);
+    const int32_t last = histogram_bin(histogram->max_ns);
+    const double low_ns = fmax(histogram_bin_start_ns(first), histogram->min_ns);
+    const double high_ns = first == last ? histogram->max_ns : histogram_bin_start_ns(first + 1);
+    double count = (double)histogram->bins[first] * (high_ns - duration_ns) / (high_ns - low_ns);
+    for (int32_t bin = first + 1; bin <= last; bin++) {
+        count += (double)histogram->bins[bin];
+    }
+    return count;
+}
+
 double histogram_mean_ns(const Histogram *histogram)
 {
     return histogram->count > 0 ? histogram->sum_ns / (double)histogram->count : NAN;

@@ -31,21 +31,29 @@ static inline int32_t histogram_bin(double duration_ns)
     return bin < HISTOGRAM_BINS ? (int32_t)bin : HISTOGRAM_BINS - 1;
 }
 
-static inline void histogram_add(Histogram *histogram, double duration_ns)
+static inline void histogram_add_many(Histogram *histogram, double duration_ns, int64_t count)
 {
-    if (histogram->count++ == 0 || duration_ns < histogram->min_ns) {
+    if (histogram->count == 0 || duration_ns < histogram->min_ns) {
         histogram->min_ns = duration_ns;
     }
     if (duration_ns > histogram->max_ns) {
         histogram->max_ns = duration_ns;
     }
-    histogram->sum_ns += duration_ns;
-    histogram->bins[histogram_bin(duration_ns)]++;
+    histogram->count += count;
+    histogram->sum_ns += duration_ns * (double)count;
+    histogram->bins[histogram_bin(duration_ns)] += count;
+}
+
+static inline void histogram_add(Histogram *histogram, double duration_ns)
+{
+    histogram_add_many(histogram, duration_ns, 1);
 }
 
 void histogram_clear(Histogram *histogram);
 void histogram_merge(Histogram *into, const Histogram *from);
 double histogram_bin_start_ns(int32_t bin);
+/* Durations are taken to be spread evenly over their bin. */
+double histogram_count_over(const Histogram *histogram, double duration_ns);
 /* Both are NAN if the histogram is empty. */
 double histogram_mean_ns(const Histogram *histogram);
 double histogram_quantile_ns(const Histogram *histogram, double share);

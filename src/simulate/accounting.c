@@ -10,13 +10,14 @@ static bool chooses_its_span(const Scenario *scenario)
 static void count(Tally *tally, const Client *client)
 {
     const double latency_ns = client->ended_ns - client->started_ns;
-    client->group->counted_ns += latency_ns;
+    const int64_t weight = client->simulation->weight;
+    client->group->counted_ns += latency_ns * (double)weight;
     if (client->outcome == FAILURE_REFUSED || client->trace->has_commands) {
         tally_note_commands(tally, client->script, client->trace->assumed,
                             client->outcome == FAILURE_REFUSED ? client->refusal : NULL);
     }
     tally_transaction(tally, client->group->index, client->script, client->outcome, latency_ns,
-                      client->has_waited ? client->wait_ns : NULL);
+                      client->has_waited ? client->wait_ns : NULL, weight);
 }
 
 /* The time of such a run is known when it begins, and it leaves the server to the others. */

@@ -2,6 +2,7 @@
 
 #include "simulate/accounting.h"
 #include "simulate/pool.h"
+#include "simulate/rare_marks.h"
 #include "simulate/transaction.h"
 #include "simulate/waiting.h"
 
@@ -33,6 +34,10 @@ static void use_backend(void *owner)
     wait_end(client);
     renew_connection(client);
     client->backend->session->client_id = client->id;
+    if (client->is_rare && client->simulation->relation_locks == NULL) {
+        rare_marks_expect(client->simulation, client->backend);
+    }
+    client->backend->runs++;
     transaction_begin(client);
 }
 
@@ -59,7 +64,11 @@ static void begin(void *owner)
     simulation->begun++;
     client->drawn_ns = now_ns;
     client->is_running = true;
-    client->script = script_deck_draw(&group->deck, group->streams[STREAM_SCRIPTS]);
+    const DeckCard card = script_deck_draw(&group->deck, group->streams[STREAM_SCRIPTS]);
+    group->deck.gap -= (double)(simulation->weight - 1);
+    client->script = card.script;
+    client->is_rare = card.is_rare;
+    simulation->rare_begun += card.is_rare ? 1 : 0;
     client->resume.fire = use_backend;
     if (!pool_claim(client)) {
         use_backend(client);
@@ -85,7 +94,8 @@ static double take_next_arrival(const Client *client, double free_ns)
         thread->scheduled_ns += gsl_ran_exponential(arrivals, group->arrival_gap_ns);
     }
     if (client->simulation->tally != NULL) {
-        client->simulation->tally->skipped[group->index] += skipped;
+        client->simulation->tally->skipped[group->index] +=
+            skipped * (double)client->simulation->weight;
     }
     return thread->scheduled_ns;
 }
@@ -98,9 +108,12 @@ static void begin_when_due(Client *client, double free_ns)
     if (group->arrival_gap_ns > 0) {
         client->started_ns = take_next_arrival(client, free_ns);
         if (client->started_ns >= free_ns) {
-            group->on_time++;
+            group->on_time += simulation->weight;
             due_ns = client->started_ns + simulation->setup->contention.oversleep_ns;
+            client->on_time_ns = due_ns;
         }
+    } else {
+        client->on_time_ns = due_ns;
     }
     if (due_ns > simulation->clock.now_ns) {
         client->resume.fire = begin;
@@ -117,7 +130,11 @@ static void end(Client *client, Failure outcome)
     double free_ns = simulation->clock.now_ns;
     const double latency_ns = free_ns - client->started_ns;
     simulation->ended++;
-    group->ended++;
+    simulation->rare_ended += client->is_rare ? 1 : 0;
+    group->ended += simulation->weight;
+    if (latency_ns > simulation->slowest_ns) {
+        simulation->slowest_ns = latency_ns;
+    }
     client->is_running = false;
     client->ended_ns = free_ns;
     if (simulation->tally != NULL) {

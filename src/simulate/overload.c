@@ -22,7 +22,8 @@ void load_history_mark(LoadHistory *history, const Simulation *simulation)
         const Group *group = &simulation->groups[i];
         RESERVE(history->marks, history->capacity, history->count + 1);
         history->marks[history->count++] =
-            (LoadMark){now_ns, group_backlog(group, now_ns), group->ended, group->on_time};
+            (LoadMark){simulation_time_ns(simulation), group_backlog(group, now_ns), group->ended,
+                       group->on_time};
     }
 }
 

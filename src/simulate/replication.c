@@ -2,9 +2,11 @@
 
 #include "simulate/accounting.h"
 #include "simulate/clients.h"
+#include "simulate/decision.h"
 #include "simulate/events.h"
 #include "simulate/overload.h"
 #include "simulate/simulation.h"
+#include "simulate/skipping.h"
 #include "simulate/stepping.h"
 #include "simulate/timeline.h"
 
@@ -14,12 +16,14 @@
 /* A cycle is one transaction of every client. Exact runs are slow, and mix faster. */
 enum { CYCLES_PER_BATCH = 10, EXACT_CYCLES_PER_BATCH = 3 };
 enum { LEAST_BATCHES = 8, LEAST_BATCH_LIMIT = 32, BATCHES_PER_DURATION = 20 };
-enum { LEAST_EXACT_BATCH = 20 };
+enum { LEAST_EXACT_BATCH = 20, PILOT_BATCH = 2000 };
 /* Transactions spent on what is nice to have: seeing slow rhythms, and a settled latency. */
 static const double RHYTHM_BUDGET = 2e5;
 static const double LATENCY_BUDGET = 1e6;
 static const double PRECISION_BUDGET = 1e7; /* at 1% */
-static const double LATENCY_PRECISION_FACTOR = 5;
+/* Of the run's precision, the share that skipping may use up. A duration asks for more. */
+static const double SKIPPING_PRECISION_SHARE = 0.7;
+static const double TIMED_SKIPPING_PRECISION_SHARE = 0.5;
 /* BackendSlot time that holds several flushes of statistics. */
 static const double LEAST_BACKEND_NS = 2e9;
 static const double SKIPS_PER_BACKLOG = 20;
@@ -38,6 +42,7 @@ typedef struct {
     BatchSeries rate;
     BatchSeries latency;
     LoadHistory load;
+    Skipping skipping;
 } Replication;
 
 static double elapsed_ns(const Replication *replication)
@@ -55,22 +60,23 @@ static bool run_batch(Replication *replication, double until_ns, int64_t until_e
 {
     Simulation *simulation = replication->simulation;
     Tally *tally = simulation->tally;
-    const double from_ns = simulation->clock.now_ns;
+    const double from_ns = simulation_time_ns(simulation);
     const int64_t done_before = tally->outcomes[FAILURE_NONE];
     const double latency_before_ns = tally->latency_ns;
     if (replication->siblings == 1) { /* so that batch b meets the same numbers at every point */
         simulation_seed(simulation, (uint32_t)replication->batches + 1);
     }
-    if (!simulation_advance(simulation, until_ns, until_ended, must_reach_ns)) {
+    if (!skipping_advance(&replication->skipping, until_ns, until_ended, must_reach_ns)) {
         return false;
     }
-    if (simulation->clock.now_ns <= from_ns) {
+    const double now_ns = simulation_time_ns(simulation);
+    if (now_ns <= from_ns) {
         return simulation_diagnose_instant_transactions(simulation);
     }
     const double owed_ns = accounting_owed_ns(simulation);
-    const double span_ns = simulation->clock.now_ns - from_ns + (owed_ns - replication->owed_ns);
+    const double span_ns = now_ns - from_ns + (owed_ns - replication->owed_ns);
     replication->owed_ns = owed_ns;
-    simulation->measured_until_ns = simulation->clock.now_ns;
+    simulation->measured_until_ns = now_ns;
     const double done = (double)(tally->outcomes[FAILURE_NONE] - done_before);
     replication->batches++;
     batch_series_add(&replication->rate, done, span_ns);
@@ -174,8 +180,7 @@ static void define_long_runs(Simulation *simulation)
     }
 }
 
-/* Without a steady state, there is nothing to account for. */
-static bool is_accounted_for(const Replication *replication)
+static bool is_overloaded(const Replication *replication)
 {
     const Scenario *scenario = replication->simulation->scenario;
     for (int32_t i = 0; i < scenario->group_count; i++) {
@@ -183,7 +188,64 @@ static bool is_accounted_for(const Replication *replication)
             return true;
         }
     }
-    return accounting_is_complete(replication->simulation);
+    return false;
+}
+
+/* Without a steady state, there is nothing to account for. */
+static bool is_accounted_for(const Replication *replication)
+{
+    return is_overloaded(replication) || accounting_is_complete(replication->simulation);
+}
+
+static bool has_rare_scripts(const Simulation *simulation)
+{
+    bool has_any = false;
+    for (int32_t i = 0; i < simulation->scenario->group_count; i++) {
+        has_any |= simulation->groups[i].deck.rare.suit_count > 0;
+    }
+    return has_any;
+}
+
+static Decided judge_batch(const Replication *replication)
+{
+    const Simulation *simulation = replication->simulation;
+    Decision *decision = simulation->setup->decision;
+    if (decision == NULL || replication->siblings > 1) {
+        return JUDGED_OPEN;
+    }
+    decision_add_batch(decision, simulation->tally);
+    return decision_judge(decision, is_overloaded(replication));
+}
+
+static bool run_counted_batch(Replication *replication, int64_t until_ended)
+{
+    const bool ok = run_batch(replication, INFINITY, until_ended, 0);
+    if (replication->batches == 1 && replication->began_ended == 0) { /* It had no warm-up. */
+        define_long_runs(replication->simulation);
+    }
+    return ok;
+}
+
+/* The beginning of a large deck shows whether the frequent scripts alone miss a requirement. A rare
+ * run in it would weigh too much, unless the analytic model finds the server overloaded too. */
+static bool run_pilot(Replication *replication, int64_t batch, bool *is_unmet)
+{
+    const Simulation *simulation = replication->simulation;
+    const int64_t part = PILOT_BATCH + mixing_transactions(simulation);
+    if (simulation->setup->decision == NULL || batch < 2 * part * LEAST_BATCHES) {
+        return true;
+    }
+    Decided judgement = JUDGED_OPEN;
+    for (int32_t i = 1; i <= LEAST_BATCHES; i++) {
+        if (!run_counted_batch(replication, replication->began_ended + i * part)) {
+            return false;
+        }
+        judgement = judge_batch(replication);
+    }
+    *is_unmet = judgement == JUDGED_UNMET &&
+                (simulation->rare_begun == 0 ||
+                 (is_overloaded(replication) && simulation->setup->saturation.load > 1));
+    return true;
 }
 
 static bool run_to_precision(Replication *replication)
@@ -195,34 +257,39 @@ static bool run_to_precision(Replication *replication)
     const int64_t batch = batch_transactions(simulation);
     define_long_runs(simulation);
     replication->owed_ns = accounting_owed_ns(simulation);
-    for (;;) {
+    bool is_unmet = false;
+    if (!run_pilot(replication, batch, &is_unmet)) {
+        return false;
+    }
+    for (int64_t batches = 1; !is_unmet; batches++) {
         const int64_t steps_before = simulation->steps;
-        if (!run_batch(replication, INFINITY, simulation->ended + batch, 0)) {
+        if (!run_counted_batch(replication, replication->began_ended + batches * batch)) {
             return false;
         }
-        if (replication->batches == 1 && simulation->ended == batch) { /* It had no warm-up. */
-            define_long_runs(simulation);
-        }
-        if (replication->batches < LEAST_BATCHES) {
+        const Decided judgement = judge_batch(replication);
+        if (batches < LEAST_BATCHES) {
             continue;
         }
-        const double spent = replication->batches < LEAST_BATCH_LIMIT
-                                 ? 0
-                                 : measured_transactions(replication) / budget_factor;
+        is_unmet = judgement == JUDGED_UNMET;
+        const double cost = batches < LEAST_BATCH_LIMIT ? 0 : 1 / budget_factor;
+        const double spent = cost * measured_transactions(replication);
+        const double covered = spent + cost * (double)simulation->credited;
         const bool at_limit =
             2 * (simulation->steps - steps_before) > options->max_events - simulation->steps;
         /* Failures are quick, and would crowd out what is being measured. */
         const bool full = simulation->tally->outcomes[FAILURE_LOCK_TABLE_FULL] > 0;
         const bool rate_known = is_known(&replication->rate, precision);
-        const bool latency_known = has_settled_latency(replication, precision);
+        const bool latency_known =
+            judgement == JUDGED_MET || has_settled_latency(replication, precision);
         if (at_limit || spent > (full ? RHYTHM_BUDGET : PRECISION_BUDGET) ||
             (rate_known && has_seen_rhythms(replication) && is_accounted_for(replication) &&
-             (latency_known || spent > LATENCY_BUDGET))) {
+             (latency_known || covered > LATENCY_BUDGET))) {
             simulation->tally->imprecise_rate |= !rate_known;
             simulation->tally->imprecise_latency |= !latency_known;
             return true;
         }
     }
+    return true;
 }
 
 /* Goes on until every event has been shown and what it held up has been served, or will not be. */
@@ -298,9 +365,25 @@ static void begin_measuring(Replication *replication, Tally *tally, Timeline *ti
     event_schedule_start(simulation->events);
 }
 
+/* Without a duration or a rare script, a run stops as soon as it could begin to skip. */
+static SkipPlan plan_skipping(const Replication *replication)
+{
+    const Simulation *simulation = replication->simulation;
+    const RunOptions *options = &simulation->scenario->run;
+    const double precision = options->precision * sqrt(replication->siblings);
+    if (options->duration_ns > 0) {
+        return (SkipPlan){.span_ns = options->duration_ns,
+                          .precision = TIMED_SKIPPING_PRECISION_SHARE * precision};
+    }
+    const int64_t batches = has_rare_scripts(simulation) ? LEAST_BATCHES : 0;
+    return (SkipPlan){.transactions = (double)(batches * batch_transactions(simulation)),
+                      .precision = SKIPPING_PRECISION_SHARE * precision};
+}
+
 static bool measure(Replication *replication)
 {
     const Scenario *scenario = replication->simulation->scenario;
+    replication->skipping = skipping_make(replication->simulation, plan_skipping(replication));
     if (scenario->run.duration_ns > 0) {
         return run_for_duration(replication, scenario->run.duration_ns);
     }

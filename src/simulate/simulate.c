@@ -4,6 +4,7 @@
 #include "postgres/session/page_sample.h"
 #include "simulate/analytic.h"
 #include "simulate/overflow.h"
+#include "simulate/decision.h"
 #include "simulate/replication.h"
 #include "simulate/summary.h"
 #include "simulate/timeline.h"
@@ -223,17 +224,23 @@ bool setup_make(const Scenario *scenario, Setup *setup, Error *error)
 
 void setup_free(Setup *setup)
 {
+    decision_free(setup->decision);
     free(setup->cycle_ns);
     cluster_free(setup->cluster);
 }
 
-bool simulate(const Scenario *scenario, Result *result, Error *error)
+bool simulate_to_decide(const Scenario *scenario, Requirements requirements, Result *result,
+                        Error *error)
 {
     result_init(result);
     Setup setup;
     Tally tally;
     tally_init(&tally, scenario);
-    bool ok = setup_make(scenario, &setup, error) && measure(&setup, &tally, result, error);
+    bool ok = setup_make(scenario, &setup, error);
+    if (requirements.count > 0 && scenario->run.duration_ns == 0) {
+        setup.decision = decision_new(scenario, requirements);
+    }
+    ok = ok && measure(&setup, &tally, result, error);
     if (ok) {
         summarize_figures(&tally, result);
         ok = describe_result(setup.cluster, setup.saturation, result, error) &&
@@ -244,6 +251,11 @@ bool simulate(const Scenario *scenario, Result *result, Error *error)
     tally_free(&tally);
     setup_free(&setup);
     return ok;
+}
+
+bool simulate(const Scenario *scenario, Result *result, Error *error)
+{
+    return simulate_to_decide(scenario, (Requirements){0}, result, error);
 }
 
 bool simulate_estimate(const Scenario *scenario, double *group_tps, Error *error)

@@ -2,12 +2,17 @@
 #ifndef PARTSIM_SIMULATE_SIMULATE_H
 #define PARTSIM_SIMULATE_SIMULATE_H
 
+#include "results/requirement.h"
 #include "results/result.h"
 #include "scenario/scenario.h"
 
 /* Initialises the result, which the caller frees whatever is returned. Fails with ERROR_UNSUPPORTED
  * where the version lacks a feature. A simulated server that fails is a result, not an error. */
 bool simulate(const Scenario *scenario, Result *result, Error *error);
+/* The same, but a run without a duration stops once it is clear whether the requirements are met.
+ * Its figures may then be rough. */
+bool simulate_to_decide(const Scenario *scenario, Requirements requirements, Result *result,
+                        Error *error);
 /* Without simulating: the analytic tps of each client group in a closed loop, were it alone. */
 bool simulate_estimate(const Scenario *scenario, double *group_tps, Error *error);
 

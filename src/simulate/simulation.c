@@ -65,6 +65,7 @@ static void add_backends(Simulation *simulation, Group *group, int32_t count, in
         BackendSlot *backend = &group->backends[i];
         backend->session = warm_session_new(simulation->setup->cluster, group->index, first_id + i);
         backend->idle.owner = backend;
+        backend->id = first_id + i;
         if (group->pooled) {
             wait_queue_push(&group->idle_backends, &backend->idle);
         }
@@ -148,6 +149,7 @@ Simulation *simulation_new(const Setup *setup, Error *error)
         .script_relations = NEW(SharedRelations, scenario->script_count),
         .epochs = epochs_make(setup->cluster),
         .long_run_ns = INFINITY,
+        .weight = 1,
         .error = error,
     };
     processor_init(&simulation->processor, &simulation->clock, set_paces, simulation);
@@ -174,6 +176,9 @@ static void free_group(Group *group)
         gsl_rng_free(group->streams[stream]);
     }
     for (int32_t i = 0; i < group->backend_count; i++) {
+        if (group->backends[i].unmarked.tables != NULL) {
+            pending_stats_free(&group->backends[i].unmarked);
+        }
         session_free(group->backends[i].session);
     }
     script_deck_free(&group->deck);

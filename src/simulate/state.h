@@ -9,17 +9,22 @@
 #include "postgres/session/warm_up.h"
 #include "simulate/contention.h"
 #include "simulate/lock_space.h"
+#include "simulate/row_order.h"
 #include "simulate/script_deck.h"
 #include "simulate/tally.h"
 
 typedef struct Simulation Simulation;
 typedef struct Client Client;
+typedef struct Decision Decision;
 typedef struct EventSchedule EventSchedule;
 typedef struct LockWalks LockWalks;
 typedef struct RelationLocks RelationLocks;
 typedef struct RowLocks RowLocks;
 typedef struct RowWaits RowWaits;
 typedef struct Timeline Timeline;
+
+/* Latency is sought to a precision so many times looser than tps. */
+enum { LATENCY_PRECISION_FACTOR = 5 };
 
 /* What all replications of a point have in common. */
 typedef struct Setup {
@@ -29,6 +34,7 @@ typedef struct Setup {
     Jitter jitter;
     double *cycle_ns; /* by group: an estimate of the time between a client's transactions */
     Saturation saturation;
+    Decision *decision; /* NULL unless a run may stop as soon as that is clear */
 } Setup;
 
 typedef struct {
@@ -36,6 +42,12 @@ typedef struct {
     double expires_ns;
     int64_t commits_seen; /* of Epochs.commits */
     Waiter idle;
+    int32_t id;
+    int64_t runs;
+    /* For rare_marks.h: */
+    PendingStats unmarked; /* as before a rare run, with the time that was left until the flush */
+    double marked_until_ns;
+    int64_t faded_at_runs;
 } BackendSlot;
 
 /* A pgbench thread. It keeps its own schedule, and serves one of its clients at a time. */
@@ -86,7 +98,9 @@ struct Client {
     double started_ns;
     double drawn_ns; /* when its script was drawn, which is later if it had a backlog */
     double ended_ns;
+    double on_time_ns; /* when it last began, or will begin, without a backlog */
     bool is_running;
+    bool is_rare; /* its script is */
     bool is_paused;
     bool is_straggler;   /* it was running when the measuring ended */
     bool is_playing;     /* its trace, unlike one that waits for a backend */
@@ -176,6 +190,7 @@ struct Simulation {
     RelationLocks *relation_locks; /* NULL unless some lock can conflict */
     RowWaits *row_waits;           /* both are NULL unless transactions can meet on a row */
     RowLocks *row_locks;
+    RowOrder row_order; /* of the frequent scripts */
     EventSchedule *events;
     Epochs epochs;
     struct Encounter *encounter; /* NULL unless a rollout drives it */
@@ -184,12 +199,19 @@ struct Simulation {
     Tally *tally;       /* NULL during the warm-up */
     Timeline *timeline; /* NULL unless one is being recorded */
     double measured_from_ns;
-    double measured_until_ns; /* the end of the last batch */
+    double measured_until_ns; /* the end of the last batch, skipped time included */
     /* A run of a script that takes longer than this is long. Unless the scenario sets the span,
      * it counts if it began while measuring, whenever it ends. */
     double long_run_ns;
     int64_t begun; /* transactions of clients */
     int64_t ended;
+    int64_t rare_begun;
+    int64_t rare_ended;
+    /* For skipping.h. The groups' counts and the tally include what is credited. */
+    int64_t weight;    /* the transactions for which each one stands */
+    int64_t credited;  /* transactions that count, but were not simulated */
+    double skipped_ns; /* the time that they took, which the clock leaves out */
+    double slowest_ns; /* the longest latency in this slice */
     int64_t steps;
     int64_t checked_steps; /* when the clock was last seen to move */
     double checked_ns;
@@ -197,5 +219,10 @@ struct Simulation {
     bool failed;  /* the simulator, not the simulated server */
     Error *error;
 };
+
+static inline double simulation_time_ns(const Simulation *simulation)
+{
+    return simulation->clock.now_ns + simulation->skipped_ns;
+}
 
 #endif

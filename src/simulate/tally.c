@@ -30,30 +30,30 @@ void tally_free(Tally *tally)
 }
 
 void tally_transaction(Tally *tally, int32_t group, int32_t script, Failure outcome,
-                       double latency_ns, const double *wait_ns)
+                       double latency_ns, const double *wait_ns, int64_t weight)
 {
     FlowTally *of_script = &tally->scripts[script];
     FlowTally *of_group = tally->groups != NULL ? &tally->groups[group] : NULL;
-    tally->outcomes[outcome]++;
+    tally->outcomes[outcome] += weight;
     if (outcome != FAILURE_NONE) {
-        of_script->errors++;
+        of_script->errors += weight;
         if (of_group != NULL) {
-            of_group->errors++;
+            of_group->errors += weight;
         }
         return;
     }
-    histogram_add(&of_script->latencies, latency_ns);
+    histogram_add_many(&of_script->latencies, latency_ns, weight);
     if (of_group != NULL) {
-        histogram_add(&of_group->latencies, latency_ns);
+        histogram_add_many(&of_group->latencies, latency_ns, weight);
     }
     for (int32_t event = 0; wait_ns != NULL && event < RESOURCE_COUNT; event++) {
-        of_script->wait_ns[event] += wait_ns[event];
+        of_script->wait_ns[event] += wait_ns[event] * (double)weight;
     }
     const double limit_ns = tally->scenario->groups[group].latency_limit_ns;
-    tally->done[(int64_t)group * tally->scenario->client_script_count + script]++;
-    tally->latency_ns += latency_ns;
-    tally->late += limit_ns > 0 && latency_ns > limit_ns ? 1 : 0;
-    tally->slower_than_100_ms += latency_ns > SLOW_NS ? 1 : 0;
+    tally->done[(int64_t)group * tally->scenario->client_script_count + script] += weight;
+    tally->latency_ns += latency_ns * (double)weight;
+    tally->late += limit_ns > 0 && latency_ns > limit_ns ? weight : 0;
+    tally->slower_than_100_ms += latency_ns > SLOW_NS ? weight : 0;
 }
 
 static void close_flows(FlowTally *flows, int32_t count, double span_ns)

@@ -62,9 +62,9 @@ typedef struct {
 
 void tally_init(Tally *tally, const Scenario *scenario);
 void tally_free(Tally *tally);
-/* `wait_ns` has a figure for each resource, or is NULL. */
+/* `wait_ns` has a figure for each resource, or is NULL. It counts `weight` times. */
 void tally_transaction(Tally *tally, int32_t group, int32_t script, Failure outcome,
-                       double latency_ns, const double *wait_ns);
+                       double latency_ns, const double *wait_ns, int64_t weight);
 void tally_note_commands(Tally *tally, int32_t script, const struct StagedCommand *assumed,
                          const char *refusal);
 /* What was counted since the last call becomes one observation of each rate. */

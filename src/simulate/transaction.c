@@ -424,6 +424,9 @@ void transaction_play(Client *client, const Transaction *transaction)
     Simulation *simulation = client->simulation;
     if (simulation->row_waits != NULL) {
         row_waits_begin(client, transaction->rows);
+        if (transaction->rows != NULL && !client->is_rare) {
+            row_order_note(&simulation->row_order, transaction->rows);
+        }
     }
     client->resume.fire = resume;
     client->trace = transaction->trace;

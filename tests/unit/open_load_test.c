@@ -264,7 +264,7 @@ static void assert_refused(const char *settings, const char *words)
 static void a_run_that_cannot_end_is_diagnosed(void **state)
 {
     (void)state;
-    assert_refused(ONE_MS "run.duration=365 days", "run.max_events");
+    assert_refused(ONE_MS "run.duration=365 days|run.exact=on", "run.max_events");
     assert_refused("work.sql=\\sleep 0|run.duration=1s", "no progress");
     assert_refused("work.sql=\\sleep 0", "no progress");
 }

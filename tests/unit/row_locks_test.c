@@ -258,9 +258,9 @@ static void a_moved_row_counts_as_deleted_up_to_14(void **state)
     (void)state;
     const char *const move = "update lists set shelf = 2 where id = 5 and shelf = 1";
     Result result = {0};
-    run_pair(&result, move, "select 1", "server.version=14");
+    run_pair(&result, move, "select 1", "server.version=14|run.duration=1ms");
     assert_near(result.scripts[0].locks, 6, 0);
-    run_pair(&result, move, "select 1", "server.version=15");
+    run_pair(&result, move, "select 1", "server.version=15|run.duration=1ms");
     assert_near(result.scripts[0].locks, 5, 0);
     result_free(&result);
 }

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { WORD_BITS = 64 };
 
@@ -155,6 +156,16 @@ int32_t leaf_marks_add(LeafMarks *marks, const LeafSet *set, int32_t leaf_count)
         }
     }
     return marks->count - before;
+}
+
+LeafMarks leaf_marks_copy(const LeafMarks *marks, int32_t leaf_count)
+{
+    LeafMarks copy = *marks;
+    if (marks->words != NULL) {
+        const int32_t words = leaf_count / WORD_BITS + 1;
+        copy.words = memcpy(NEW(uint64_t, words), marks->words, (size_t)words * sizeof(uint64_t));
+    }
+    return copy;
 }
 
 void leaf_marks_clear(LeafMarks *marks)

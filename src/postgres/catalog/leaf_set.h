@@ -87,6 +87,7 @@ typedef struct {
 
 /* Returns how many were not marked yet. */
 int32_t leaf_marks_add(LeafMarks *marks, const LeafSet *set, int32_t leaf_count);
+LeafMarks leaf_marks_copy(const LeafMarks *marks, int32_t leaf_count);
 void leaf_marks_clear(LeafMarks *marks);
 
 #endif

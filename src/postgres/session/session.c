@@ -113,6 +113,13 @@ static void flush_statistics(Session *session, double now_ns)
     session_forget_repeats(session);
 }
 
+void session_flush_if_due(Session *session, double now_ns)
+{
+    if (!(now_ns < session->stats.next_flush_ns)) {
+        flush_statistics(session, now_ns);
+    }
+}
+
 static void open_relations(Session *session, const Call *call, const Execution *execution,
                            Ledger *ledger)
 {
@@ -309,9 +316,7 @@ static bool run_script(Session *session, int32_t script, gsl_rng *random, Transa
 bool session_run(Session *session, int32_t script, gsl_rng *random, double now_ns,
                  Transaction *transaction, Error *error)
 {
-    if (!(now_ns < session->stats.next_flush_ns)) {
-        flush_statistics(session, now_ns);
-    }
+    session_flush_if_due(session, now_ns);
     Shape *repeat = session->repeats[script];
     if (repeat == NULL) {
         return run_script(session, script, random, transaction, error);

@@ -39,6 +39,9 @@ void session_free(Session *session);
 bool session_run(Session *session, int32_t script, gsl_rng *random, double now_ns,
                  Transaction *transaction, Error *error);
 
+/* Flushes its statistics if they are due, as a run does first of all. */
+void session_flush_if_due(Session *session, double now_ns);
+
 /* It replans its statements on the table, and may have to rebuild its partition descriptor. */
 void session_invalidate(Session *session, int32_t table, bool has_new_descriptor);
 /* Call it when the session's state has changed other than by a run. */

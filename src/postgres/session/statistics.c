@@ -63,6 +63,17 @@ void pending_stats_free(PendingStats *pending)
     *pending = (PendingStats){0};
 }
 
+void pending_stats_copy(PendingStats *copy, const PendingStats *pending, const Model *model)
+{
+    *copy = *pending;
+    copy->tables = NEW(PendingTable, pending->used->count);
+    for (int32_t i = 0; i < pending->used->count; i++) {
+        const int32_t leaves = model->scenario->schema.tables[pending->used->tables[i]].leaf_count;
+        copy->tables[i] = (PendingTable){leaf_marks_copy(&pending->tables[i].entered, leaves),
+                                         leaf_marks_copy(&pending->tables[i].counted, leaves)};
+    }
+}
+
 void pending_stats_resemble(PendingStats *pending, const PendingStats *other, const Model *model)
 {
     for (int32_t i = 0; i < pending->used->count; i++) {

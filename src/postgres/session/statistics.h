@@ -36,6 +36,7 @@ typedef struct {
 
 void pending_stats_init(PendingStats *pending, const UsedTables *used);
 void pending_stats_free(PendingStats *pending);
+void pending_stats_copy(PendingStats *copy, const PendingStats *pending, const Model *model);
 /* Takes over the tables that are entered whole, as they are for most of any interval. */
 void pending_stats_resemble(PendingStats *pending, const PendingStats *other, const Model *model);
 void pending_stats_flush(PendingStats *pending);

@@ -1,0 +1,19 @@
+/* Whether a run has already made clear that some requirements are met, or that one is not. */
+#ifndef PARTSIM_SIMULATE_DECISION_H
+#define PARTSIM_SIMULATE_DECISION_H
+
+#include "results/requirement.h"
+#include "simulate/tally.h"
+
+typedef struct Decision Decision;
+
+typedef enum { JUDGED_OPEN, JUDGED_MET, JUDGED_UNMET } Decided;
+
+Decision *decision_new(const Scenario *scenario, Requirements requirements);
+void decision_free(Decision *decision);
+/* Takes in what the tally has gained as one batch. */
+void decision_add_batch(Decision *decision, const Tally *tally);
+/* It can tell of tps, mean latency and percentiles. Any other figure leaves "met" open. */
+Decided decision_judge(const Decision *decision, bool is_overloaded);
+
+#endif
