@@ -902,6 +902,7 @@ libpartsim_a_SOURCES = \
 	src/simulate/analytic.c src/simulate/analytic.h \
 	src/simulate/clients.c src/simulate/clients.h \
 	src/simulate/contention.c src/simulate/contention.h \
+	src/simulate/decision.c src/simulate/decision.h \
 	src/simulate/disk.c src/simulate/disk.h \
 	src/simulate/epochs.c src/simulate/epochs.h \
 	src/simulate/events.c src/simulate/events.h \
@@ -913,6 +914,7 @@ libpartsim_a_SOURCES = \
 	src/simulate/overflow.c src/simulate/overflow.h \
 	src/simulate/overload.c src/simulate/overload.h \
 	src/simulate/pool.c src/simulate/pool.h \
+	src/simulate/rare_marks.c src/simulate/rare_marks.h \
 	src/simulate/relation_locks.c src/simulate/relation_locks.h \
 	src/simulate/replication.c src/simulate/replication.h \
 	src/simulate/rollout.c src/simulate/rollout.h \
@@ -923,12 +925,15 @@ libpartsim_a_SOURCES = \
 	src/simulate/rollout/holdings.c src/simulate/rollout/holdings.h \
 	src/simulate/rollout/pauses.c src/simulate/rollout/pauses.h \
 	src/simulate/rollout/script_locks.c src/simulate/rollout/script_locks.h \
+	src/simulate/row_order.c src/simulate/row_order.h \
 	src/simulate/row_waits.c src/simulate/row_waits.h \
 	src/simulate/script_deck.c src/simulate/script_deck.h \
 	src/simulate/simulate.c src/simulate/simulate.h \
 	src/simulate/simulation.c src/simulate/simulation.h \
+	src/simulate/skipping.c src/simulate/skipping.h \
 	src/simulate/state.h \
 	src/simulate/stations.c src/simulate/stations.h \
+	src/simulate/steadiness.c src/simulate/steadiness.h \
 	src/simulate/stepping.c src/simulate/stepping.h \
 	src/simulate/summary.c src/simulate/summary.h \
 	src/simulate/tally.c src/simulate/tally.h \
