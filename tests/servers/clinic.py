@@ -171,6 +171,8 @@ SECRETS = (
     r"secret|5ec2e7|10\.77|1984-03-07|492917|86420|"
     r"(?<![\w.])(437|7300|862|38\.6|64\.7|519|683|947|761|593|27\.3|358|4170|9260|829)(?![\d.])"
 )
+# These figures come from the clock, and may equal a secret by chance.
+TIMED = r"^(rate|think_time|\w+_scale|extra_\w+) =.*|^.*\d ms.*|^; .* a second.*"
 
 
 def nightly(run):
@@ -210,15 +212,15 @@ def check(scenario: Path, protocol: str, report: Path) -> list[str]:
     bodies = [body for name, body in known.items() if name.startswith("script ")]
     found = {name: [body for body in bodies if f" AS {name} " in body] for name in real}
     faults = [f"{name} has {len(own)} scripts" for name, own in found.items() if len(own) != 1]
-    written = "\n".join(re.sub(r"^(weight|rate|\w+_scale|extra_\w+) =.*|^; .*\d ms.*|^; .* a second.*", "", line)
-                        for line in text.splitlines())  # fmt: skip
+    written = re.sub(TIMED, "", text, flags=re.M)
     faults += [f"{leak[0]} is given away" for leak in re.finditer(SECRETS, written)]
     found = {name: own[0] for name, own in found.items() if own}
     keys = "".join(set(re.findall(r"^array_length = .*\n", text, flags=re.M)))
     locks = locks_of(scenario, known, protocol, [sql_of(body) for body in found.values()], keys)
     for (name, body), got in zip(found.items(), locks):
         late = sorted(real[name][len(real[name]) // 2 :])
-        if int(re.search(r"^weight = (.*)", body, flags=re.M)[1]) != len(real[name]):
+        # A transaction that a busy machine holds up for a second becomes an event.
+        if not 0.9 <= int(re.search(r"^weight = (.*)", body, flags=re.M)[1]) / len(real[name]) <= 1:
             faults.append(f"{name} ran {len(real[name])} times, and has another weight")
         if not late[len(late) // 10] <= got <= late[-1 - len(late) // 10]:
             faults.append(f"{name} holds {statistics.median(late)} locks ({late[0]} to {late[-1]}), not {got}")

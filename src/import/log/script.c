@@ -272,7 +272,10 @@ static const char *number_sql(Writer *writer, Series *series)
 static const char *series_sql(Writer *writer, Series *series)
 {
     const Use use = series->slot.use;
-    const bool is_variable = series->varies || series->kind == VALUE_UNTOLD ||
+    /* Stand-ins for its elements would lie in other partitions. */
+    const bool is_array_of_keys = series->kind == VALUE_ARRAY && !writer->is_prepared &&
+                                  series_strategy(series) == PARTITION_RANGE;
+    const bool is_variable = series->varies || is_array_of_keys || series->kind == VALUE_UNTOLD ||
                              (series->slot.is_parameter && writer->is_prepared);
     writer->lacks_parameters |= series->kind == VALUE_UNTOLD;
     if (!is_variable || series->kind == VALUE_NULL || series->verb == VERB_DDL ||

@@ -79,7 +79,8 @@ static Use use_as_argument(const Level *level, Lexeme next)
 /* `before` is what precedes the slot, the nearest first. */
 static Use use_of(Finder *finder, const Lexeme *before, Lexeme next)
 {
-    const Lexeme sign = lexeme_is(before[0], "=") ? before[1] : before[0];
+    const Lexeme *from_sign = lexeme_is(before[0], "=") ? before + 1 : before;
+    const Lexeme sign = from_sign[0];
     const Use as_argument = use_as_argument(level_of(finder), next);
     if (as_argument != USE_VALUE) {
         return as_argument;
@@ -99,7 +100,8 @@ static Use use_of(Finder *finder, const Lexeme *before, Lexeme next)
     if (lexeme_is(sign, "<") || (lexeme_is(sign, "and") && finder->follows_between)) {
         return USE_UPPER_END;
     }
-    if (lexeme_is(sign, "between") || (lexeme_is(sign, ">") && !lexeme_is(before[1], "< - > @"))) {
+    if (lexeme_is(sign, "between") ||
+        (lexeme_is(sign, ">") && !lexeme_is(from_sign[1], "< - > @"))) {
         return USE_LOWER_END;
     }
     return lexeme_is(next, "+ -") ? USE_ORIGIN : USE_VALUE;
@@ -107,8 +109,10 @@ static Use use_of(Finder *finder, const Lexeme *before, Lexeme next)
 
 static bool is_measure(const Level *level, const Lexeme *before, Lexeme next)
 {
+    /* As in total + 5 and coalesce(total, 0) + 5, but not current_date - 5. */
     const bool follows_column =
         before[1].kind == LEXEME_QUOTED_NAME ||
+        (lexeme_is(before[1], ")") && before[2].kind >= LEXEME_NUMBER) ||
         (before[1].kind == LEXEME_WORD && !lexeme_is(before[1], "current_date date"));
     return lexeme_is(before[0], "* / % modulus remainder statistics") || lexeme_is(next, "* / %") ||
            (lexeme_is(before[0], "+ -") && !follows_column) ||

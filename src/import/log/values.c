@@ -102,7 +102,7 @@ bool series_may_keep(Arena *arena, const Known *known, const Series *series, con
     }
     return are_known || known_has_constant(known, value) || *value == '\0' ||
            name_is_among(word, "t f true false {} [] % infinity -infinity now today epoch utc "
-                               "english simple yyyy-mm-dd yyyy-mm");
+                               "english simple hex base64 yyyy-mm-dd yyyy-mm");
 }
 
 static int32_t count_distinct(const Series *series, int32_t sample_count)

@@ -229,6 +229,7 @@ def lone_numbers():
     for s in turns([Session("tool")], 20, 0.1):
         s.query("select id from users where id in (437, 519) and id <> 437 order by 1 limit 25")
         s.query("select id % 16 from orders where created_at > current_date - 14 and user_id = 519")
+        s.query("update users set id = coalesce(id, 0) + 437 where id >= 2519")
 
 
 def write(form, e):
