@@ -1006,6 +1006,7 @@ libpartsim_a_SOURCES = \
 	src/study/advice/load.c src/study/advice/load.h \
 	src/study/advice/trial.c src/study/advice/trial.h \
 	src/study/advice/trial_capacity.c \
+	src/study/audition.c src/study/audition.h \
 	src/study/bench.c src/study/bench.h \
 	src/study/bench_operations.c src/study/bench_operations.h \
 	src/study/calibration.c src/study/calibration.h \
@@ -1043,6 +1044,7 @@ libpartsim_a_SOURCES = \
 	src/study/migration/steps.c src/study/migration/steps.h \
 	src/study/migration/tool_markers.c src/study/migration/tool_markers.h \
 	src/study/observations.c src/study/observations.h \
+	src/study/outline.c src/study/outline.h \
 	src/study/parallel.c src/study/parallel.h \
 	src/study/preview.c src/study/preview.h \
 	src/study/probe.c src/study/probe.h \

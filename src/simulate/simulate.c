@@ -258,11 +258,17 @@ bool simulate(const Scenario *scenario, Result *result, Error *error)
     return simulate_to_decide(scenario, (Requirements){0}, result, error);
 }
 
+bool setup_make_cluster(const Scenario *scenario, Setup *setup, Error *error)
+{
+    *setup = (Setup){.scenario = scenario, .cluster = cluster_new(scenario, error)};
+    return setup->cluster != NULL && settle_pages(setup, error);
+}
+
 bool simulate_estimate(const Scenario *scenario, double *group_tps, Error *error)
 {
-    Setup setup = {.scenario = scenario, .cluster = cluster_new(scenario, error)};
+    Setup setup;
     Demand *demand = NEW(Demand, 1);
-    bool ok = setup.cluster != NULL && settle_pages(&setup, error);
+    bool ok = setup_make_cluster(scenario, &setup, error);
     for (int32_t i = 0; ok && i < scenario->group_count; i++) {
         const ClientGroup *group = &scenario->groups[i];
         if (setup.cluster->group_tps != NULL) {

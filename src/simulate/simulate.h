@@ -19,6 +19,8 @@ bool simulate_estimate(const Scenario *scenario, double *group_tps, Error *error
 /* What all simulations of the point share. The caller frees it whatever is returned. */
 struct Setup;
 bool setup_make(const Scenario *scenario, struct Setup *setup, Error *error);
+/* Only the cluster, with its pages settled: enough for the analytic model. */
+bool setup_make_cluster(const Scenario *scenario, struct Setup *setup, Error *error);
 void setup_free(struct Setup *setup);
 
 #endif

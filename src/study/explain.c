@@ -1,80 +1,13 @@
 #include "study/explain.h"
 
-#include "results/columns.h"
 #include "simulate/simulate.h"
-#include "study/advice/likeness.h"
-#include "study/parallel.h"
-#include "study/preview.h"
+#include "study/audition.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Smaller gains are within the model's error between two like runs. */
-#define LEAST_GAIN 1.07
 #define LARGE_GAIN 1.3
-/* A stronger remedy of a kind is preferred only if it gains this much over a milder one. */
-#define WORTH_MORE_EFFORT 1.1
-
-typedef struct {
-    const ScenarioFile *file;
-    const Explanation *explanation;
-    Remedy **remedies;
-    const Result *baseline;
-    double preview_share;
-} Trials;
-
-static double gain_of(const Trials *trials, const Scenario *scenario, const Result *result)
-{
-    const Yardstick yardstick = trials->explanation->yardstick;
-    const double before = result_number(trials->baseline, yardstick.column);
-    const double after = result_number(result, yardstick.column);
-    if (yardstick.lower_is_better) {
-        return before / after;
-    }
-    /* All that keep up do equally well, whatever the noise says. */
-    const bool keeps_up = result->status == STATUS_OK && !isnan(offered_tps(scenario));
-    return (keeps_up ? offered_tps(scenario) : after) / before;
-}
-
-static void add_key_predicates(Scenario *scenario)
-{
-    for (int32_t i = 0; i < scenario->client_script_count; i++) {
-        script_add_key_predicates(&scenario->arena, &scenario->schema, &scenario->scripts[i]);
-    }
-}
-
-/* A remedy that the scenario does not admit is dropped. */
-static bool try_remedy(void *context, int32_t index, Error *error)
-{
-    const Trials *trials = context;
-    Remedy *remedy = trials->remedies[index];
-    result_free(&remedy->result);
-    result_init(&remedy->result);
-    Scenario *scenario =
-        scenario_resolve(trials->file, remedy->settings, remedy->setting_count, error);
-    if (scenario != NULL && remedy->adds_key_predicates) {
-        add_key_predicates(scenario);
-    }
-    if (scenario != NULL) {
-        if (remedy->reshaped_table != NULL) {
-            scenario_hold_draws(scenario, trials->explanation->scenario);
-        }
-        scenario->row_slots = remedy->row_slots;
-        preview_shorten(scenario, trials->preview_share);
-    }
-    const bool ran = scenario != NULL && simulate(scenario, &remedy->result, error);
-    if (ran) {
-        remedy->trouble = trouble_of(scenario, &remedy->result);
-        /* A server that served nearly all is not cured by a backlog without end. */
-        remedy->cures = remedy->trouble < trials->explanation->trouble &&
-                        !(remedy->trouble == TROUBLE_OVERLOADED &&
-                          trials->explanation->yardstick.lower_is_better);
-        remedy->gain = gain_of(trials, scenario, &remedy->result);
-    }
-    scenario_free(scenario);
-    return ran || error->kind == ERROR_INPUT || error->kind == ERROR_UNSUPPORTED;
-}
 
 static bool helps(const Explanation *explanation, const Remedy *remedy)
 {
@@ -83,19 +16,16 @@ static bool helps(const Explanation *explanation, const Remedy *remedy)
         explanation->yardstick.lower_is_better
             ? 0
             : hypot(before->tps_ci / before->tps, remedy->result.tps_ci / remedy->result.tps);
+    if (remedy->result.is_unconverged && !before->is_unconverged) {
+        return false;
+    }
     return remedy->cures ||
            (remedy->trouble == explanation->trouble && remedy->gain >= fmax(LEAST_GAIN, 1 + noise));
 }
 
 static bool is_clearly_better(const Remedy *remedy, const Remedy *than)
 {
-    if (remedy->cures != than->cures) {
-        return remedy->cures;
-    }
-    if (remedy->gain == than->gain) {
-        return remedy->result.latency_ms * WORTH_MORE_EFFORT < than->result.latency_ms;
-    }
-    return remedy->gain > than->gain * WORTH_MORE_EFFORT;
+    return remedy_lead(remedy, than) > WORTH_MORE_EFFORT;
 }
 
 static int compare_remedies(const void *left, const void *right)
@@ -130,7 +60,7 @@ static int32_t rank(Explanation *explanation, bool patches, const Remedy ***rank
         bool has_run = false;
         for (; remedy != end && remedy->is_patch == patches && strcmp(remedy->kind, kind) == 0;
              remedy++) {
-            has_run = has_run || !isnan(remedy->result.tps);
+            has_run = has_run || !isnan(remedy->result.tps) || !isnan(remedy->gain);
             if (helps(explanation, remedy) && (best == NULL || is_clearly_better(remedy, best))) {
                 best = remedy;
             }
@@ -168,7 +98,7 @@ static bool is_reshaped_before(const Explanation *explanation, int32_t position)
 }
 
 /* Gains do not multiply: two remedies may remove the same work, or one may uncover another's. */
-static bool try_together(const ScenarioFile *file, Explanation *explanation, Error *error)
+static bool try_together(const Audition *audition, Explanation *explanation, Error *error)
 {
     Remedy *together = &explanation->together;
     if (explanation->ranked_count < 2) {
@@ -192,54 +122,13 @@ static bool try_together(const ScenarioFile *file, Explanation *explanation, Err
             }
         }
     }
-    Trials trials = {file, explanation, &together, &explanation->result, 0};
-    if (!try_remedy(&trials, 0, error)) {
+    if (!audition_one(audition, together, error)) {
         return false;
     }
     if (helps(explanation, together) && is_clearly_better(together, explanation->ranked[0])) {
         together->action = "All of these together";
     }
     return true;
-}
-
-/* Keeps the remedies that a preview does not rule out. The others are left with no gain. */
-static bool preview(Trials trials, int32_t threads, int32_t *count, Error *error)
-{
-    Remedy nothing = {0};
-    Remedy *baseline[] = {&nothing};
-    Trials first = trials;
-    first.remedies = baseline;
-    trials.baseline = &nothing.result;
-    const bool ok =
-        try_remedy(&first, 0, error) &&
-        parallel_run((Workers){threads, "previewing remedies"}, *count, try_remedy, &trials, error);
-    int32_t kept = 0;
-    for (int32_t i = 0; i < *count; i++) {
-        Remedy *remedy = trials.remedies[i];
-        if (remedy->cures || remedy->gain >= LEAST_GAIN) {
-            trials.remedies[kept++] = remedy;
-        }
-    }
-    *count = kept;
-    result_free(&nothing.result);
-    return ok;
-}
-
-static bool try_each(const ScenarioFile *file, int32_t threads, Explanation *explanation,
-                     Error *error)
-{
-    int32_t count = explanation->tried.count;
-    Trials trials = {file, explanation, ARENA_NEW(&explanation->arena, Remedy *, count),
-                     &explanation->result,
-                     preview_share(explanation->scenario, &explanation->result)};
-    for (int32_t i = 0; i < count; i++) {
-        trials.remedies[i] = &explanation->tried.items[i];
-    }
-    if (trials.preview_share > 0 && !preview(trials, threads, &count, error)) {
-        return false;
-    }
-    trials.preview_share = 0;
-    return parallel_run((Workers){threads, "trying remedies"}, count, try_remedy, &trials, error);
 }
 
 static bool run_closed_loop(const ScenarioFile *file, Explanation *explanation, Error *error)
@@ -273,14 +162,16 @@ bool explain(const ScenarioFile *file, int32_t threads, Explanation *explanation
     explanation->yardstick = yardstick_for(scenario, &explanation->result);
     explanation->tried =
         remedies_propose(&explanation->arena, file, scenario, &explanation->result);
-    if (!try_each(file, threads, explanation, error)) {
+    const Audition audition = {file, scenario, &explanation->result, explanation->trouble,
+                               explanation->yardstick};
+    if (!audition_all(&audition, explanation->tried, threads, error)) {
         return false;
     }
     explanation->ranked_count =
         rank(explanation, false, &explanation->ranked, &explanation->useless_kinds);
     explanation->patch_count =
         rank(explanation, true, &explanation->patches, &explanation->useless_patches);
-    return try_together(file, explanation, error);
+    return try_together(&audition, explanation, error);
 }
 
 double explanation_best_gain(const Explanation *explanation)

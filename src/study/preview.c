@@ -4,7 +4,6 @@
 
 #define PREVIEW_TRANSACTIONS 40000.0
 #define PREVIEW_PRECISION 0.05
-#define LEAST_SAVING 3.0
 /* Rare, slow transactions need time rather than numbers. */
 #define DURATION_OVER_LONGEST 2.0
 
@@ -39,7 +38,7 @@ double preview_share(const Scenario *scenario, const Result *result)
                                DURATION_OVER_LONGEST * result->max_ms * 1e6 / duration_ns);
     const double share = has_timed_events(scenario) ? 1 : fmin(needed, 1);
     const bool replicates = scenario->event_count > 0 || scenario->run.replications > 1;
-    return (replicates ? replications : 1) / share >= LEAST_SAVING ? share : 0;
+    return (replicates ? replications : 1) / share >= LEAST_PREVIEW_SAVING ? share : 0;
 }
 
 void preview_shorten(Scenario *scenario, double share)

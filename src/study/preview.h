@@ -5,6 +5,9 @@
 #include "results/result.h"
 #include "scenario/scenario.h"
 
+/* A preview is worth making if the full run is this many times as long. */
+#define LEAST_PREVIEW_SAVING 3.0
+
 /* Whether the run chooses its own span, so that a preview differs only in asking for less
  * precision.
  */

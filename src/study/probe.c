@@ -26,8 +26,10 @@ static bool requirement_is_counted(const Requirement *requirement)
 
 bool probe_breaks_exactly(const Probe *probe)
 {
+    const Failure failure = probe->result.failure;
     return probe->broken == NULL || requirement_is_counted(probe->broken) ||
-           probe->result.status == STATUS_FAILING;
+           failure == FAILURE_LOCK_TABLE_FULL || failure == FAILURE_CONNECTIONS ||
+           failure == FAILURE_REFUSED;
 }
 
 bool probe_breaks_by_overflows(const Probe *probe)
@@ -139,8 +141,10 @@ static bool run_probe(Prober *prober, double share, Probe *probe, Error *error)
 /* A longer run would find the same failure, overload or count. */
 static bool is_conclusive(const Probe *probe)
 {
-    return !probe->is_preview || (!probe->meets && (probe_breaks_exactly(probe) ||
-                                                    probe->result.status == STATUS_OVERLOADED));
+    const Result *result = &probe->result;
+    return !probe->is_preview ||
+           (!probe->meets && (probe_breaks_exactly(probe) || result->status == STATUS_OVERLOADED ||
+                              result->failure == FAILURE_DEADLOCK));
 }
 
 static const Probe *add_probe(Prober *prober, double position, double share, Error *error)

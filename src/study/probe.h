@@ -50,7 +50,7 @@ void prober_free(Prober *prober);
 /* The logarithm of the factor by which the probe keeps that requirement, below 0 if it misses it.
  * NAN where no such factor exists. */
 double probe_slack(const Probe *probe, const Requirement *requirement);
-/* Whether a count or a failure, rather than a noisy time, is why it misses. */
+/* Whether it misses by a count or a hard limit, rather than by a noisy time or by chance. */
 bool probe_breaks_exactly(const Probe *probe);
 /* Whether it misses because the lock table would overflow too often. */
 bool probe_breaks_by_overflows(const Probe *probe);

@@ -10,6 +10,8 @@
 /* Between the ends of a range. */
 #define WIDE_RATIO 2.0
 #define COLLAPSED_SHARE 0.9
+/* With a higher mean count than this, 19 runs in 20 would see at least one. */
+#define MOST_BEHIND_NONE_SEEN 3.0
 
 typedef struct {
     Arena *arena;
@@ -167,9 +169,9 @@ static void write_retention(Writer *writer, Forecast forecast)
 {
     Text *text = &writer->sentence;
     if (isnan(forecast.retention_s)) {
-        text_append(text, "No retention is short enough to avoid it");
+        text_append(text, "No retention is short enough to keep the table within the limit");
     } else {
-        text_printf(text, "A retention of up to %s avoids it",
+        text_printf(text, "A retention of up to %s keeps the table within the limit",
                     period_words(writer, forecast.retention_s));
     }
     if (forecast.cautious_retention_s < forecast.retention_s) {
@@ -249,21 +251,59 @@ static void write_nothing_fits(Writer *writer)
     end_sentence(writer);
 }
 
+/* A run with events covers only the time around them, so its errors have no daily rate. */
+static double errors_per_day(const Result *result, double errors)
+{
+    return result->event_count > 0 ? NAN : errors * SECONDS_PER_DAY / result->simulated_s;
+}
+
+static void write_deadlock_chance(Writer *writer, const Probe *inside)
+{
+    Text *text = &writer->sentence;
+    const double unseen = errors_per_day(&inside->result, MOST_BEHIND_NONE_SEEN);
+    text_append(text, "A deadlock is a matter of chance: within the limit it is rarer, not "
+                      "impossible, so make all transactions take their locks in the same order");
+    end_sentence(writer);
+    if (isfinite(unseen)) {
+        text_printf(text,
+                    "The run at %s saw none in %s simulated seconds, which shows only that there "
+                    "are fewer than about %s a day; a longer run.duration gives a stricter limit",
+                    inside->value, rounded_to(inside->result.simulated_s, 2).text,
+                    rounded_to(unseen, 1).text);
+        end_sentence(writer);
+    }
+}
+
+static void write_tolerated_errors(Writer *writer, const Probe *inside)
+{
+    const Result *result = &inside->result;
+    const double per_day = errors_per_day(result, result->errors);
+    if (per_day > 0) {
+        text_printf(
+            &writer->sentence,
+            "Even at %s, %s%% of the transactions fail, which is about %s a day; "
+            "--require 'errors=0' finds the value at which a run sees none",
+            inside->value,
+            rounded_to(100 * result->errors / (result->errors + result->transactions), 2).text,
+            rounded_to(per_day, 1).text);
+        end_sentence(writer);
+    }
+}
+
 /* Two kinds of limit that a longer run would put lower. */
 static void write_instability(Writer *writer, const Limit *upper)
 {
     const Result *beyond = &upper->edge.outside->result;
     if (beyond->failure == FAILURE_DEADLOCK) {
-        text_append(&writer->sentence,
-                    "A deadlock is a matter of chance: within the limit it is rarer, not "
-                    "impossible, so mend the order of the locks");
-        end_sentence(writer);
+        write_deadlock_chance(writer, upper->edge.inside);
     } else if (beyond->status == STATUS_OVERLOADED &&
                beyond->tps < COLLAPSED_SHARE * upper->edge.inside->result.tps) {
-        text_printf(&writer->sentence,
-                    "Past the limit, throughput collapses to %s tps; above that rate, a burst can "
-                    "tip the server over for good",
-                    rounded(beyond->tps).text);
+        text_printf(
+            &writer->sentence,
+            "Past the limit, throughput collapses to %s tps. Even a little within the limit, "
+            "a burst can start that collapse, and the server then does not recover until "
+            "the load falls",
+            rounded(beyond->tps).text);
         end_sentence(writer);
     }
 }
@@ -284,13 +324,15 @@ static void write_doubts(Writer *writer)
     const bool is_wide = isnan(upper->cautious) || upper->hopeful > WIDE_RATIO * upper->cautious;
     if (is_timed_limit && is_wide && deciding->result.run_kind == RUN_KIND_TRIMMING) {
         text_append(&writer->sentence,
-                    "Part of the range is glibc's heap trimming, which is erratic; --set "
+                    "The range is wide partly because backends keep handing memory back to the "
+                    "kernel (glibc's heap trimming), whose cost is hard to predict; --set "
                     "mechanisms.allocator=pool gives the limit with it turned off");
         end_sentence(writer);
     }
     if (outside != NULL && outside->refusal == NULL) {
         write_instability(writer, upper);
     }
+    write_tolerated_errors(writer, deciding);
     if (deciding->result.extrapolated != NULL) {
         text_printf(&writer->sentence, "At %s the run is outside the validated range: %s",
                     deciding->value, deciding->result.extrapolated);

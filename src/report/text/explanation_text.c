@@ -149,7 +149,7 @@ static void describe_outcome(const Explanation *explanation, const Remedy *remed
         text_printf(text, "longest %s ms", rounded(result->max_ms).text);
     } else if (explanation->yardstick.lower_is_better ||
                (result->status == STATUS_OK && !isnan(offered_tps(explanation->scenario)))) {
-        text_printf(text, "mean %s ms, p99 %s", rounded(result->latency_ms).text,
+        text_printf(text, "mean %s ms, p99 %s ms", rounded(result->latency_ms).text,
                     rounded(result->p99_ms).text);
     } else {
         text_printf(text, "%s tps", rounded(result->tps).text);
@@ -204,7 +204,7 @@ static void format_patches(const Explanation *explanation, Text *text)
     for (int32_t i = 0; i < explanation->patch_count; i++) {
         format_remedy(explanation, explanation->patches[i], text);
     }
-    format_useless("Patches simulated", explanation->useless_patches, text);
+    format_useless("Patches tried", explanation->useless_patches, text);
 }
 
 static void format_remedies(const Explanation *explanation, Text *text)
@@ -220,7 +220,7 @@ static void format_remedies(const Explanation *explanation, Text *text)
     if (explanation->together.action != NULL) {
         format_remedy(explanation, &explanation->together, text);
     }
-    format_useless("Simulated", explanation->useless_kinds, text);
+    format_useless("Remedies tried", explanation->useless_kinds, text);
 }
 
 static void add_row(const Explanation *explanation, const Remedy *remedy, Sheet *sheet)
