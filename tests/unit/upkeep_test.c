@@ -219,6 +219,22 @@ static void upkeep_takes_from_the_cpus_and_the_disk(void **state)
     arena_free(&arena);
 }
 
+static void only_ranges_of_the_retention_key_are_dropped(void **state)
+{
+#define BY_DUE                                                                                     \
+    "schema.sql=create table events (token uuid, created_at timestamptz, due date default now())|" \
+    "events.retention=360 days|events.key=due|events.partitions=12"
+    (void)state;
+    Result result = {0};
+    simulate_into(&result, EVENTS, BY_DUE);
+    assert_int_equal(result.upkeep.tables[0].expiry, EXPIRY_DROP);
+    assert_true(warns_of(&result, "if it goes by created_at, set retention_key"));
+    simulate_into(&result, EVENTS, BY_DUE "|events.retention_key=created_at");
+    assert_int_equal(result.upkeep.tables[0].expiry, EXPIRY_DELETE);
+    assert_false(warns_of(&result, "retention_key"));
+    result_free(&result);
+}
+
 static void storage_parameters_are_named(void **state)
 {
     (void)state;
@@ -251,6 +267,7 @@ int main(void)
         cmocka_unit_test(max_wal_size_forces_checkpoints),
         cmocka_unit_test(autovacuum_comes_by_its_thresholds),
         cmocka_unit_test(retention_is_delete_and_vacuum_or_else_drop),
+        cmocka_unit_test(only_ranges_of_the_retention_key_are_dropped),
         cmocka_unit_test(upkeep_takes_from_the_cpus_and_the_disk),
         cmocka_unit_test(storage_parameters_are_named),
     };

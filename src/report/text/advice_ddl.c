@@ -84,7 +84,7 @@ void advice_format_ddl(const Advice *advice, Text *text)
                                 .has_unchecked_parent_keys = version >= 18};
     write_comment(text, advice_sentences(&arena, advice).items[0]);
     write_comment(text, "This builds the whole schema in an empty database, as partsim knows it: "
-                        "without owners, privileges or storage parameters.");
+                        "without owners, privileges or storage parameters other than fillfactor.");
     for (int32_t i = 0; i < advice->changes.count; i++) {
         write_comment(text, advice->changes.items[i]);
     }

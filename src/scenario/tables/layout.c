@@ -132,6 +132,22 @@ static bool check_leaves(const Resolver *resolver, const Table *table, double co
                                  count * fmax(1, node->end_leaf - node->first_leaf));
 }
 
+/* A span that only another column has suggests that rows age by that one. */
+static void warn_of_retention_key(Resolver *resolver, const Table *table, const Column *key)
+{
+    const Column *other = NULL;
+    for (int32_t i = 0; i < table->column_count; i++) {
+        other = table->columns[i].stated_span_s > 0 ? &table->columns[i] : other;
+    }
+    if (table->calendar.retention_s > 0 && resolver->given[KEY_RETENTION_KEY] == NULL &&
+        key->stated_span_s == 0 && other != NULL) {
+        resolver_warn(resolver,
+                      "the retention of %s is taken to go by %s, so that partitions are dropped; "
+                      "if it goes by %s, set retention_key",
+                      table->section, key->name, other->name);
+    }
+}
+
 static bool repartition(Resolver *resolver, Table *table, LevelRequest old, LevelRequest request)
 {
     Arena *arena = &resolver->scenario->arena;
@@ -146,6 +162,9 @@ static bool repartition(Resolver *resolver, Table *table, LevelRequest old, Leve
     }
     keep_values(table, old);
     Column *key = &table->columns[request.column];
+    if (divides_time(table, request)) {
+        warn_of_retention_key(resolver, table, key);
+    }
     for (int32_t i = 0; divides_time(table, request) && i < table->column_count; i++) {
         key->stated_span_s =
             key->stated_span_s > 0 ? key->stated_span_s : table->columns[i].stated_span_s;

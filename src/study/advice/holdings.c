@@ -69,6 +69,11 @@ bool column_is_assumed_unique(const Table *table, int32_t column)
 
 int32_t table_age_column(const Table *table)
 {
+    for (int32_t i = 0; i < table->column_count; i++) {
+        if (table->columns[i].counts_age) {
+            return i;
+        }
+    }
     int32_t best = NO_COLUMN;
     (void)table_covered_s(table, &best);
     if (best != NO_COLUMN) {
@@ -138,6 +143,11 @@ Settings holdings_stated(Arena *arena, const Scenario *scenario, const Table *ta
     }
     settings_put_table(arena, &settings, table, "rows", format_number(rows).text);
     put_spans(arena, &settings, table, 0);
+    const int32_t age = table_age_column(table);
+    if (table->calendar.retention_s > 0 && age != NO_COLUMN) {
+        settings_put_table(arena, &settings, table, "retention_key",
+                           write_sql_name(arena, table->columns[age].name));
+    }
     for (int32_t i = 0; i < table->column_count; i++) {
         const Column *column = &table->columns[i];
         if (is_partition_key(table, i) && !type_is_time(column->type.kind) &&
