@@ -97,7 +97,9 @@ def bracket(fits, guess, step):
 
 def predicted_partitions(row):
     def fits(partitions):
-        result = predict("overflow.ini", overflow_settings(row, partitions))
+        # Long enough for the command to end; `measure` waits for that by itself.
+        settings = {**overflow_settings(row, partitions), "run.duration": "20s"}
+        result = predict("overflow.ini", settings)
         return result["events"][0]["failures"] == 0
 
     low, high = bracket(fits, 400, 2)

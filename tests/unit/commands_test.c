@@ -293,6 +293,7 @@ static void what_cannot_be_known_is_named(void **unused)
         "create table copied as select * from t where k = 1",
         "drop extension hstore cascade",
         "alter extension postgis update",
+        "create extension postgis",
         "cluster",
     };
     Session session = session_on(scenario_of(SCHEMA, NULL));

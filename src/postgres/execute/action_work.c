@@ -210,6 +210,7 @@ static void remove_files(ActionPricer *pricer, RelationNumber relation)
     if (!has_file(pricer, relation)) {
         return;
     }
+    const double locked_ns = pricer->time->cpu_ns;
     pricer_charge(pricer, COST_REMOVE_FILE, relations_with(pricer->before.version, relation));
     const SizedRelation old = pricer_find(pricer, &pricer->before, relation);
     if (old.table != NULL) {
@@ -219,6 +220,8 @@ static void remove_files(ActionPricer *pricer, RelationNumber relation)
                           ? sized_index_pages(pricer, old, rows)
                           : sized_heap_pages(old, rows) + sized_toast_pages(old, rows));
     }
+    pricer->time->freeing_ns += pricer->time->cpu_ns - locked_ns;
+    pricer->time->cpu_ns = locked_ns;
 }
 
 static void remove_relation(ActionPricer *pricer, RelationNumber relation)

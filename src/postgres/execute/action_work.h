@@ -18,9 +18,10 @@ typedef struct {
 } CommandContext;
 
 typedef struct {
-    double cpu_ns;  /* of the backend. The workers of a parallel build run beside it */
-    double wait_ns; /* for the disk */
-    double pages;   /* read and written */
+    double cpu_ns;     /* of the backend. The workers of a parallel build run beside it */
+    double wait_ns;    /* for the disk */
+    double pages;      /* read and written */
+    double freeing_ns; /* CPU time to remove files, after the commit has released the locks */
 } ActionTime;
 
 /* Fills one ActionTime for each action, and returns the CPU time that the statement takes before

@@ -150,6 +150,12 @@ static void invalidate(Maintenance *run, RelationNumber number)
     }
 }
 
+void maintenance_remove_files(Maintenance *run)
+{
+    add_time(run, (ActionTime){.cpu_ns = run->freeing_ns});
+    run->freeing_ns = 0;
+}
+
 static void commit_inside(Maintenance *run, const StagedCommand *command)
 {
     const Model *model = run->backend->model;
@@ -164,6 +170,7 @@ static void commit_inside(Maintenance *run, const StagedCommand *command)
     trace_add(run->backend->out, &step);
     run->first_lock = release_since(run, run->first_lock);
     run->objects = run->invalidated = 0;
+    maintenance_remove_files(run);
 }
 
 static void take_action(Maintenance *run, const StagedCommand *command, const CommandAction *action)
@@ -217,6 +224,7 @@ static void take_actions(Maintenance *run, const StagedCommand *command)
         }
         take_action(run, command, &command->effect.actions[i]);
         add_time(run, time);
+        run->freeing_ns += time.freeing_ns;
     }
     if (command->query == NULL) {
         add_time(run, (ActionTime){.cpu_ns = (trace->lock_count - priced_locks) * lock_ns});
@@ -284,6 +292,7 @@ void maintenance_end_transaction(Maintenance *run, Step *end)
     if (run->held != NULL) {
         dynahash_reset(run->held);
     }
+    run->freeing_ns = end->rolls_back ? 0 : run->freeing_ns;
     run->stage = NULL;
     run->first_lock = run->backend->out->trace.lock_count;
     run->objects = run->invalidated = run->savepoint_count = 0;

@@ -32,6 +32,7 @@ typedef struct {
     int32_t first_lock;     /* of the trace: all before it have been released */
     int32_t objects;        /* that the transaction has locked */
     RelationId invalidated; /* plus 1: the latest table, if its descriptor was */
+    double freeing_ns;      /* that its commit will take to remove files */
     Savepoint *savepoints;
     int32_t savepoint_count;
     int32_t savepoint_capacity;
@@ -42,6 +43,8 @@ StagedCommand *maintenance_run(Maintenance *run, const Statement *statement, boo
 void maintenance_savepoint(Maintenance *run, const Statement *statement);
 /* Completes the step that ends a transaction. */
 void maintenance_end_transaction(Maintenance *run, Step *end);
+/* Adds what follows that step, when no lock is held any longer. */
+void maintenance_remove_files(Maintenance *run);
 void maintenance_free(Maintenance *run);
 
 #endif

@@ -165,6 +165,9 @@ static void run_statement(Maintenance *maintenance, const ScriptCalls *run, int3
                                                                             : RESOURCE_EXTRA,
              wait_ns);
     trace_add(out, &end);
+    if (commits) {
+        maintenance_remove_files(maintenance);
+    }
 }
 
 /* The empty work is where a script that begins with \sleep pays for its connection. */

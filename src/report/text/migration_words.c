@@ -145,7 +145,7 @@ Words migration_sentences(Arena *arena, const Migration *migration)
     }
     words_add(arena, &sentences,
               arena_printf(
-                  arena, "It takes %s, and the lock table holds up to %s of its %s entries.",
+                  arena, "It takes %s. At its peak, %s of the lock table's %s entries are in use.",
                   duration_words(arena, harm.duration_ms), rounded_count(harm.lock_table_need).text,
                   rounded_count(migration->findings[0].lock_table_capacity).text));
     if (harm.overflows) {
@@ -238,7 +238,7 @@ Words migration_caveats(Arena *arena, const Migration *migration)
                       ? "The recipes name each partition, and the scenario has made up some of "
                         "those names. To get SQL that you can run, give the scenario a fresh dump, "
                         "and do not change its partition counts."
-                      : "The recipes name each partition, so they need a dump with today's.");
+                      : "The recipes name each partition, so make them from a fresh dump.");
     }
     return caveats;
 }

@@ -212,9 +212,45 @@ bool rule_alter_sequence(Change *change)
     return ok;
 }
 
+static bool holds_literal(const char *sql, const char *literal)
+{
+    return sql != NULL && strstr(sql, literal) != NULL;
+}
+
+static bool spells_label(const DdlRelation *table, const char *label, const char *literal)
+{
+    bool spells = holds_literal(table->view.query_sql, literal);
+    for (int32_t i = 0; i < table->column_count; i++) {
+        spells |= holds_literal(table->columns[i].column.default_sql, literal);
+    }
+    for (int32_t i = 0; i < table->index_count; i++) {
+        spells |= holds_literal(table->indexes[i].index.predicate_sql, literal);
+    }
+    for (int32_t i = 0; i < table->check_count; i++) {
+        spells |= holds_literal(table->checks[i].check.sql, literal);
+    }
+    for (int32_t i = 0; table->bound.kind == BOUND_LIST && i < table->bound.value_count; i++) {
+        const Datum value = table->bound.values[i];
+        spells |= value.kind == DATUM_TEXT && holds_literal(value.text, label);
+    }
+    return spells;
+}
+
 bool rule_alter_enum(Change *change)
 {
     const bool adds = node_get(change->body, "oldVal") == NULL;
+    const char *label = node_text(change->body, "oldVal");
+    const char *literal = arena_printf(&change->scratch, "'%s'", label);
+    for (int32_t i = 0; !adds && i < change->reader->relation_count; i++) {
+        const DdlRelation *table = change->reader->relations[i];
+        if (!table->is_dropped && spells_label(table, label, literal)) {
+            return change_unmodelled(
+                change,
+                "The definition of %s has the old label, so the new one is not "
+                "applied. Queries that use the old one would fail.",
+                table->name.name);
+        }
+    }
     return (!adds || change->rules->forms >= FORMS_ENUM_IN_BLOCK ||
             change_needs_own_transaction(change, "in this version, ALTER TYPE ... ADD VALUE")) &&
            rule_catalog_only(change);
@@ -254,8 +290,26 @@ bool rule_alter_domain(Change *change)
 typedef struct {
     Change *change;
     bool with_partitions;
+    bool removes;
     bool ok;
 } Naming;
+
+static void note_missing_identity(Change *change, const DdlRelation *top)
+{
+    for (const DdlRelation *at = top; at != NULL; at = relation_walk(top, at)) {
+        bool has_key = !has_storage(at) || at->is_materialized_view || at->is_unlogged;
+        for (int32_t i = 0; i < at->index_count; i++) {
+            has_key |= at->indexes[i].index.constraint == BACKS_PRIMARY_KEY;
+        }
+        if (!has_key && !at->is_dropped) {
+            change_unmodelled(
+                change,
+                "Table %s has no primary key. Once it is published, UPDATE and DELETE "
+                "on it fail unless it has a REPLICA IDENTITY, which is not known.",
+                at->name.name);
+        }
+    }
+}
 
 static bool hold_named_table(void *state, const char *type, json_t *body)
 {
@@ -269,19 +323,44 @@ static bool hold_named_table(void *state, const char *type, json_t *body)
         }
         hold(naming->change, table, LOCK_SHARE_UPDATE_EXCLUSIVE);
         act_invalidate(naming->change, table);
+        if (table != NULL && naming->with_partitions && !naming->removes) {
+            note_missing_identity(naming->change, table);
+        }
     }
     return true;
 }
 
 bool rule_name_tables(Change *change)
 {
-    Naming naming = {change, node_get(change->body, "pubname") != NULL, true};
+    Naming naming = {change, node_get(change->body, "pubname") != NULL,
+                     node_says(change->body, "action", "AP_DropObjects"), true};
     if (!change->rules->has_partitions) {
         return refuse_here(change, "this version has no %s", change->effect->tag);
     }
     hold_objects(change, 1);
     tree_walk(change->body, hold_named_table, &naming);
+    bool names_many = node_flag(change->body, "for_all_tables");
+    const json_t *objects = node_get(change->body, "pubobjects");
+    for (int32_t i = 0; i < list_length(objects); i++) {
+        names_many |= node_field(list_item(objects, i), "PublicationObjSpec", "pubtable") == NULL;
+    }
+    for (int32_t i = 0; names_many && !naming.removes && i < change->reader->relation_count; i++) {
+        note_missing_identity(change, change->reader->relations[i]);
+    }
     return naming.ok;
+}
+
+/* These of PostgreSQL's own define only types, functions and operators. */
+bool rule_create_extension(Change *change)
+{
+    const char *name = node_text(change->body, "extname");
+    if (!name_is_among(name, "bloom btree_gin btree_gist citext cube earthdistance fuzzystrmatch "
+                             "hstore intarray isn ltree moddatetime pg_trgm pgcrypto plpgsql seg "
+                             "tablefunc unaccent uuid-ossp")) {
+        change_unmodelled(change, "What the script of the extension %s locks and makes is unknown.",
+                          name);
+    }
+    return rule_catalog_only(change);
 }
 
 bool rule_create_rule(Change *change)

@@ -70,6 +70,7 @@ static Rule *rule_for(const char *type)
         {rule_create_trigger, "CreateTrigStmt"},
         {rule_create_routine, "CreateFunctionStmt"},
         {rule_create_rule, "RuleStmt"},
+        {rule_create_extension, "CreateExtensionStmt"},
         {rule_policy, "CreatePolicyStmt AlterPolicyStmt"},
         {rule_rename, "RenameStmt AlterObjectSchemaStmt"},
         {rule_comment, "CommentStmt"},
@@ -79,7 +80,7 @@ static Rule *rule_for(const char *type)
         {rule_name_tables, "CreateStatsStmt CreatePublicationStmt AlterPublicationStmt"},
         {rule_catalog_only,
          "CreateEnumStmt CreateDomainStmt CompositeTypeStmt CreateRangeStmt CreateSchemaStmt "
-         "CreateExtensionStmt DefineStmt AlterFunctionStmt AlterOwnerStmt CreateCastStmt "
+         "DefineStmt AlterFunctionStmt AlterOwnerStmt CreateCastStmt "
          "CreateRoleStmt AlterRoleStmt DropRoleStmt GrantRoleStmt AlterRoleSetStmt "
          "AlterDatabaseSetStmt AlterDefaultPrivilegesStmt AlterStatsStmt"},
         {rule_set, "VariableSetStmt"},

@@ -48,6 +48,7 @@ bool rule_alter_enum(Change *change);
 bool rule_alter_domain(Change *change);
 /* CREATE STATISTICS, and CREATE and ALTER PUBLICATION. */
 bool rule_name_tables(Change *change);
+bool rule_create_extension(Change *change);
 bool rule_create_rule(Change *change);
 /* One that locks no relation. */
 bool rule_catalog_only(Change *change);
