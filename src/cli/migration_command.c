@@ -165,6 +165,10 @@ static void print_warnings(Check *check)
         for (int32_t i = 0; i < scenario->warning_count; i++) {
             words_add_once(&check->arena, &warnings, scenario->warnings[i]);
         }
+        const Words own = migration_warnings(&check->arena, &check->migrations[point]);
+        for (int32_t i = 0; i < own.count; i++) {
+            words_add_once(&check->arena, &warnings, own.items[i]);
+        }
     }
     console_warnings(warnings.items, warnings.count);
     console_warnings(check->sql.warnings.items, check->sql.warnings.count);

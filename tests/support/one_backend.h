@@ -13,6 +13,8 @@ typedef struct {
     const Script *script;
     Model model;
     Backend *backend;
+    History *history; /* NULL unless the script has commands */
+    Numbering numbering;
     ScriptRun *run;
     gsl_rng *random;
     CachedPlan *plans;
@@ -27,6 +29,12 @@ static inline OneBackend *one_backend_new(const Scenario *scenario)
     one->script = &scenario->scripts[0];
     model_init(&one->model, scenario);
     one->backend = backend_new(&one->model);
+    if (script_has_commands(one->script)) {
+        Error error;
+        one->history = history_new(&one->model, &error);
+        assert_done(one->history != NULL, &error);
+        one->numbering = numbering_make(one->model.catalog, one->history->first.version);
+    }
     one->run = script_run_new(one->script);
     one->random = gsl_rng_alloc(gsl_rng_taus2);
     one->plans = NEW(CachedPlan, scenario->statement_count);
@@ -47,6 +55,8 @@ static inline void one_backend_free(OneBackend *one)
     gsl_rng_free(one->random);
     script_run_free(one->run);
     backend_free(one->backend);
+    numbering_free(&one->numbering);
+    history_free(one->history);
     model_free(&one->model);
     free(one);
 }
@@ -56,6 +66,10 @@ static inline Words held_locks(Arena *arena, OneBackend *one, Protocol protocol)
 {
     const Call *calls[MAX_STATEMENTS];
     ScriptCalls run = {.script = one->script, .protocol = protocol, .calls = calls};
+    if (one->history != NULL) {
+        run.commands = (CommandSetting){
+            .history = one->history, .stage = &one->history->first, .numbering = &one->numbering};
+    }
     ScriptStep step;
     Error error;
     one->work = (Work){0};

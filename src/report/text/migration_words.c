@@ -1,6 +1,8 @@
 #include "report/text/migration_words.h"
 
+#include "postgres/cost/mechanisms.h"
 #include "report/text/rounding.h"
+#include "sql/fragments.h"
 
 #include <math.h>
 #include <string.h>
@@ -213,6 +215,36 @@ static bool names_every_partition(Proposals proposals)
         }
     }
     return false;
+}
+
+/* The words of the commands whose locks tests/servers/compare-commands has found to differ. */
+static const char *doubtful_words(const int32_t *mechanisms)
+{
+    if (mechanisms[MECHANISM_PARTITIONING] == PARTITIONING_INHERITANCE) {
+        return "serial bigserial smallserial type cluster";
+    }
+    if (mechanisms[MECHANISM_PARTITIONING] != PARTITIONING_FULL) {
+        return "partition drop reindex type like";
+    }
+    return mechanisms[MECHANISM_ATTACH_LOCK] == ATTACH_ACCESS_EXCLUSIVE ? "attach trigger" : "";
+}
+
+Words migration_warnings(Arena *arena, const Migration *migration)
+{
+    const char *words = doubtful_words(migration->scenario->mechanisms);
+    Words warnings = {0};
+    for (int32_t i = 0; *words != '\0' && i < step_count(migration); i++) {
+        const Finding *finding = &migration->findings[i];
+        if (finding->locks > 0 && sql_has(finding->step.sql, words)) {
+            words_add_once(arena, &warnings,
+                           arena_printf(arena,
+                                        "%s: on PostgreSQL %s, such a command may take a few other "
+                                        "locks than those shown; see docs/locks-and-plans.md",
+                                        migration_place(arena, migration, i, i + 1),
+                                        migration->scenario->server.version));
+        }
+    }
+    return warnings;
 }
 
 Words migration_caveats(Arena *arena, const Migration *migration)

@@ -12,5 +12,7 @@ Words migration_caveats(Arena *arena, const Migration *migration);
 const char *migration_place(Arena *arena, const Migration *migration, int32_t first, int32_t end);
 /* The beginning of a statement, on one line. */
 const char *statement_excerpt(Arena *arena, const char *sql, int32_t most_bytes);
+/* Of the statements whose locks are known to differ on an old server. */
+Words migration_warnings(Arena *arena, const Migration *migration);
 
 #endif
