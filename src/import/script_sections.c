@@ -188,8 +188,10 @@ static const char *take_statement(ScriptWriter *writer, RecordedStatement *state
     ScriptTrial trial = begin_trial(draft, statement);
     Error error;
     Scenario *scenario = script_trial_resolve(&trial, &error);
-    const char *reason = scenario == NULL ? trial_cause(arena, &error)
-                                          : why_unusable(draft, scenario, statement->is_script);
+    if (scenario == NULL) {
+        return trial_cause(arena, &error);
+    }
+    const char *reason = why_unusable(draft, scenario, statement->is_script);
     if (reason == NULL) {
         ImportedScripts *imported = writer->imported;
         statement->section = name_for(draft, scenario);
