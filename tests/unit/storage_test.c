@@ -72,6 +72,7 @@ static void pages_are_those_of_a_real_server(void **state)
     (void)state;
     check_file("models/measured/storage/measured.csv", 0.15, 0);
     check_file("models/measured/storage/chat/measured.csv", 0.2, 0.5);
+    check_file("models/measured/storage/meters/measured.csv", 0.2, 0.5);
 }
 
 static const char LOOKUPS[] =
@@ -197,6 +198,17 @@ static void equal_values_lie_together_if_their_column_ascends(void **state)
     assert_between(counts_of(DDL, OF_DAY ";t.order.day=scattered").buffers, 270, 290);
 }
 
+static void uuids_of_version_7_land_at_the_end_of_their_index(void **state)
+{
+    static const char TEXT[] =
+        "[server]\nversion = 18\n[schema]\n"
+        "sql = create table t (id uuid primary key);\n[table t]\nrows = 1e8\n"
+        "[script q]\nsql = insert into t values (uuidv7())\n";
+    (void)state;
+    assert_between(counts_of(TEXT, NULL).buffer_reads, 0, 0.01);
+    assert_between(counts_of(TEXT, "q.sql=insert into t values (uuidv4())").buffer_reads, 0.9, 1.3);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -206,6 +218,7 @@ int main(void)
         cmocka_unit_test(scripts_share_the_pages_that_they_have_in_common),
         cmocka_unit_test(an_update_of_a_full_page_reads_every_index),
         cmocka_unit_test(equal_values_lie_together_if_their_column_ascends),
+        cmocka_unit_test(uuids_of_version_7_land_at_the_end_of_their_index),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

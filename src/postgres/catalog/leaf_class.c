@@ -16,19 +16,35 @@ double column_stored_bytes(const Column *column)
     return column->width_bytes > TOAST_THRESHOLD_BYTES ? TOAST_POINTER_BYTES : column->width_bytes;
 }
 
-/* With every value of at least `toasted_from` bytes moved out. */
+/* The mean, with every value of at least `toasted_from` bytes moved out. NULLs shift the padding of
+ * what follows, so `ends` has the chance of each offset within a word. */
 static double row_bytes(const Table *table, double toasted_from)
 {
+    double ends[MAX_ALIGNMENT] = {1};
     double data = 0;
-    bool has_nulls = false;
+    double complete_share = 1;
     for (int32_t i = 0; i < table->column_count; i++) {
-        const Column *column = &table->columns[i];
-        const bool moves = column->width_bytes >= toasted_from;
-        data = moves ? data + TOAST_POINTER_BYTES : after_value(data, column);
-        has_nulls |= column->null_fraction > 0;
+        Column value = table->columns[i];
+        const double present = 1 - value.null_fraction;
+        value.null_fraction = 0;
+        value.width_bytes =
+            value.width_bytes >= toasted_from ? TOAST_POINTER_BYTES : ceil(value.width_bytes);
+        double next[MAX_ALIGNMENT] = {0};
+        for (int32_t offset = 0; offset < MAX_ALIGNMENT; offset++) {
+            const double end = after_value(offset, &value);
+            data += ends[offset] * present * (end - offset);
+            next[(int64_t)end % MAX_ALIGNMENT] += ends[offset] * present;
+            next[offset] += ends[offset] * (1 - present);
+        }
+        memcpy(ends, next, sizeof ends);
+        complete_share *= present;
     }
-    const double bitmap = has_nulls ? ceil(table->column_count / 8.0) : 0;
-    return aligned(ROW_HEADER_BYTES + bitmap, MAX_ALIGNMENT) + aligned(data, MAX_ALIGNMENT);
+    for (int32_t offset = 1; offset < MAX_ALIGNMENT; offset++) {
+        data += ends[offset] * (MAX_ALIGNMENT - offset);
+    }
+    const double with_bitmap = ROW_HEADER_BYTES + ceil(table->column_count / 8.0);
+    return data + complete_share * aligned(ROW_HEADER_BYTES, MAX_ALIGNMENT) +
+           (1 - complete_share) * aligned(with_bitmap, MAX_ALIGNMENT);
 }
 
 static double widest_below(const Table *table, double limit_bytes)
@@ -76,7 +92,13 @@ double rows_in_page(const Table *table, double row_bytes)
 {
     const double kept_bytes =
         table->fillfactor > 0 ? PAGE_BYTES * (1 - table->fillfactor / 100.0) : 0;
-    const double rows = floor((TABLE_PAGE_BYTES - kept_bytes) / (row_bytes + LINE_POINTER_BYTES));
+    const double room = (TABLE_PAGE_BYTES - kept_bytes) / (row_bytes + LINE_POINTER_BYTES);
+    bool varies = false;
+    for (int32_t i = 0; i < table->column_count; i++) {
+        varies |= table->columns[i].null_fraction > 0 && table->columns[i].null_fraction < 1;
+    }
+    /* Rows of different sizes leave half of one unused, on average. */
+    const double rows = varies ? room - 0.5 : floor(room);
     return fmax(1, fmin(MAX_ROWS_PER_PAGE, rows));
 }
 
@@ -84,7 +106,9 @@ static void measure_class(Arena *arena, const Table *table, LeafClass *class, bo
 {
     class->row_bytes = toasted_row_bytes(table, &class->toasted_from_bytes);
     class->rows_per_page = rows_in_page(table, class->row_bytes);
-    class->spare_rows = rows_in_page(&(Table){0}, class->row_bytes) - class->rows_per_page;
+    Table filled = *table;
+    filled.fillfactor = 0;
+    class->spare_rows = rows_in_page(&filled, class->row_bytes) - class->rows_per_page;
     class->pages = ceil(class->rows / class->rows_per_page);
     measure_toast(table, class);
     IndexSize *sizes = ARENA_NEW(arena, IndexSize, table->index_count);

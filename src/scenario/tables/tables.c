@@ -137,11 +137,34 @@ bool resolve_tables(Resolver *resolver)
     return resolve_ddl_tables(resolver) && check_relations(resolver);
 }
 
+/* The rows that are there are taken to have come as those that the statement adds. */
+static void note_ordered_uuids(Scenario *scenario, const Query *query)
+{
+    for (int32_t i = 0;
+         query->target != NULL && query->target->kind == ENTRY_TABLE && i < query->action_count;
+         i++) {
+        const WriteAction *action = &query->actions[i];
+        for (int32_t j = 0; action->command == COMMAND_INSERT && j < action->assignment_count;
+             j++) {
+            const Expr *value = action->assignments[j].value;
+            if (value != NULL && expr_is_call(value, "uuidv7")) {
+                stop_sharing(scenario, query->target->table_number);
+                Column *column = &query->target->table->columns[action->assignments[j].column];
+                column->stated_order =
+                    column->stated_order == ORDER_UNSTATED ? ORDER_ASCENDING : column->stated_order;
+            }
+        }
+    }
+}
+
 static void note_uses(Resolver *resolver, const Statement *statement)
 {
-    const Scenario *scenario = resolver->scenario;
+    Scenario *scenario = resolver->scenario;
     if (scenario->schema_source != NULL) {
         assume_tested_nulls(resolver, statement);
+        for (int32_t i = 0; i < statement->query_count; i++) {
+            note_ordered_uuids(scenario, statement->queries[i]);
+        }
     }
     for (int32_t i = 0; i < statement->entry_count; i++) {
         if (statement->entries[i]->kind == ENTRY_TABLE) {
