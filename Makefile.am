@@ -111,7 +111,7 @@ EXTRA_DIST += src/postgres/locks/README.md src/postgres/session/README.md
 EXTRA_DIST += src/postgres/storage/README.md
 EXTRA_DIST += src/postgres/execute/README.md
 EXTRA_DIST += src/import/log/README.md
-EXTRA_DIST += benchmarks/command-times.sql benchmarks/migrations.py
+EXTRA_DIST += benchmarks/command-times.sql benchmarks/migration_locks.py benchmarks/migrations.py
 EXTRA_DIST += benchmarks/accuracy.py benchmarks/calibration_set benchmarks/prior.awk benchmarks/install-packages benchmarks/many_core.py benchmarks/phases \
 	benchmarks/migration.sql benchmarks/phases.awk benchmarks/queue_simpy.py benchmarks/simgrid-platform.xml benchmarks/speed.py
 

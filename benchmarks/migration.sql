@@ -41,10 +41,10 @@ create table order_items_20261228 partition of order_items for values from ('202
 create table order_items_20261229 (like order_items including defaults including constraints);
 alter table order_items attach partition order_items_20261229 for values from ('2026-12-29') to ('2026-12-30');
 alter table order_items detach partition order_items_20261214;
+alter table order_items_20261214 drop constraint order_items_order_id_created_at_fkey;
 drop table order_items_20261214;
 drop table order_items_20261215;
 create view open_orders as select id, created_at, total from orders where status = 'open';
-grant select on open_orders to public;
 create trigger touch_on_insert before insert on orders for each row execute function touch();
 alter table orders drop column note;
 analyze customers;

@@ -17,6 +17,8 @@ from pathlib import Path
 
 FOLDER = Path(__file__).resolve().parent.parent / "models/measured/migrations"
 STALL_MS = 100  # a shorter wait is no stall
+# `measure` waits for what is under way when its time is up, and a simulation does not.
+UNTIL_ALL_END = {"run.duration": "20s"}
 
 
 def read(name):
@@ -69,7 +71,7 @@ def stalls():
     right = 0
     for row in rows:
         measured = float(row["max_ms"])
-        predicted = predict(row["scenario"], keys_of(row))["max_ms"]
+        predicted = predict(row["scenario"], {**keys_of(row), **UNTIL_ALL_END})["max_ms"]
         right += max(measured, predicted) < STALL_MS or abs(predicted / measured - 1) <= 0.1
         print(f"{measured:7.0f} ms, predicted {predicted:7.0f}  {row['change.sql'][:70]}")
     print(f"stalls: {right} of {len(rows)} within 10%, or rightly none")
@@ -97,9 +99,7 @@ def bracket(fits, guess, step):
 
 def predicted_partitions(row):
     def fits(partitions):
-        # Long enough for the command to end; `measure` waits for that by itself.
-        settings = {**overflow_settings(row, partitions), "run.duration": "20s"}
-        result = predict("overflow.ini", settings)
+        result = predict("overflow.ini", {**overflow_settings(row, partitions), **UNTIL_ALL_END})
         return result["events"][0]["failures"] == 0
 
     low, high = bracket(fits, 400, 2)

@@ -267,10 +267,15 @@ static void describe_command(Arena *arena, const StagedCommand *command, Stateme
 static bool meet_traffic(const ListRun *run, const Batch *batch, const ScriptLocks *scripts)
 {
     Blocker blocker = {.script = -1};
-    const bool ok = (run->options->arrival == ARRIVAL_ALONE ||
-                     blocker_find(batch, scripts, &blocker, run->error)) &&
-                    batch_meet_traffic(&run->result->arena, batch, &blocker, &run->rollout->setup,
-                                       run->options, run->error);
+    bool ok = run->options->arrival == ARRIVAL_ALONE ||
+              blocker_find(batch, scripts, &blocker, run->error);
+    if (blocker.script < 0 && run->options->alone != NULL) {
+        memcpy(batch->outcomes, run->options->alone + (batch->outcomes - run->result->statements),
+               (size_t)batch->count * sizeof *batch->outcomes);
+    } else {
+        ok = ok && batch_meet_traffic(&run->result->arena, batch, &blocker, &run->rollout->setup,
+                                      run->options, run->error);
+    }
     trace_buffer_free(&blocker.run);
     return ok;
 }

@@ -35,6 +35,9 @@ typedef struct {
     int32_t retries;        /* of a transaction that a timeout or a deadlock has ended */
     double retry_delay_ns;
     bool takes_no_short_cuts; /* every moment is simulated */
+    /* NULL, or the same list's outcomes when alone, which must outlive the result. They stand for
+     * the transactions that have nothing to arrive behind. */
+    const struct StatementOutcome *alone;
 } RolloutOptions;
 
 typedef struct {
@@ -45,7 +48,7 @@ typedef struct {
     bool is_new;   /* its transaction has created it, so nobody else can wait for it */
 } HeldLock;
 
-typedef struct {
+typedef struct StatementOutcome {
     /* These need no traffic: */
     const CommandEffect *effect; /* NULL unless it is DDL or maintenance */
     SchemaStage *before;         /* for rollout_version; both are NULL for BEGIN and its kin */

@@ -192,6 +192,41 @@ static const char *leftover_name(Arena *arena, Target partition)
     return quoted_name(arena, name);
 }
 
+static bool is_at_or_below(const Table *table, int32_t node, int32_t top)
+{
+    while (node > 0 && node != top) {
+        node = table->partitions[node].parent;
+    }
+    return node == top;
+}
+
+/* DROP TABLE locks a referenced table after its partitions, the other way round from queries.
+ * DROP CONSTRAINT begins with the table. A partition keeps its keys until it is detached. */
+static void propose_for_drop(Subject *subject, Target dropped)
+{
+    Recipe *recipe = propose_detach(subject, dropped);
+    const bool stands_alone = dropped.table != NULL && (dropped.node == 0 || recipe != NULL);
+    for (int32_t i = 0; stands_alone && i < dropped.table->foreign_key_count; i++) {
+        const ForeignKey *key = &dropped.table->foreign_keys[i];
+        if (!is_at_or_below(dropped.table, dropped.node, key->partition) ||
+            !partition_is_partitioned(
+                &schema_version_schema(subject->before)->tables[key->referenced_table],
+                key->referenced_partition)) {
+            continue;
+        }
+        if (recipe == NULL) {
+            recipe = recipe_begin(subject, "keys_first",
+                                  "Drop its foreign keys to partitioned tables first. DROP TABLE "
+                                  "locks those in an order that deadlocks with their queries.");
+        }
+        recipe_add(subject, recipe, 0, "ALTER TABLE %s DROP CONSTRAINT IF EXISTS %s",
+                   dropped.written, quoted_name(subject->arena, key->name));
+    }
+    if (recipe != NULL) {
+        recipe_add(subject, recipe, 0, "%s", subject->finding->step.sql);
+    }
+}
+
 void propose_for_partitions(Subject *subject)
 {
     Arena *arena = subject->arena;
@@ -210,11 +245,8 @@ void propose_for_partitions(Subject *subject)
         }
         propose_for_attach(subject, parent, sql_after(alteration.action, "attach partition"));
     } else if (dropped != NULL && !sql_has(dropped, ", cascade")) {
-        recipe = propose_detach(subject,
-                                target_at(arena, subject->before, sql_past(dropped, "if exists")));
-        if (recipe != NULL) {
-            recipe_add(subject, recipe, 0, "%s", sql);
-        }
+        propose_for_drop(subject,
+                         target_at(arena, subject->before, sql_past(dropped, "if exists")));
     } else {
         propose_for_create(subject, sql);
     }

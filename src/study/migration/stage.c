@@ -275,6 +275,7 @@ Finding *stage_run(const Stage *stage, Arena *arena, Steps steps, const bool *is
     options.arrival = ARRIVAL_ALONE;
     bool ran = rollout_run(stage->rollout, statements, count, &options, &alone, error);
     options.arrival = ARRIVAL_BEHIND;
+    options.alone = alone.statements;
     ran = ran && (!meets_traffic ||
                   rollout_run(stage->rollout, statements, count, &options, &behind, error));
     Finding *findings = ran ? collect(stage, arena, steps, &alone, &behind) : NULL;

@@ -165,8 +165,9 @@ void storage_rewrite(Change *change, const DdlRelation *leaf, bool keeps_toast)
         hold_number(change, new_toast + 1, LOCK_SHARE_UPDATE_EXCLUSIVE);
     }
     storage_reindex(change, leaf, false);
-    hold_objects(change,
-                 ROW_TYPES + (old_toast != NO_RELATION_NUMBER && change->rules->has_all_row_types));
+    /* The passing heap's row types go, of which hold_types may have locked one already. */
+    hold_objects(change, ROW_TYPES - change->rules->locks_dependencies +
+                             (old_toast != NO_RELATION_NUMBER && change->rules->has_all_row_types));
 }
 
 void storage_truncate(Change *change, const DdlRelation *leaf)
