@@ -112,6 +112,7 @@ EXTRA_DIST += src/postgres/storage/README.md
 EXTRA_DIST += src/postgres/execute/README.md
 EXTRA_DIST += src/import/log/README.md
 EXTRA_DIST += benchmarks/command-times.sql benchmarks/migration_locks.py benchmarks/migrations.py
+EXTRA_DIST += benchmarks/rare-script.ini benchmarks/command-times.sql benchmarks/migrations.py
 EXTRA_DIST += benchmarks/accuracy.py benchmarks/calibration_set benchmarks/prior.awk benchmarks/install-packages benchmarks/many_core.py benchmarks/phases \
 	benchmarks/migration.sql benchmarks/phases.awk benchmarks/queue_simpy.py benchmarks/simgrid-platform.xml benchmarks/speed.py
 
@@ -239,6 +240,7 @@ check_PROGRAMS = \
 	tests/unit/script_draws_test \
 	tests/unit/script_real_server_test \
 	tests/unit/sheet_test \
+	tests/unit/skipping_test \
 	tests/unit/sql_edges_test \
 	tests/unit/sql_pruning_test \
 	tests/unit/sql_query_test \

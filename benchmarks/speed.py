@@ -7,6 +7,8 @@ import argparse
 import csv
 import io
 import os
+import resource
+import runpy
 import subprocess
 import sys
 import tempfile
@@ -23,6 +25,7 @@ COUNT = TOP / "scenarios/many-core/count.ini"
 SHOP = TOP / "scenarios/shop/shop.ini"
 MANY_CORES = ["server.machine=epyc", "client.protocol=prepared"]
 VERSIONS = sorted((path.stem for path in (TOP / "models/postgres").glob("*.ini")), key=float)
+RELEASED_COMMIT = "3d4d27d"
 LARGE_LOCK_TABLE = "server.max_locks_per_transaction=1000000"
 
 
@@ -68,6 +71,30 @@ def execute(command: Sequence[object]) -> Run:
     if child.returncode != 0:
         raise RuntimeError(f"{' '.join(words)} failed:\n{child.stderr}")
     return Run(seconds, int(child.stderr.split()[-1]) * 1024 / 1e6, child.stdout)
+
+
+def cpu_seconds(command: Sequence[object], environment: dict[str, str]) -> float:
+    """Of all its threads: the least of three runs, or of fewer once they have taken 5 s."""
+    words = [str(word) for word in command]
+    times: list[float] = []
+    while len(times) < 3 and sum(times) < 5:
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        child = subprocess.run(words, capture_output=True, text=True, env=environment)
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        if child.returncode != 0:
+            raise RuntimeError(f"{' '.join(words)} failed:\n{child.stderr}")
+        times.append(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
+    return min(times)
+
+
+def released_program(folder: Path) -> Path:
+    """PARTSIM_RELEASED names that program, if it is already built in its own source tree."""
+    if built := os.environ.get("PARTSIM_RELEASED"):
+        return Path(built)
+    try:
+        return runpy.run_path(str(TOP / "scripts/compare-builds"))["build_commit"](RELEASED_COMMIT, folder)
+    except subprocess.CalledProcessError as error:
+        raise RuntimeError(f"commit {RELEASED_COMMIT} cannot be built: {error}") from error
 
 
 def fastest(action: Callable[[], Run]) -> Run:
@@ -146,7 +173,7 @@ class Benchmarks:
             f"{our_rate / 1e6:.1f} million a second; pgbench {real.number('tps'):,.0f}",
             our_rate / real.number("tps"),
             "× its rate",
-            200,
+            1000,
         )
 
     @staticmethod
@@ -260,6 +287,29 @@ class Benchmarks:
         work = "100,000 partitions and 1,000 clients"
         yield Finding(work, f"{case}, in {run.seconds:.1f} s", run.peak_mb, " MB", at_most=1000)
 
+    def released(self) -> Iterator[Finding]:
+        rare = HERE / "rare-script.ini"
+        works: list[tuple[str, list[object], float]] = []
+        for weight in (100_000, 1_000_000):
+            command = ["explain", rare, "--set", f"look.weight={weight}"]
+            works.append((f"`explain` with a rare script, at 1:{weight:,}", command, 10))
+        for weight in (10_000, 100_000):
+            command = ["capacity", rare, "--vary", "client.rate", "--require", "p99_ms<=5"]
+            command += set_options([f"look.weight={weight}", "client.rate=10000"])
+            works.append((f"`capacity` for the rate of that mix, at 1:{weight:,}", command, 10))
+        command = ["capacity", "daily-partitions", "--vary", "events.partitions", "--require", "p99_ms<=20"]
+        works.append(("The README's `capacity` example", command, 4))
+        command = ["run", COUNT, *set_options([*MANY_CORES, "client.clients=64", "run.duration=60s"])]
+        works.append(("60 s of `count.ini` with 64 contending clients", command, 3))
+        own_data = {name: value for name, value in os.environ.items() if name != "PARTSIM_DATA"}
+        with tempfile.TemporaryDirectory() as folder:
+            released = released_program(Path(folder))
+            for work, arguments, target in works:
+                ours_s = cpu_seconds([self.build / "partsim", *arguments], dict(os.environ))
+                released_s = cpu_seconds([released, *arguments], own_data)
+                measured = f"{ours_s:.2f} s of CPU; `{RELEASED_COMMIT}` {released_s:.2f} s"
+                yield Finding(work, measured, released_s / ours_s, "× faster", target)
+
     def schema(self) -> Iterator[Finding]:
         size, read_s, parse_s = map(float, execute([self.build / "benchmarks/schema_load"]).output.split())
         yield Finding(
@@ -339,7 +389,7 @@ class Benchmarks:
         yield Finding("Their memory", "the largest process", run.peak_mb, " MB", at_most=200)
 
 
-PARTS = ["engine", "mix", "point", "grid", "contended", "scaling", "memory", "schema", "migration", "advice", "log", "experiments"]
+PARTS = ["engine", "mix", "point", "grid", "contended", "scaling", "memory", "released", "schema", "migration", "advice", "log", "experiments"]
 
 
 def find_pg_bin() -> Path:

@@ -111,6 +111,15 @@ bool accounting_is_complete(const Simulation *simulation)
     return true;
 }
 
+bool accounting_is_far_off(const Simulation *simulation)
+{
+    bool is_far_off = false;
+    for (int32_t i = 0; i < simulation->scenario->group_count; i++) {
+        is_far_off |= unfinished_share(simulation, &simulation->groups[i]) > MOST_UNFINISHED_SHARE;
+    }
+    return is_far_off;
+}
+
 void accounting_mark_stragglers(Simulation *simulation)
 {
     for (int32_t i = 0; i < simulation->client_count; i++) {

@@ -18,6 +18,9 @@ double accounting_owed_ns(const Simulation *simulation);
 /* Whether every script has ended a run, and the runs in progress no longer matter. */
 bool accounting_is_complete(const Simulation *simulation);
 
+/* Whether they matter so much that the run would have to be several times as long. */
+bool accounting_is_far_off(const Simulation *simulation);
+
 /* Call the first when the measuring ends, and the second when the stragglers have ended too. */
 void accounting_mark_stragglers(Simulation *simulation);
 void accounting_settle(const Simulation *simulation, Tally *tally);

@@ -16,6 +16,8 @@
 /* A cycle is one transaction of every client. Exact runs are slow, and mix faster. */
 enum { CYCLES_PER_BATCH = 10, EXACT_CYCLES_PER_BATCH = 3 };
 enum { LEAST_BATCHES = 8, LEAST_BATCH_LIMIT = 32, BATCHES_PER_DURATION = 20 };
+/* A batch that has its exact share of rare runs is long, and much like the next. */
+enum { LEAST_RARE_DECKS = 4, LEAST_RARE_DECK_SIZE = 100000 };
 enum { LEAST_EXACT_BATCH = 20, PILOT_BATCH = 2000 };
 /* Transactions spent on what is nice to have: seeing slow rhythms, and a settled latency. */
 static const double RHYTHM_BUDGET = 2e5;
@@ -206,6 +208,14 @@ static bool has_rare_scripts(const Simulation *simulation)
     return has_any;
 }
 
+static int32_t least_batches(const Simulation *simulation)
+{
+    const Group *group = simulation->groups;
+    const bool deals_rare_runs = simulation->scenario->group_count == 1 && group->deck.dealt &&
+                                 group->deck.size >= LEAST_RARE_DECK_SIZE;
+    return deals_rare_runs ? LEAST_RARE_DECKS : LEAST_BATCHES;
+}
+
 static Decided judge_batch(const Replication *replication)
 {
     const Simulation *simulation = replication->simulation;
@@ -215,6 +225,23 @@ static Decided judge_batch(const Replication *replication)
     }
     decision_add_batch(decision, simulation->tally);
     return decision_judge(decision, is_overloaded(replication));
+}
+
+static bool is_over_budget(const Replication *replication, double spent)
+{
+    const Simulation *simulation = replication->simulation;
+    if (spent <= RHYTHM_BUDGET) {
+        return false;
+    }
+    /* Failures are quick, and would crowd out what is being measured. */
+    if (simulation->tally->outcomes[FAILURE_LOCK_TABLE_FULL] > 0) {
+        return true;
+    }
+    /* In these two cases, rare long runs keep tps uncertain for far longer than is worth it. */
+    if (is_overloaded(replication)) {
+        return spent > (has_rare_scripts(simulation) ? RHYTHM_BUDGET : PRECISION_BUDGET);
+    }
+    return spent > (accounting_is_far_off(simulation) ? LATENCY_BUDGET : PRECISION_BUDGET);
 }
 
 static bool run_counted_batch(Replication *replication, int64_t until_ended)
@@ -267,7 +294,7 @@ static bool run_to_precision(Replication *replication)
             return false;
         }
         const Decided judgement = judge_batch(replication);
-        if (batches < LEAST_BATCHES) {
+        if (batches < least_batches(simulation)) {
             continue;
         }
         is_unmet = judgement == JUDGED_UNMET;
@@ -276,12 +303,10 @@ static bool run_to_precision(Replication *replication)
         const double covered = spent + cost * (double)simulation->credited;
         const bool at_limit =
             2 * (simulation->steps - steps_before) > options->max_events - simulation->steps;
-        /* Failures are quick, and would crowd out what is being measured. */
-        const bool full = simulation->tally->outcomes[FAILURE_LOCK_TABLE_FULL] > 0;
         const bool rate_known = is_known(&replication->rate, precision);
         const bool latency_known =
             judgement == JUDGED_MET || has_settled_latency(replication, precision);
-        if (at_limit || spent > (full ? RHYTHM_BUDGET : PRECISION_BUDGET) ||
+        if (at_limit || is_over_budget(replication, spent) ||
             (rate_known && has_seen_rhythms(replication) && is_accounted_for(replication) &&
              (latency_known || covered > LATENCY_BUDGET))) {
             simulation->tally->imprecise_rate |= !rate_known;
@@ -375,7 +400,7 @@ static SkipPlan plan_skipping(const Replication *replication)
         return (SkipPlan){.span_ns = options->duration_ns,
                           .precision = TIMED_SKIPPING_PRECISION_SHARE * precision};
     }
-    const int64_t batches = has_rare_scripts(simulation) ? LEAST_BATCHES : 0;
+    const int64_t batches = has_rare_scripts(simulation) ? least_batches(simulation) : 0;
     return (SkipPlan){.transactions = (double)(batches * batch_transactions(simulation)),
                       .precision = SKIPPING_PRECISION_SHARE * precision};
 }
