@@ -1,4 +1,5 @@
 #include "base/file.h"
+#include "base/interrupt.h"
 #include "base/path.h"
 #include "cli/console.h"
 #include "cli/load.h"
@@ -32,6 +33,7 @@ static bool write_folder(const Advice *advice, const char *folder, Error *error)
     Figure figure;
     advice_figure(advice, &figure);
     advice_format_ddl(advice, &text);
+    interrupt_hold(); /* so that all the files are of one run */
     bool ok =
         write_file(&arena, advice, path_join(&arena, folder, "layout.sql"), &text, &written, error);
     advice_format(advice, FORMAT_CSV, &text);
@@ -42,6 +44,7 @@ static bool write_folder(const Advice *advice, const char *folder, Error *error)
          write_file(&arena, advice, path_join(&arena, folder, "advice.json"), &text, &written,
                     error) &&
          figures_write(&figure, 1, folder, &written, error);
+    interrupt_release();
     if (ok) {
         written.bytes[--written.length] = '\0';
         text_clear(&text);
@@ -53,6 +56,18 @@ static bool write_folder(const Advice *advice, const char *folder, Error *error)
     text_free(&text);
     arena_free(&arena);
     return ok;
+}
+
+static bool prepare_folder(const char *folder, Error *error)
+{
+    Arena arena = {0};
+    if (path_exists(path_join(&arena, folder, "advice.json"))) {
+        console_warning(
+            "%s holds earlier advice, which will be replaced; to keep both, give another --out",
+            folder);
+    }
+    arena_free(&arena);
+    return folder_make(folder, error);
 }
 
 /* What the new layout does to constraints is in the answer already. */
@@ -75,7 +90,7 @@ static ExitStatus answer(const Arguments *arguments, const ScenarioFile *file,
     const char *folder = arguments_value(arguments, "out");
     Advice advice = {0};
     ExitStatus status = EXIT_FAULT;
-    if ((folder == NULL || folder_make(folder, error)) &&
+    if ((folder == NULL || prepare_folder(folder, error)) &&
         advice_find(file, question, arguments_jobs(arguments), &advice, error)) {
         const Result *result = &advice.best->last.result;
         Text text = {0};

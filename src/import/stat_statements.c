@@ -278,13 +278,29 @@ bool inventory_parse_export(Inventory *inventory, const char *text, const char *
     return is_read;
 }
 
+/* A web page, such as a console's, shows spaces as no-break spaces. */
+static void restore_spaces(Text *text)
+{
+    size_t length = 0;
+    for (size_t i = 0; i < text->length; i++) {
+        const bool is_no_break = starts_with(text->bytes + i, "\u00a0");
+        text->bytes[length++] = (char)(is_no_break ? ' ' : text->bytes[i]);
+        i += is_no_break ? 1 : 0;
+    }
+    if (length > 0) {
+        text->bytes[length] = '\0';
+    }
+    text->length = length;
+}
+
 bool inventory_read_export(Inventory *inventory, const char *path, const char *database,
                            Error *error)
 {
     Text text = {0};
-    const bool is_read =
-        file_read_text(path, MAX_CSV_BYTES, &text, error) &&
-        inventory_parse_export(inventory, text_string(&text), path, database, error);
+    bool is_read = file_read_text(path, MAX_CSV_BYTES, &text, error);
+    restore_spaces(&text);
+    is_read =
+        is_read && inventory_parse_export(inventory, text_string(&text), path, database, error);
     text_free(&text);
     return is_read;
 }

@@ -66,10 +66,21 @@ static const char *get_required_text(Reader *reader, const json_t *object, const
     return as_required_text(reader, json_object_get(object, field), field);
 }
 
+/* Some tools write 1 as 1.0. It is -1 for anything but a whole number that a double holds exactly.
+ */
+static json_int_t whole_value(const json_t *value)
+{
+    const double real = json_is_real(value) ? json_real_value(value) : -1;
+    if (json_is_integer(value)) {
+        return json_integer_value(value);
+    }
+    return real == floor(real) && fabs(real) < 0x1p53 ? (json_int_t)real : -1;
+}
+
 static int32_t get_count(Reader *reader, const json_t *object, const char *field)
 {
     const json_t *value = json_object_get(object, field);
-    const json_int_t count = json_is_integer(value) ? json_integer_value(value) : -1;
+    const json_int_t count = whole_value(value);
     if (count < 0 || count > INT32_MAX) {
         complain(reader, field, "a whole number, 0 or more");
         return 0;
@@ -307,10 +318,10 @@ static void read_model_texts(Reader *reader, const json_t *root, ModelTexts *tex
 static uint64_t get_seed(Reader *reader, const json_t *root)
 {
     const json_t *value = json_object_get(root, "seed");
-    uint64_t seed = (uint64_t)json_integer_value(value);
+    uint64_t seed = (uint64_t)whole_value(value);
     Error unused;
-    if (!json_is_integer(value) &&
-        !parse_unsigned(as_required_text(reader, value, "seed"), &seed, &unused)) {
+    if (!json_is_integer(value) && whole_value(value) < 0 &&
+        !(json_is_string(value) && parse_unsigned(json_string_value(value), &seed, &unused))) {
         complain(reader, "seed", "a whole number");
     }
     return seed;

@@ -92,8 +92,34 @@ static void find_scenario(MeasurementFile *file, Measurement *row)
     }
 }
 
+/* The label of a spreadsheet's summary row, or NULL. It is capitalised, unlike a column's name, and
+ * stands first in a row that names no scenario. */
+static const char *summary_label(MeasurementFile *file, const Measurement *row)
+{
+    static const char *const LABELS[] = {"total", "totals",  "grand total", "subtotal",
+                                         "sum",   "average", "mean"};
+    int32_t first = 0;
+    while (first < file->columns.count - 1 && row->cells[first][0] == '\0') {
+        first++;
+    }
+    const char *cell = skip_spaces(row->cells[first]);
+    const char *scenario = measurement_text(file, row, "scenario");
+    if (*cell < 'A' || *cell > 'Z' ||
+        (*scenario != '\0' && strcmp(file->columns.items[first], "scenario") != 0)) {
+        return NULL;
+    }
+    const char *label = arena_trimmed(&file->arena, cell, strcspn(cell, ":"));
+    const bool is_label = words_find((Words){(const char **)LABELS, LENGTH_OF(LABELS)}, label) >= 0;
+    return is_label && !path_exists(path_beside(&file->arena, file->path, cell)) ? label : NULL;
+}
+
 static bool read_row(MeasurementFile *file, Measurement *row, bool needs_scenario, Error *error)
 {
+    const char *label = summary_label(file, row);
+    if (label != NULL) {
+        return error_at(error, ERROR_INPUT, row->origin,
+                        "the row '%s' sums up other rows, and is no measurement; remove it", label);
+    }
     for (int32_t i = 0; i < file->columns.count; i++) {
         const char *column = file->columns.items[i];
         const char *cell = row->cells[i];

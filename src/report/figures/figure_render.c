@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { MAX_FIGURE_BYTES = 256 << 20, GNUPLOT_TIMEOUT_S = 600, ENDING_BYTES = 32 };
@@ -20,6 +21,7 @@ typedef struct {
     int32_t count;
     uint32_t formats; /* if not 0, instead of each figure's own */
     const char **stems;
+    bool *is_unchanged;  /* by figure: the folder had the very same script, and so the same data */
     const char *scratch; /* NULL until gnuplot runs */
 } Batch;
 
@@ -49,6 +51,7 @@ static Batch batch_start(const Figure *figures, int32_t count, uint32_t formats)
     interrupt_hold(); /* for its scratch folder */
     Batch batch = {.figures = figures, .count = count, .formats = formats};
     batch.stems = ARENA_NEW(&batch.arena, const char *, count);
+    batch.is_unchanged = ARENA_NEW(&batch.arena, bool, count);
     for (int32_t i = 0; i < count; i++) {
         const char *stem = figure_file_stem(&batch.arena, figures[i].name);
         batch.stems[i] = stem;
@@ -84,6 +87,18 @@ static bool publish(const char *path, const Text *bytes, Text *written, Error *e
     return saved;
 }
 
+static bool file_holds(const char *path, const Text *text)
+{
+    Text bytes = {0};
+    Error unreadable;
+    struct stat file;
+    const bool holds = stat(path, &file) == 0 && S_ISREG(file.st_mode) &&
+                       file_read_bytes(path, text->length, &bytes, &unreadable) &&
+                       strcmp(text_string(&bytes), text_string(text)) == 0;
+    text_free(&bytes);
+    return holds;
+}
+
 static bool write_scripts(Batch *batch, const char *folder, Text *written, Error *error)
 {
     Text style = {0};
@@ -94,7 +109,9 @@ static bool write_scripts(Batch *batch, const char *folder, Text *written, Error
         text_clear(&script);
         gnuplot_script(&batch->figures[i], batch->stems[i], formats_of(batch, i),
                        text_string(&style), &script);
-        saved = publish(file_in(batch, folder, i, ".gp"), &script, written, error);
+        const char *path = file_in(batch, folder, i, ".gp");
+        batch->is_unchanged[i] |= file_holds(path, &script);
+        saved = publish(path, &script, written, error);
     }
     text_free(&script);
     text_free(&style);
@@ -276,6 +293,12 @@ bool figures_write(const Figure *figures, int32_t count, const char *folder, Tex
         }
     } else if (done && count > 0) {
         done = run_gnuplot(&batch, error) && publish_drawings(&batch, folder, written, error);
+        for (int32_t i = 0; i < count && !done; i++) {
+            Error lesser;
+            if (!batch.is_unchanged[i]) {
+                (void)remove_drawings(&batch, folder, i, &lesser);
+            }
+        }
     }
     batch_end(&batch);
     return done;

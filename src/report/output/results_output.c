@@ -180,11 +180,10 @@ bool results_write_folder(const ResultSet *set, const char *folder, Error *error
     Arena arena = {0};
     const char *stem = path_join(&arena, folder, figure_file_stem(&arena, set->name));
     ResultSet old = other_sweep_at(&arena, set, stem);
-    interrupt_hold(); /* so that the two files are of one run */
+    interrupt_hold(); /* so that all the files are of one run */
     bool done = folder_make(folder, error) &&
                 write_format(set, FORMAT_JSON, arena_printf(&arena, "%s.json", stem), error) &&
                 write_format(set, FORMAT_CSV, arena_printf(&arena, "%s.csv", stem), error);
-    interrupt_release();
     if (done) {
         (void)fprintf(stderr, "wrote %s.{json,csv}\n", stem);
         Plots plots;
@@ -193,6 +192,7 @@ bool results_write_folder(const ResultSet *set, const char *folder, Error *error
                plots_write(&plots, folder, error);
         plots_free(&plots);
     }
+    interrupt_release();
     result_set_free(&old);
     arena_free(&arena);
     return done;
