@@ -49,6 +49,7 @@ struct Decision {
     int32_t bound_count;
     bool has_others;
     bool needs_status_ok;
+    bool waives_rare;
 };
 
 static const Statistic *find_statistic(const char *column)
@@ -86,9 +87,10 @@ static bool read_bound(const Scenario *scenario, const Requirement *requirement,
            (dot == NULL || find_script(scenario, column, (size_t)(dot - column), &bound->script));
 }
 
-Decision *decision_new(const Scenario *scenario, Requirements requirements)
+Decision *decision_new(const Scenario *scenario, Requirements requirements, bool waives_rare)
 {
     Decision *decision = NEW(Decision, 1);
+    decision->waives_rare = waives_rare;
     decision->bounds = NEW(Threshold, requirements.count);
     for (int32_t i = 0; i < requirements.count; i++) {
         const Requirement *requirement = &requirements.items[i];
@@ -102,6 +104,11 @@ Decision *decision_new(const Scenario *scenario, Requirements requirements)
         }
     }
     return decision;
+}
+
+bool decision_waives_rare(const Decision *decision)
+{
+    return decision != NULL && decision->waives_rare;
 }
 
 void decision_free(Decision *decision)

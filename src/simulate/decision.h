@@ -9,7 +9,9 @@ typedef struct Decision Decision;
 
 typedef enum { JUDGED_OPEN, JUDGED_MET, JUDGED_UNMET } Decided;
 
-Decision *decision_new(const Scenario *scenario, Requirements requirements);
+Decision *decision_new(const Scenario *scenario, Requirements requirements, bool waives_rare);
+/* Whether the run may end before its rare scripts have run. False for NULL. */
+bool decision_waives_rare(const Decision *decision);
 void decision_free(Decision *decision);
 /* Takes in what the tally has gained as one batch. */
 void decision_add_batch(Decision *decision, const Tally *tally);

@@ -14,7 +14,8 @@
 #include <math.h>
 
 /* A cycle is one transaction of every client. Exact runs are slow, and mix faster. */
-enum { CYCLES_PER_BATCH = 10, EXACT_CYCLES_PER_BATCH = 3 };
+enum { CYCLES_PER_BATCH = 10, EXACT_CYCLES_PER_BATCH = 3, ROUGH_CYCLES_PER_BATCH = 2 };
+static const double ROUGH_PRECISION = 0.05;
 enum { LEAST_BATCHES = 8, LEAST_BATCH_LIMIT = 32, BATCHES_PER_DURATION = 20 };
 /* A batch that has its exact share of rare runs is long, and much like the next. */
 enum { LEAST_RARE_DECKS = 4, LEAST_RARE_DECK_SIZE = 100000 };
@@ -106,8 +107,11 @@ static bool run_for_duration(Replication *replication, double duration_ns)
 
 static int64_t mixing_transactions(const Simulation *simulation)
 {
-    return (int64_t)simulation->client_count *
-           (simulation->scenario->run.exact ? EXACT_CYCLES_PER_BATCH : CYCLES_PER_BATCH);
+    const RunOptions *run = &simulation->scenario->run;
+    const bool is_rough = run->precision >= ROUGH_PRECISION && run->duration_ns == 0;
+    return (int64_t)simulation->client_count * (run->exact ? EXACT_CYCLES_PER_BATCH
+                                                : is_rough ? ROUGH_CYCLES_PER_BATCH
+                                                           : CYCLES_PER_BATCH);
 }
 
 /* Whole decks, so that every batch has the same mix of scripts. */
@@ -119,6 +123,9 @@ static int64_t batch_transactions(const Simulation *simulation)
         if (of_group->suit_count > 1 || !simulation->scenario->run.exact) {
             deck = fmax(deck, of_group->size);
         }
+    }
+    if (decision_waives_rare(simulation->setup->decision)) {
+        deck = fmin(deck, PILOT_BATCH);
     }
     return (int64_t)(deck * ceil((double)mixing_transactions(simulation) / deck));
 }
@@ -196,7 +203,9 @@ static bool is_overloaded(const Replication *replication)
 /* Without a steady state, there is nothing to account for. */
 static bool is_accounted_for(const Replication *replication)
 {
-    return is_overloaded(replication) || accounting_is_complete(replication->simulation);
+    return is_overloaded(replication) ||
+           decision_waives_rare(replication->simulation->setup->decision) ||
+           accounting_is_complete(replication->simulation);
 }
 
 static bool has_rare_scripts(const Simulation *simulation)

@@ -229,8 +229,8 @@ void setup_free(Setup *setup)
     cluster_free(setup->cluster);
 }
 
-bool simulate_to_decide(const Scenario *scenario, Requirements requirements, Result *result,
-                        Error *error)
+bool simulate_to_decide(const Scenario *scenario, Requirements requirements, bool waives_rare,
+                        Result *result, Error *error)
 {
     result_init(result);
     Setup setup;
@@ -238,7 +238,7 @@ bool simulate_to_decide(const Scenario *scenario, Requirements requirements, Res
     tally_init(&tally, scenario);
     bool ok = setup_make(scenario, &setup, error);
     if (requirements.count > 0 && scenario->run.duration_ns == 0) {
-        setup.decision = decision_new(scenario, requirements);
+        setup.decision = decision_new(scenario, requirements, waives_rare);
     }
     ok = ok && measure(&setup, &tally, result, error);
     if (ok) {
@@ -255,7 +255,7 @@ bool simulate_to_decide(const Scenario *scenario, Requirements requirements, Res
 
 bool simulate(const Scenario *scenario, Result *result, Error *error)
 {
-    return simulate_to_decide(scenario, (Requirements){0}, result, error);
+    return simulate_to_decide(scenario, (Requirements){0}, false, result, error);
 }
 
 bool setup_make_cluster(const Scenario *scenario, Setup *setup, Error *error)

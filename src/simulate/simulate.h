@@ -10,9 +10,10 @@
  * where the version lacks a feature. A simulated server that fails is a result, not an error. */
 bool simulate(const Scenario *scenario, Result *result, Error *error);
 /* The same, but a run without a duration stops once it is clear whether the requirements are met.
- * Its figures may then be rough. */
-bool simulate_to_decide(const Scenario *scenario, Requirements requirements, Result *result,
-                        Error *error);
+ * Its figures may then be rough. With `waives_rare` it does not wait for rare scripts to run, which
+ * suits a caller who knows that they weigh little. */
+bool simulate_to_decide(const Scenario *scenario, Requirements requirements, bool waives_rare,
+                        Result *result, Error *error);
 /* Without simulating: the analytic tps of each client group in a closed loop, were it alone. */
 bool simulate_estimate(const Scenario *scenario, double *group_tps, Error *error);
 

@@ -11,10 +11,11 @@
 
 static const Gait EXPLORING = {.stride = 2, .tolerance = 1.02, .looks_past_misses = true};
 /* Away from where a ceiling usually lies. */
-static const Gait HURRYING = {.stride = 4, .tolerance = 1.02, .looks_past_misses = true};
-static const Gait CONFIRMING = {.stride = 1.015, .tolerance = 1.02};
+static const Gait HURRYING = {.stride = 8, .tolerance = 1.02, .looks_past_misses = true};
+static const Gait CONFIRMING = {.stride = 1.018, .tolerance = 1.025};
 static const Gait RANGING = {.stride = 1.09, .tolerance = 1.1};
 
+#define CLIFF_STEP 1.02
 /* A profile holds the model's error in time only. These cover it for space: see docs/accuracy.md.
  */
 #define MEMORY_ERROR 1.3
@@ -29,6 +30,20 @@ enum { FIRST_RANGE_PROBER = 2 };
 static bool has_limit(const Limit *limit)
 {
     return limit->edge.outside != NULL;
+}
+
+/* Only a rate leaves the weight of each script as it is today, and only some figures are those of
+ * the frequent scripts. */
+static bool is_blind_to_rare(const Capacity *capacity)
+{
+    bool is_blind = capacity->dial.definition.id == KEY_RATE &&
+                    capacity->scenario->group_count == 1 && preview_is_coarse(capacity->scenario);
+    for (int32_t i = 0; i < capacity->requirements.count; i++) {
+        is_blind &= name_is_among(
+            capacity->requirements.items[i].column,
+            "status tps latency_ms p50_ms p95_ms p99_ms cpu_utilization " OVERFLOWS_COLUMN);
+    }
+    return is_blind;
 }
 
 /* Runs the scenario as it is. That tells whether its runs are long and, in a closed loop, where to
@@ -47,6 +62,8 @@ static bool survey(Capacity *capacity, double *start, Error *error)
         const Result *result = has_value ? &capacity->today->result : &unprobed;
         for (int32_t i = 0; dial->kind != DIAL_CHOICE && i < PROBER_COUNT; i++) {
             capacity->probers[i].preview_share = preview_share(capacity->scenario, result);
+            capacity->probers[i].waives_rare =
+                is_blind_to_rare(capacity) && preview_can_waive_rare(result);
         }
     }
     *start = dial->today;
@@ -65,15 +82,25 @@ static bool survey(Capacity *capacity, double *start, Error *error)
 /* Full runs settle a limit that previews have found. */
 static bool confirm_edge(Prober *prober, Direction direction, Edge *edge, Error *error)
 {
-    const double share = prober->preview_share;
-    if (share == 0 || edge->outside == NULL) {
+    if (prober->preview_share == 0 || edge->outside == NULL) {
         return true;
     }
+    /* Just short of the rate that saturates a server, short runs flatter it and full runs are at
+     * their longest. One full run a step further back then settles the matter. */
+    const bool is_cliff = prober->dial->definition.id == KEY_RATE && direction == UPWARDS &&
+                          edge->inside->is_preview && probe_is_conclusive(edge->outside) &&
+                          !probe_breaks_exactly(edge->outside);
+    const double start = dial_round(prober->dial, edge->inside->position / CLIFF_STEP);
     Edge confirmed = {0};
-    prober->preview_share = 0;
-    const bool ok =
-        search_edge(prober, edge->inside->position, direction, CONFIRMING, &confirmed, error);
-    prober->preview_share = share;
+    prober->confirms = true;
+    const Probe *first = prober_at(prober, is_cliff ? start : edge->inside->position, error);
+    bool ok = first != NULL;
+    if (ok && is_cliff && first->meets) {
+        confirmed = (Edge){first, edge->outside};
+    } else if (ok) {
+        ok = search_edge(prober, first->position, direction, CONFIRMING, &confirmed, error);
+    }
+    prober->confirms = false;
     *edge = confirmed.inside != NULL ? confirmed : *edge;
     return ok;
 }
@@ -93,7 +120,8 @@ static double position_at(const Dial *dial, Edge edge)
     if (edge.inside == NULL || edge.outside == NULL || probe_breaks_exactly(edge.outside)) {
         return edge.inside != NULL ? edge.inside->position : NAN;
     }
-    const double crossing = edge_crossing(dial, edge);
+    const bool is_overloaded = edge.outside->result.status == STATUS_OVERLOADED;
+    const double crossing = is_overloaded ? NAN : edge_crossing(dial, edge);
     return isnan(crossing) ? sqrt(edge.inside->position * edge.outside->position) : crossing;
 }
 
@@ -108,6 +136,9 @@ static bool find_edge(void *context, int32_t job, Error *error)
         /* A lighter load breaks nothing, and takes as long to simulate. */
         edge->inside = capacity->foothold;
         return true;
+    }
+    if (direction == DOWNWARDS) {
+        prober->borrowed = capacity->foothold;
     }
     const bool hurries = direction == DOWNWARDS && !has_floor(capacity->requirements);
     if (!search_edge(prober, capacity->foothold->position, direction,
@@ -264,9 +295,16 @@ static bool find_best(Capacity *capacity, Error *error)
         (!is_peak || capacity->dial.definition.id == KEY_RATE)) {
         return true;
     }
+    /* A peak is flat, and the noise of a coarse run would decide where it lies. */
+    prober->confirms = preview_is_coarse(capacity->scenario);
+    const Probe *middle = prober_at(prober, probes[top]->position, error);
+    if (middle == NULL) {
+        return false;
+    }
+    middle = middle->meets ? middle : probes[top];
     capacity->best =
-        search_peak(prober, score_by_objective, probes[top > 0 ? top - 1 : top]->position,
-                    probes[top], probes[top < last ? top + 1 : top]->position, error);
+        search_peak(prober, score_by_objective, probes[top > 0 ? top - 1 : top]->position, middle,
+                    probes[top < last ? top + 1 : top]->position, error);
     gather_probes(capacity);
     return capacity->best != NULL;
 }

@@ -4,6 +4,8 @@
 
 #define PREVIEW_TRANSACTIONS 40000.0
 #define PREVIEW_PRECISION 0.05
+#define RARE_SHARE 0.001 /* of the transactions */
+#define LIGHT_SHARE 0.03 /* of their time */
 /* Rare, slow transactions need time rather than numbers. */
 #define DURATION_OVER_LONGEST 2.0
 
@@ -39,6 +41,19 @@ double preview_share(const Scenario *scenario, const Result *result)
     const double share = has_timed_events(scenario) ? 1 : fmin(needed, 1);
     const bool replicates = scenario->event_count > 0 || scenario->run.replications > 1;
     return (replicates ? replications : 1) / share >= LEAST_PREVIEW_SAVING ? share : 0;
+}
+
+bool preview_can_waive_rare(const Result *result)
+{
+    double rare_ms = 0;
+    for (int32_t i = 0; i < result->script_count; i++) {
+        const Throughput *flow = &result->scripts[i].throughput;
+        if (flow->tps > 0 && flow->tps < RARE_SHARE * result->tps) {
+            rare_ms += flow->latency_ms * flow->tps / result->tps;
+        }
+    }
+    return result->status == STATUS_OK && !result->is_unconverged && rare_ms > 0 &&
+           rare_ms < LIGHT_SHARE * result->latency_ms;
 }
 
 void preview_shorten(Scenario *scenario, double share)

@@ -16,6 +16,8 @@
 #define OVERLOADED_MARGIN (-200.0)
 #define FAILING_MARGIN (-300.0)
 #define REFUSED_MARGIN (-400.0)
+/* A miss by half as much again is beyond the noise of a preview. */
+#define CLEAR_MISS (-0.4)
 
 static bool requirement_is_counted(const Requirement *requirement)
 {
@@ -121,11 +123,17 @@ static void deviate_memory(const Scenario *scenario, double factor, Result *resu
 static bool run_probe(Prober *prober, double share, Probe *probe, Error *error)
 {
     Scenario *scenario = resolve(prober, share, probe, error);
-    const bool ran = scenario != NULL && simulate(scenario, &probe->result, error);
+    const Requirements deciding = probe->is_preview ? prober->requirements : (Requirements){0};
+    const bool ran = scenario != NULL && simulate_to_decide(scenario, deciding, prober->waives_rare,
+                                                            &probe->result, error);
     bool ok = ran || error->kind == ERROR_INPUT || error->kind == ERROR_UNSUPPORTED;
     if (ran) {
         deviate_memory(scenario, prober->deviation.memory, &probe->result);
+        /* A preview may stop as soon as it misses, before a rare script has run. */
+        const bool is_unconverged = probe->result.is_unconverged;
+        probe->result.is_unconverged &= !probe->is_preview;
         judge(prober, scenario, probe);
+        probe->result.is_unconverged |= is_unconverged && probe->meets && !prober->waives_rare;
         ok = requirements_apply(prober->requirements, &probe->result, error);
     } else if (ok) {
         result_free(&probe->result);
@@ -138,13 +146,14 @@ static bool run_probe(Prober *prober, double share, Probe *probe, Error *error)
     return ok;
 }
 
-/* A longer run would find the same failure, overload or count. */
-static bool is_conclusive(const Probe *probe)
+bool probe_is_conclusive(const Probe *probe)
 {
     const Result *result = &probe->result;
     return !probe->is_preview ||
            (!probe->meets && (probe_breaks_exactly(probe) || result->status == STATUS_OVERLOADED ||
-                              result->failure == FAILURE_DEADLOCK));
+                              result->failure == FAILURE_DEADLOCK ||
+                              (!probe_breaks_by_overflows(probe) &&
+                               probe_slack(probe, probe->broken) < CLEAR_MISS)));
 }
 
 static const Probe *add_probe(Prober *prober, double position, double share, Error *error)
@@ -157,17 +166,28 @@ static const Probe *add_probe(Prober *prober, double position, double share, Err
     return interrupt_check(error) && run_probe(prober, share, probe, error) ? probe : NULL;
 }
 
-const Probe *prober_at(Prober *prober, double position, Error *error)
+/* The latest at that position, or NULL. */
+static const Probe *known_probe(const Prober *prober, double position)
 {
     for (int32_t i = prober->probe_count - 1; i >= 0; i--) {
-        if (prober->probes[i]->position == position &&
-            (prober->preview_share > 0 || is_conclusive(prober->probes[i]))) {
+        if (prober->probes[i]->position == position) {
             return prober->probes[i];
         }
     }
-    const Probe *probe = add_probe(prober, position, prober->preview_share, error);
-    const bool was_too_short = probe != NULL && probe->is_preview && probe->result.is_unconverged;
-    return was_too_short ? add_probe(prober, position, 0, error) : probe;
+    const Probe *borrowed = prober->borrowed;
+    return borrowed != NULL && borrowed->position == position ? borrowed : NULL;
+}
+
+const Probe *prober_at(Prober *prober, double position, Error *error)
+{
+    const Probe *probe = known_probe(prober, position);
+    if (probe == NULL) {
+        probe = add_probe(prober, position, prober->preview_share, error);
+    }
+    const bool needs_full_run =
+        probe != NULL && probe->is_preview &&
+        (probe->result.is_unconverged || (prober->confirms && !probe_is_conclusive(probe)));
+    return needs_full_run ? add_probe(prober, position, 0, error) : probe;
 }
 
 void prober_free(Prober *prober)

@@ -36,7 +36,10 @@ typedef struct {
     Requirements requirements;
     const Requirement *objective; /* its column and direction tell which value is best */
     Deviation deviation;
-    double preview_share; /* while it is not 0, new probes are previews */
+    double preview_share;  /* while it is not 0, new probes are previews */
+    bool confirms;         /* a full run follows each preview that does not clearly miss */
+    bool waives_rare;      /* previews need not wait for rare scripts */
+    const Probe *borrowed; /* of another prober, so that it need not be run again; or NULL */
     Arena arena;
     Probe **probes;
     int32_t probe_count;
@@ -52,6 +55,8 @@ void prober_free(Prober *prober);
 double probe_slack(const Probe *probe, const Requirement *requirement);
 /* Whether it misses by a count or a hard limit, rather than by a noisy time or by chance. */
 bool probe_breaks_exactly(const Probe *probe);
+/* Whether it is a full run, or a preview that misses so clearly that a full run would too. */
+bool probe_is_conclusive(const Probe *probe);
 /* Whether it misses because the lock table would overflow too often. */
 bool probe_breaks_by_overflows(const Probe *probe);
 

@@ -8,6 +8,7 @@
 #define NOISE_MARGIN 0.05
 /* The first guess at a rate's limit, as a share of what an overloaded server gets done. */
 #define USUAL_TOP_LOAD 0.9
+#define LEAST_ADVANCE 1.03
 /* A step of the whole tolerance might be rounded to just beyond it. */
 #define ROUNDING_ROOM 0.75
 
@@ -178,7 +179,8 @@ double edge_crossing(const Dial *dial, Edge edge)
     if (dial->definition.id == KEY_RATE && beyond->status == STATUS_OVERLOADED &&
         beyond->group_count == 1) {
         const double rate = USUAL_TOP_LOAD * beyond->tps;
-        return rate > inside && rate < outside ? rate : NAN;
+        const double top = fmin(outside, beyond->tps);
+        return rate > inside * LEAST_ADVANCE ? rate : top > inside * LEAST_ADVANCE ? top : NAN;
     }
     const double kept = probe_slack(edge.inside, edge.outside->broken);
     const double missed = probe_slack(edge.outside, edge.outside->broken);

@@ -19,6 +19,14 @@ static double noise_of(const Scenario *scenario)
 
 bool simulate(const Scenario *scenario, Result *result, Error *error)
 {
+    return simulate_to_decide(scenario, (Requirements){0}, false, result, error);
+}
+
+bool simulate_to_decide(const Scenario *scenario, Requirements requirements, bool waives_rare,
+                        Result *result, Error *error)
+{
+    (void)requirements;
+    (void)waives_rare;
     (void)error;
     const double partitions = scenario->schema.tables[0].leaf_count;
     const double clients = scenario->groups[0].clients;

@@ -115,6 +115,16 @@ static void add_probe(Sheet *sheet, const Capacity *capacity, Words columns, con
     }
 }
 
+/* A short run that met the requirements beyond the limit that full runs have set. */
+static bool is_overruled(const Capacity *capacity, const Probe *probe)
+{
+    const Edge low = capacity->limits[DOWNWARDS].edge;
+    const Edge high = capacity->limits[UPWARDS].edge;
+    return probe->is_preview && probe->meets &&
+           ((high.outside != NULL && probe->position > high.inside->position) ||
+            (low.outside != NULL && probe->position < low.inside->position));
+}
+
 static bool has_overflows(const Capacity *capacity)
 {
     bool found = false;
@@ -150,6 +160,9 @@ static void fill_probes(const Capacity *capacity, bool wants_all, Sheet *sheet)
     double last_shown = 0;
     for (int32_t i = 0; i < capacity->probe_count; i++) {
         const Probe *probe = capacity->probes[i];
+        if (is_overruled(capacity, probe)) {
+            continue;
+        }
         if (wants_all || is_landmark(capacity, probe) ||
             probe->position >= last_shown * LEAST_SHOWN_RATIO) {
             add_probe(sheet, capacity, columns, probe);
