@@ -7,6 +7,9 @@ static const double LEAST_SIZE = 500;
 static const double MOST_SIZE = 1.5e6;
 /* With two, runs of the rarest script can still meet each other. */
 static const double LEAST_CARDS = 2;
+/* A few clients with few such cards meet that script at intervals that are too even, and fall into
+ * step with each other. So a group's clients times its cards is at least this. */
+static const double LEAST_CLIENT_CARDS = 8;
 /* A script is rare if the commonest of its group runs more than so many times as often. */
 static const double RARITY = 500;
 static const double ROUNDING_SLACK = 1e-6;
@@ -35,10 +38,10 @@ static Weights fill_pile(DeckPile *pile, const Scenario *scenario, const ClientG
     return weights;
 }
 
-static double deck_size(Weights weights)
+static double deck_size(Weights weights, double least_cards)
 {
     const double spacing = weights.total / weights.least;
-    return round(fmin(MOST_SIZE, spacing * fmax(LEAST_CARDS, ceil(LEAST_SIZE / spacing))));
+    return round(fmin(MOST_SIZE, spacing * fmax(least_cards, ceil(LEAST_SIZE / spacing))));
 }
 
 ScriptDeck script_deck_make(const Scenario *scenario, const ClientGroup *group, bool dealt)
@@ -55,8 +58,11 @@ ScriptDeck script_deck_make(const Scenario *scenario, const ClientGroup *group, 
     const Weights rare = fill_pile(&deck.rare, scenario, group, 0, commonest / RARITY);
     const Weights all = {frequent.total + rare.total, fmin(frequent.least, rare.least)};
     deck.suit_count = deck.frequent.suit_count + deck.rare.suit_count;
-    deck.size = deck_size(all);
-    deck.frequent.size = deck_size(frequent);
+    const bool is_alone = scenario->group_count == 1 && group->clients == 1;
+    const double least_cards =
+        is_alone ? LEAST_CARDS : fmax(LEAST_CARDS, ceil(LEAST_CLIENT_CARDS / group->clients));
+    deck.size = deck_size(all, least_cards);
+    deck.frequent.size = deck_size(frequent, least_cards);
     deck.rare.size = deck.size * rare.total / all.total;
     script_deck_shuffle(&deck);
     return deck;
