@@ -85,14 +85,14 @@ Scenario *scenario_rebind(const Scenario *scenario, const Schema *schema, const 
         context.warnings = &own_warnings;
         const BindContext before = context;
         Error error;
-        (*failures)[i] =
-            bind_script(&context, script, &error)
-                ? script_new_fault(scenario, &scenario->scripts[i], changed, script, own_warnings)
-                : arena_string(arena, error.message);
+        const bool is_bound = bind_script(&context, script, &error);
+        (*failures)[i] = is_bound ? script_new_fault(scenario, &scenario->scripts[i], changed,
+                                                     script, own_warnings)
+                                  : arena_string(arena, error.message);
         for (int32_t j = 0; j < own_warnings.count; j++) {
             words_add(arena, &warnings, own_warnings.items[j]);
         }
-        if ((*failures)[i] != NULL) {
+        if (!is_bound) {
             /* What was bound on the way may be half made, so later scripts must not share it. */
             context = before;
             context.nesting = NULL;

@@ -7,7 +7,7 @@
 /* Binds the scripts again; they keep their positions. The result shares
  * the rest with `scenario` and `schema`, which must outlive it. scenario_free frees it.
  *
- * `failures` gets, for each script, NULL or the reason why it now fails. Such a script
+ * `failures` gets, for each script, NULL or the reason why it now fails. One that no longer binds
  * becomes one `SELECT 1`, since a server refuses it about as quickly. */
 Scenario *scenario_rebind(const Scenario *scenario, const Schema *schema, const char ***failures);
 

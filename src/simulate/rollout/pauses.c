@@ -76,7 +76,7 @@ void pauses_note_end(Pauses *pauses, Group *group, Failure outcome, const bool *
     Probe *probe = &pauses->probes[group->index];
     const double now_ns = simulation->clock.now_ns;
     const double ended = (double)(group->ended - probe->began_ended);
-    probe->failures += outcome != FAILURE_NONE;
+    probe->failures += outcome != FAILURE_NONE && outcome != FAILURE_REFUSED;
     if (group->is_paused || ended < (double)probe->length) {
         return;
     }
