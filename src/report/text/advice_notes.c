@@ -53,6 +53,17 @@ static void note_pace(Writer *writer)
     }
 }
 
+static void note_bounds(Writer *writer)
+{
+    const Candidate *best = writer->advice->best;
+    if (best != writer->contest->current && writer->table->is_from_ddl &&
+        interval_length_s(best->last.layout.interval) > 0) {
+        text_append(&writer->text, "New ranges of time are judged with the newest partition full. "
+                                   "While that fills, partsim run may give more.");
+        end_paragraph(writer);
+    }
+}
+
 static void note_refusals(Writer *writer)
 {
     const Contest *contest = writer->contest;
@@ -114,6 +125,7 @@ Words advice_notes(Arena *arena, const Advice *advice)
         end_paragraph(&writer);
     }
     note_horizon(&writer);
+    note_bounds(&writer);
     note_pace(&writer);
     note_refusals(&writer);
     note_workload(&writer);

@@ -33,6 +33,7 @@ static void inherit_keys(const Heir *heir)
     Table *table = heir->table;
     const Table *old = heir->old;
     table->is_from_ddl = old->is_from_ddl;
+    table->fillfactor = old->fillfactor; /* a new one does not change the pages that exist */
     table->oid_stride = old->oid_stride;
     table->check_terms = old->check_terms;
     table->unpriced_foreign_keys = old->unpriced_foreign_keys;
