@@ -18,6 +18,17 @@ AM_CFLAGS = -std=c11 -pthread -ffp-contract=off -Wall -Wextra -Wpedantic -Wshado
 CLEANFILES = build_paths.h
 # Without "/.", make dist would run the targets docs and plots, which change the sources.
 EXTRA_DIST = .clang-format .clang-tidy CITATION.cff README.md docs/. models plots/. scenarios scripts
+EXTRA_DIST += \
+	src/import/log/README.md \
+	src/postgres/catalog/README.md \
+	src/postgres/execute/README.md \
+	src/postgres/locks/README.md \
+	src/postgres/plan/README.md \
+	src/postgres/plan/scan/README.md \
+	src/postgres/rewrite/README.md \
+	src/postgres/session/README.md \
+	src/postgres/storage/README.md \
+	src/schema/change/README.md
 
 # The program. Its sources are listed at the end.
 noinst_LIBRARIES = libpartsim.a
@@ -115,6 +126,21 @@ EXTRA_DIST += benchmarks/command-times.sql benchmarks/migration_locks.py benchma
 EXTRA_DIST += benchmarks/rare-script.ini benchmarks/command-times.sql benchmarks/migrations.py
 EXTRA_DIST += benchmarks/accuracy.py benchmarks/calibration_set benchmarks/prior.awk benchmarks/install-packages benchmarks/many_core.py benchmarks/phases \
 	benchmarks/migration.sql benchmarks/phases.awk benchmarks/queue_simpy.py benchmarks/simgrid-platform.xml benchmarks/speed.py
+EXTRA_DIST += \
+	benchmarks/accuracy.py \
+	benchmarks/calibration_set \
+	benchmarks/command-times.sql \
+	benchmarks/install-packages \
+	benchmarks/many_core.py \
+	benchmarks/migration.sql \
+	benchmarks/migration_locks.py \
+	benchmarks/migrations.py \
+	benchmarks/phases \
+	benchmarks/phases.awk \
+	benchmarks/prior.awk \
+	benchmarks/queue_simpy.py \
+	benchmarks/simgrid-platform.xml \
+	benchmarks/speed.py
 
 bench: all
 	$(srcdir)/benchmarks/install-packages
@@ -788,6 +814,7 @@ libpartsim_a_SOURCES = \
 	src/scenario/pgbench/variables.c \
 	src/scenario/pgbench_tables.c src/scenario/pgbench_tables.h \
 	src/scenario/plot_spec.h \
+	src/scenario/pooling.h \
 	src/scenario/rebind.c src/scenario/rebind.h \
 	src/scenario/resolve.c \
 	src/scenario/resolve_workload.c src/scenario/resolve_workload.h \

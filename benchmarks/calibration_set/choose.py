@@ -3,6 +3,7 @@
 
 Each step takes the point that, for its seconds, most narrows the costs and the predictions of all
 the other points. What a point tells is how its tps follows each cost, by `explain --sensitivity`.
+It needs NumPy (python3-numpy in Debian).
 """
 
 import argparse

@@ -131,8 +131,7 @@ void coverage_store(const Coverage *coverage, Arena *arena, Machine *machine)
     }
     machine->validated_partitions = coverage->partitions;
     machine->validated_clients = coverage->clients;
-    machine->validated_features = arena_string(arena, text_string(&words));
-    text_free(&words);
+    machine->validated_features = arena_take_text(arena, &words);
 }
 
 static bool has_word(const char *words, const char *word)

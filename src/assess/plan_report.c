@@ -16,13 +16,6 @@ typedef struct {
     Result *facts; /* for its warnings */
 } Reporter;
 
-static const char *keep_text(Arena *arena, Text *text)
-{
-    const char *kept = arena_string(arena, text_string(text));
-    text_free(text);
-    return kept;
-}
-
 static ReportedNode report_node(Arena *arena, const PlanNode *node)
 {
     ReportedNode reported = {.kind = plan_kind_name(node->kind)};
@@ -66,9 +59,9 @@ static ReportedPlan report_plan(Arena *arena, const Session *session, const Call
     plan_cache_explain(
         call->cached != NULL ? call->cached : &(CachedPlan){0}, session->cluster->model.scenario,
         nested != NULL ? PROTOCOL_PREPARED : session->protocol, call->statement, &text);
-    plan.reason = keep_text(arena, &text);
+    plan.reason = arena_take_text(arena, &text);
     execution_explain(execution, 0, &text);
-    plan.tree = keep_text(arena, &text);
+    plan.tree = arena_take_text(arena, &text);
     for (int32_t i = 0; i < execution->plan->node_count; i++) {
         *ARENA_PUSH(arena, plan.nodes, plan.node_count) =
             report_node(arena, execution->plan->nodes[i]);

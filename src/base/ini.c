@@ -221,15 +221,6 @@ bool ini_parse(Arena *arena, const char *text, const char *path, IniFile *file, 
     return valid;
 }
 
-bool ini_read(Arena *arena, const char *path, IniFile *file, Error *error)
-{
-    Text text = {0};
-    const bool done = file_read_text(path, MAX_TEXT_FILE_BYTES, &text, error) &&
-                      ini_parse(arena, text_string(&text), path, file, error);
-    text_free(&text);
-    return done;
-}
-
 const IniSection *ini_section(const IniFile *file, const char *kind)
 {
     for (int32_t i = 0; i < file->section_count; i++) {

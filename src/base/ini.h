@@ -38,7 +38,6 @@ enum {
     MAX_INI_VALUE_BYTES = 2 << 20,
 };
 
-bool ini_read(Arena *arena, const char *path, IniFile *file, Error *error);
 bool ini_parse(Arena *arena, const char *text, const char *path, IniFile *file, Error *error);
 /* NULL if absent. `section` may be NULL. */
 const IniSection *ini_section(const IniFile *file, const char *kind);

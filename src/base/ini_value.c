@@ -352,7 +352,6 @@ bool ini_read_value(IniLines *lines, const char *start, IniEntry *entry, Error *
     if (ini_is_code_key(entry->key)) {
         trim_end(&value);
     }
-    entry->value = arena_string(lines->arena, text_string(&value));
-    text_free(&value);
+    entry->value = arena_take_text(lines->arena, &value);
     return done;
 }

@@ -96,7 +96,7 @@ void progress_advance(Progress *progress, int64_t steps)
     (void)pthread_mutex_unlock(&progress->mutex);
 }
 
-void progress_clear(Progress *progress)
+static void progress_clear(Progress *progress)
 {
     if (progress == NULL) {
         return;

@@ -10,8 +10,6 @@ typedef struct Progress Progress;
 Progress *progress_start(const char *label, int64_t total);
 /* Any thread may call it. */
 void progress_advance(Progress *progress, int64_t steps);
-/* Erases the bar, so that a message can be printed; the next advance draws it again. */
-void progress_clear(Progress *progress);
 /* Erases and releases it. */
 void progress_finish(Progress *progress);
 

@@ -34,6 +34,11 @@ bool same_ignoring_case(const char *a, const char *b)
     return strcasecmp(a, b) == 0;
 }
 
+bool same_text(const char *a, const char *b)
+{
+    return a == b || (a != NULL && b != NULL && strcmp(a, b) == 0);
+}
+
 bool name_is_among(const char *name, const char *names)
 {
     const size_t length = strlen(name);
@@ -98,6 +103,18 @@ char *arena_unquoted(Arena *arena, const char *string)
         *to = '\0';
     }
     return copy;
+}
+
+char *arena_take_text(Arena *arena, Text *text)
+{
+    char *string = arena_string(arena, text_string(text));
+    text_free(text);
+    return string;
+}
+
+const char *arena_counted(Arena *arena, double count, const char *unit)
+{
+    return arena_printf(arena, "%.0f %s%s", count, unit, count == 1 ? "" : "s");
 }
 
 void text_append_quoted(Text *text, const char *string, char quote)

@@ -10,6 +10,8 @@ bool is_digit(char character);
 bool is_letter(char character);
 char lower_case(char character);
 bool same_ignoring_case(const char *a, const char *b);
+/* Either may be NULL, which equals only NULL. */
+bool same_text(const char *a, const char *b);
 /* `names` are separated by single spaces. */
 bool name_is_among(const char *name, const char *names);
 bool starts_with(const char *text, const char *prefix);
@@ -20,6 +22,10 @@ char *arena_trimmed(Arena *arena, const char *start, size_t length);
 char *arena_lower(Arena *arena, const char *string);
 /* Text inside double quotes, with each "" made one; other text as it is. */
 char *arena_unquoted(Arena *arena, const char *string);
+/* Moves the text into the arena, and frees it. */
+char *arena_take_text(Arena *arena, Text *text) __attribute__((returns_nonnull));
+/* "1 day" or "3 days" */
+const char *arena_counted(Arena *arena, double count, const char *unit);
 
 typedef struct {
     const char **items;

@@ -222,11 +222,6 @@ bool expr_is_never_true(const Expr *expr)
              expr->constant.number == 0));
 }
 
-static bool same_name(const char *left, const char *right)
-{
-    return left == right || (left != NULL && right != NULL && strcmp(left, right) == 0);
-}
-
 static bool same_constant(Datum left, Datum right)
 {
     return left.kind == right.kind && left.kind != DATUM_UNKNOWN &&
@@ -239,14 +234,14 @@ static bool same_node(const Expr *left, const Expr *right)
     case EXPR_CONSTANT:
         return same_constant(left->constant, right->constant);
     case EXPR_PARAMETER:
-        return left->variable == right->variable && same_name(left->name, right->name) &&
+        return left->variable == right->variable && same_text(left->name, right->name) &&
                left->value == right->value;
     case EXPR_COLUMN:
         return left->entry == right->entry && left->column == right->column;
     case EXPR_CAST:
         return left->type.kind == right->type.kind && left->type.is_array == right->type.is_array;
     default:
-        return left->comparison == right->comparison && same_name(left->name, right->name) &&
+        return left->comparison == right->comparison && same_text(left->name, right->name) &&
                left->query == right->query && left->is_distinct == right->is_distinct;
     }
 }

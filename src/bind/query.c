@@ -120,3 +120,18 @@ bool entry_key_reads(const RangeEntry *entry, int32_t column)
     }
     return is_partition_key(entry->table, column);
 }
+
+const Expr *assigned_value(const WriteAction *action, int32_t column)
+{
+    for (int32_t i = 0; i < action->assignment_count; i++) {
+        if (action->assignments[i].column == column) {
+            return action->assignments[i].value;
+        }
+    }
+    return NULL;
+}
+
+int32_t entry_column_count(const RangeEntry *entry)
+{
+    return entry->kind == ENTRY_TABLE ? entry->table->column_count : entry->column_names.count;
+}

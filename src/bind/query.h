@@ -163,5 +163,8 @@ bool entry_key_reads(const RangeEntry *entry, int32_t column);
 const Expr *column_definition(const Expr *column);
 /* The table's column that a value shows, through subqueries and CTEs; else NULL. */
 const Expr *column_origin(const Expr *value);
+/* NULL if the action leaves the column alone. */
+const Expr *assigned_value(const WriteAction *action, int32_t column);
+int32_t entry_column_count(const RangeEntry *entry);
 
 #endif

@@ -18,8 +18,7 @@ static void add(Listing *listing, const char *name, const char *format, ...)
     va_end(arguments);
     Arena *arena = &listing->arena;
     words_add(arena, &listing->names, name);
-    words_add(arena, &listing->descriptions, arena_string(arena, text_string(&description)));
-    text_free(&description);
+    words_add(arena, &listing->descriptions, arena_take_text(arena, &description));
 }
 
 static Scenario *resolve_version(const char *version, Error *error)

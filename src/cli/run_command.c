@@ -38,9 +38,7 @@ static const char *repeating_command(Arena *arena, const Arguments *arguments)
             }
         }
     }
-    const char *command = arena_string(arena, text_string(&text));
-    text_free(&text);
-    return command;
+    return arena_take_text(arena, &text);
 }
 
 static bool describe_run(const Arguments *arguments, const ScenarioFile *file, ResultSet *set,

@@ -1,5 +1,6 @@
 #include "import/causes.h"
 
+#include <gsl/gsl_sort_double.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -10,12 +11,6 @@ static const double NOTABLE_GAP_MS = 0.2;
 static const double NOTABLE_GAP_BLOCKS = 20;
 static const double NOTABLE_IO_SHARE = 0.3;
 enum { FEWEST_FOR_A_HABIT = 5 };
-
-static int compare_ratios(const void *left, const void *right)
-{
-    return (*(const double *)left > *(const double *)right) -
-           (*(const double *)left < *(const double *)right);
-}
 
 /* The median of observed over modelled time; 1 if too few scripts have both. */
 static double usual_ratio(const ImportedScripts *imported, bool of_planning)
@@ -29,7 +24,7 @@ static double usual_ratio(const ImportedScripts *imported, bool of_planning)
                             : agreement->observed.execution_ms / agreement->modelled.execution_ms;
         count += isfinite(ratios[count]);
     }
-    qsort(ratios, (size_t)count, sizeof *ratios, compare_ratios);
+    gsl_sort(ratios, 1, (size_t)count);
     const double usual = count >= FEWEST_FOR_A_HABIT ? ratios[count / 2] : 1;
     free(ratios);
     return usual;

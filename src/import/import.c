@@ -261,9 +261,7 @@ static const char *short_ddl(Inventory *inventory)
             text_printf(&text, "%s;\n", statements.items[i]);
         }
     }
-    const char *ddl = arena_string(arena, text_string(&text));
-    text_free(&text);
-    return ddl;
+    return arena_take_text(arena, &text);
 }
 
 static bool write_schema(Inventory *inventory, const char *file, Text *text, Error *error)

@@ -32,8 +32,7 @@ void inventory_warn(Inventory *inventory, const char *format, ...)
     text_vprintf(&text, format, arguments);
     va_end(arguments);
     words_add_once(&inventory->arena, &inventory->warnings,
-                   arena_string(&inventory->arena, text_string(&text)));
-    text_free(&text);
+                   arena_take_text(&inventory->arena, &text));
 }
 
 bool inventory_take_ddl(Inventory *inventory, const char *text, const char *path, Error *error)

@@ -11,6 +11,7 @@
 #include "import/statement_text.h"
 #include "import/trial.h"
 
+#include <gsl/gsl_sort_double.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -244,12 +245,6 @@ static void classify(ScriptWriter *writer)
     }
 }
 
-static int descending(const void *left, const void *right)
-{
-    return (*(const double *)left < *(const double *)right) -
-           (*(const double *)left > *(const double *)right);
-}
-
 /* The time that the statements which take most of it exceed. */
 static double notable_time_ms(const ScriptWriter *writer)
 {
@@ -258,8 +253,8 @@ static double notable_time_ms(const ScriptWriter *writer)
     for (int32_t i = 0; i < inventory->statement_count; i++) {
         times[i] = writer->kinds[i] == RECORDED_QUERY ? time_ms(&inventory->statements[i]) : 0;
     }
-    qsort(times, (size_t)inventory->statement_count, sizeof *times, descending);
-    const double notable_ms = times[MOST_OF_EACH];
+    gsl_sort(times, 1, (size_t)inventory->statement_count + MOST_OF_EACH + 1);
+    const double notable_ms = times[inventory->statement_count];
     free(times);
     return notable_ms;
 }

@@ -121,9 +121,7 @@ static const char *numbered_marks(Arena *arena, const char *sql)
             text_append_bytes(&numbered, piece.start, (size_t)(piece.end - piece.start));
         }
     }
-    const char *result = arena_string(arena, text_string(&numbered));
-    text_free(&numbered);
-    return result;
+    return arena_take_text(arena, &numbered);
 }
 
 const char *statement_text(Arena *arena, const RecordedStatement *statement, int32_t version,

@@ -10,6 +10,7 @@
 #include "schema/type_reader.h"
 #include "sql/fragments.h"
 
+#include <gsl/gsl_sort_double.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -105,16 +106,10 @@ static void describe_layout(SectionWriter *writer)
     text_free(&key);
 }
 
-static int compare_numbers(const void *left, const void *right)
-{
-    return (*(const double *)left > *(const double *)right) -
-           (*(const double *)left < *(const double *)right);
-}
-
 /* It sorts them. */
 static double median(double *numbers, int32_t count)
 {
-    qsort(numbers, (size_t)count, sizeof *numbers, compare_numbers);
+    gsl_sort(numbers, 1, (size_t)count);
     return count > 0 ? numbers[count / 2] : NAN;
 }
 

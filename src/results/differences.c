@@ -64,9 +64,7 @@ static const char *listed(Arena *arena, Words words, const char *separator)
     if (words.count > MAX_NAMED) {
         text_printf(&text, "%sand %d more", separator, words.count - MAX_NAMED);
     }
-    const char *list = arena_string(arena, text_string(&text));
-    text_free(&text);
-    return list;
+    return arena_take_text(arena, &text);
 }
 
 static const char *first_line(Arena *arena, const char *text)

@@ -27,6 +27,20 @@ json_t *json_of_text(const char *text)
     return value;
 }
 
+json_t *json_of_texts(const char *const *texts, int32_t count)
+{
+    json_t *array = json_array();
+    for (int32_t i = 0; i < count; i++) {
+        json_array_append_new(array, json_of_text(texts[i]));
+    }
+    return array;
+}
+
+json_t *json_of_words(Words words)
+{
+    return json_of_texts(words.items, words.count);
+}
+
 static int append_dumped(const char *bytes, size_t length, void *text)
 {
     text_append_bytes(text, bytes, length);

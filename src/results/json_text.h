@@ -2,7 +2,7 @@
 #ifndef PARTSIM_RESULTS_JSON_TEXT_H
 #define PARTSIM_RESULTS_JSON_TEXT_H
 
-#include "base/text.h"
+#include "base/words.h"
 
 #include <jansson.h>
 
@@ -10,6 +10,8 @@
 json_t *json_of_number(double number);
 /* null for NULL. Bytes that are not UTF-8 become question marks. */
 json_t *json_of_text(const char *text);
+json_t *json_of_texts(const char *const *texts, int32_t count);
+json_t *json_of_words(Words words);
 
 /* Numbers take the fewest digits that read back exactly. The outer `open_levels` levels have a
  * member on each line, indented from `depth`; those below stay on one line. */

@@ -13,15 +13,6 @@ static void put(json_t *object, const char *key, json_t *value)
     json_object_set_new_nocheck(object, key, value);
 }
 
-static json_t *texts_json(const char *const *texts, int32_t count)
-{
-    json_t *array = json_array();
-    for (int32_t i = 0; i < count; i++) {
-        json_array_append_new(array, json_of_text(texts[i]));
-    }
-    return array;
-}
-
 /* One field of each of `count` records. */
 static json_t *numbers_json(const void *records, int32_t count, size_t record_bytes, size_t offset)
 {
@@ -151,7 +142,7 @@ static json_t *point_json(const ResultSet *set, const ResultPoint *point, const 
     }
     put(object, "latency_histogram", histogram_json(result));
     put(object, "timeline", timeline_json(result));
-    put(object, "warnings", texts_json(result->warnings, result->warning_count));
+    put(object, "warnings", json_of_texts(result->warnings, result->warning_count));
     put(object, "machine_description", json_of_text(point->machine_description));
     put(object, "settings", settings_json(point, shared));
     return object;
@@ -222,11 +213,11 @@ static json_t *header_json(const ResultSet *set)
     if (set->columns != NULL) {
         put(object, "columns", json_of_text(set->columns));
     }
-    put(object, "requirements", texts_json(set->requirements, set->requirement_count));
+    put(object, "requirements", json_of_texts(set->requirements, set->requirement_count));
     put(object, "model_files", model_texts_json(set->model_texts));
     put(object, "plots", plots_json(set));
     put(object, "measured", measured_json(set));
-    put(object, "swept_keys", texts_json(set->keys, set->key_count));
+    put(object, "swept_keys", json_of_texts(set->keys, set->key_count));
     put(object, "sweep_point_count", json_integer(set->sweep_point_count));
     if (set->shard_count > 0) {
         put(object, "shard_number", json_integer(set->shard_number));

@@ -46,8 +46,7 @@ void result_set_init(ResultSet *set, const ScenarioFile *file, const char *path)
     set->columns = copy_optional(arena, scenario_file_columns(file));
     Text scenario = {0};
     scenario_file_format(file, &scenario);
-    set->scenario = arena_string(arena, text_string(&scenario));
-    text_free(&scenario);
+    set->scenario = arena_take_text(arena, &scenario);
     copy_plots(set, file);
     const SweepAxis *axes = scenario_file_axes(file, &set->key_count);
     set->keys = ARENA_NEW(arena, const char *, set->key_count);

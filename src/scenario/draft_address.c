@@ -169,9 +169,7 @@ static const char *table_of_key(Arena *arena, const char *key, const char **bare
     *bare = is_about_column ? last_two : parts.items[parts.count - 1];
     Text name = {0};
     words_join((Words){parts.items, parts.count - (is_about_column ? 2 : 1)}, ".", &name);
-    const char *table = arena_string(arena, text_string(&name));
-    text_free(&name);
-    return table;
+    return arena_take_text(arena, &name);
 }
 
 static bool names_a_section(const Draft *draft, const char *name)

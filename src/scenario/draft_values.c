@@ -78,8 +78,7 @@ static bool read_named_file(Draft *draft, const Key *key, DraftEntry *entry, Err
     }
     Text source = {0};
     const bool done = file_read_text(entry->path, MAX_TEXT_FILE_BYTES, &source, error);
-    entry->source = arena_string(draft->arena, text_string(&source));
-    text_free(&source);
+    entry->source = arena_take_text(draft->arena, &source);
     return done;
 }
 

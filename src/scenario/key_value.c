@@ -17,11 +17,6 @@
 
 enum { MONTHS_PER_YEAR = 12, DAYS_PER_WEEK = 7 };
 
-static const char *counted(Arena *arena, double count, const char *unit)
-{
-    return arena_printf(arena, "%.0f %s%s", count, unit, count == 1 ? "" : "s");
-}
-
 static const char *format_period(Arena *arena, double period_ns)
 {
     const double months = period_ns / MONTH_NS;
@@ -30,11 +25,12 @@ static const char *format_period(Arena *arena, double period_ns)
         return "1 week";
     }
     if (period_ns > 0 && months == floor(months)) {
-        return fmod(months, MONTHS_PER_YEAR) == 0 ? counted(arena, months / MONTHS_PER_YEAR, "year")
-                                                  : counted(arena, months, "month");
+        return fmod(months, MONTHS_PER_YEAR) == 0
+                   ? arena_counted(arena, months / MONTHS_PER_YEAR, "year")
+                   : arena_counted(arena, months, "month");
     }
     return period_ns > 0 && days == floor(days)
-               ? counted(arena, days, "day")
+               ? arena_counted(arena, days, "day")
                : arena_string(arena, format_duration(period_ns).text);
 }
 

@@ -128,8 +128,7 @@ void resolver_warn(Resolver *resolver, const char *format, ...)
     text_vprintf(&message, format, arguments);
     va_end(arguments);
     Arena *arena = &resolver->scenario->arena;
-    words_add_once(arena, &resolver->warnings, arena_string(arena, text_string(&message)));
-    text_free(&message);
+    words_add_once(arena, &resolver->warnings, arena_take_text(arena, &message));
 }
 
 void resolver_drop_default(Resolver *resolver, KeyId id)

@@ -1,6 +1,7 @@
 #include "scenario/scenario.h"
 
 #include "base/words.h"
+#include "scenario/pooling.h"
 #include "scenario/schema_files.h"
 
 #include <stdlib.h>
@@ -48,4 +49,13 @@ bool scenario_states(const Scenario *scenario, const char *key)
 {
     const Setting *setting = scenario_setting(scenario, key);
     return setting != NULL && setting->origin.file != NULL;
+}
+
+int64_t scenario_backends(const Scenario *scenario)
+{
+    int64_t backends = 0;
+    for (int32_t i = 0; i < scenario->group_count; i++) {
+        backends += client_group_backends(&scenario->groups[i]);
+    }
+    return backends;
 }

@@ -168,6 +168,8 @@ const Setting *scenario_setting(const Scenario *scenario, const char *key);
 /* Whether the user wrote the key, rather than a default, a version or a profile giving its value.
  */
 bool scenario_states(const Scenario *scenario, const char *key);
+/* Of all client groups together. */
+int64_t scenario_backends(const Scenario *scenario);
 /* Gives the field of a key that is a PostgreSQL setting the number that the key has. */
 void server_set(Server *server, KeyId id, double number);
 /* The settings under which a statement runs: the server's, after its script's SET commands. */

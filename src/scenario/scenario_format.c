@@ -29,9 +29,7 @@ static const char *lasting_paths(Arena *arena, Words paths)
             text_append(&list, path);
         }
     }
-    const char *result = arena_string(arena, text_string(&list));
-    text_free(&list);
-    return result;
+    return arena_take_text(arena, &list);
 }
 
 /* False if the DDL cannot be read, is swept, or is too long for one value. */

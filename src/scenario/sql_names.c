@@ -1,5 +1,7 @@
 #include "scenario/sql_names.h"
 
+#include "sql/fragments.h"
+
 #include <string.h>
 
 static bool is_plain_name(const char *text)
@@ -66,11 +68,7 @@ const char *write_sql_name(Arena *arena, const char *name)
     if (is_plain_name(name) && strpbrk(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == NULL) {
         return name;
     }
-    Text text = {0};
-    text_append_quoted(&text, name, '"');
-    const char *quoted = arena_string(arena, text_string(&text));
-    text_free(&text);
-    return quoted;
+    return sql_name_in_quotes(arena, name);
 }
 
 const char *write_relation_name(Arena *arena, const Schema *schema, QualifiedName name)

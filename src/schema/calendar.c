@@ -24,7 +24,8 @@ double calendar_intervals_between(const Calendar *calendar, double from_s, doubl
     return calendar_advance(calendar, from_s, intervals) > to_s ? intervals - 1 : intervals;
 }
 
-double calendar_oldest_kept(const Calendar *calendar, double date_s)
+/* These two need a start. The first gives the k of the oldest partition that is left. */
+static double calendar_oldest_kept(const Calendar *calendar, double date_s)
 {
     if (calendar->retention_s == 0) {
         return 0;

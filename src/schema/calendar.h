@@ -23,8 +23,6 @@ double time_months_later(double from_s, int64_t months);
 /* Moves a time as far as `from_s` moves to `to_s`: by months if it can. */
 double time_moved_alike(double time_s, double from_s, double to_s);
 
-/* These two need a start. The first gives the k of the oldest partition that is left. */
-double calendar_oldest_kept(const Calendar *calendar, double date_s);
 double calendar_partitions_on(const Calendar *calendar, double date_s);
 /* The first date with that many top-level partitions; NAN if there is no start, or if retention
  * keeps the count below it. */

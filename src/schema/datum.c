@@ -99,6 +99,11 @@ int32_t datum_compare(Datum left, Datum right)
     return left.kind == DATUM_TEXT ? strcmp(left.text, right.text) : 0;
 }
 
+int datum_order(const void *left, const void *right)
+{
+    return datum_compare(*(const Datum *)left, *(const Datum *)right);
+}
+
 int32_t datums_compare(const Datum *left, const Datum *right, int32_t count)
 {
     int32_t order = 0;
@@ -192,9 +197,7 @@ const char *datum_format(Arena *arena, SqlType type, Datum datum)
     }
     Text text = {0};
     write_number(&text, type, datum);
-    const char *result = arena_string(arena, text_string(&text));
-    text_free(&text);
-    return result;
+    return arena_take_text(arena, &text);
 }
 
 void datum_write_sql(Text *text, SqlType type, Datum datum)

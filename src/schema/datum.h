@@ -91,6 +91,8 @@ const char *type_name(SqlType type);
 
 /* Below, equal to or above 0. Text is compared byte by byte. */
 int32_t datum_compare(Datum left, Datum right);
+/* The same, for qsort and bsearch. */
+int datum_order(const void *left, const void *right);
 /* Part by part, as the bounds of ranges are ordered. */
 int32_t datums_compare(const Datum *left, const Datum *right, int32_t count);
 /* Reads a literal as that type's input function would. False if it is no such value. */

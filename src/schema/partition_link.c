@@ -176,9 +176,7 @@ static const char *bound_sql(Arena *arena, const LinkTarget *target)
         ddl_write_bound(&text, table, &table->keys[table->partitions[target->parent].key],
                         &target->bound);
     }
-    const char *sql = arena_string(arena, text_string(&text));
-    text_free(&text);
-    return sql;
+    return arena_take_text(arena, &text);
 }
 
 /* `model` is the node whose subpartitions it copies, or NO_PARTITION. */
@@ -192,8 +190,7 @@ static void write_partition(Arena *arena, const LinkTarget *target, int32_t mode
     if (children > 0) {
         ddl_write_key(&text, table, model);
     }
-    words_add(arena, sql, arena_string(arena, text_string(&text)));
-    text_free(&text);
+    words_add(arena, sql, arena_take_text(arena, &text));
     for (int32_t i = 0; i < children; i++) {
         const int32_t child = table->partitions[model].first_child + i;
         const char *name = target->child_sql;

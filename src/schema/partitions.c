@@ -177,7 +177,7 @@ int32_t partition_bounded_children(const Table *table, int32_t partition)
            (partition_default_child(table, partition) != NO_PARTITION ? 1 : 0);
 }
 
-uint64_t partition_key_hash(const PartitionKey *key, const Datum *values)
+static uint64_t partition_key_hash(const PartitionKey *key, const Datum *values)
 {
     SqlType types[MAX_INDEX_COLUMNS];
     for (int32_t i = 0; i < key->part_count; i++) {
@@ -216,17 +216,12 @@ static int32_t last_not_above(const Partition *children, int32_t count, const Da
     return low;
 }
 
-static int compare_datums(const void *left, const void *right)
-{
-    return datum_compare(*(const Datum *)left, *(const Datum *)right);
-}
-
 static int32_t find_in_lists(const Partition *children, int32_t count, const Datum *key)
 {
     /* Lists may interleave, so any earlier one can hold the value. */
     for (int32_t i = last_not_above(children, count, key, 1); i >= 0; i--) {
         const PartitionBound *bound = &children[i].bound;
-        if (bsearch(key, bound->values, (size_t)bound->value_count, sizeof *key, compare_datums) !=
+        if (bsearch(key, bound->values, (size_t)bound->value_count, sizeof *key, datum_order) !=
             NULL) {
             return i;
         }

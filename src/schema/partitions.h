@@ -28,7 +28,6 @@ const char *partition_index_name(Arena *arena, const Table *table, int32_t parti
 int32_t partition_default_child(const Table *table, int32_t partition);
 /* How many children it has besides the default one. */
 int32_t partition_bounded_children(const Table *table, int32_t partition);
-uint64_t partition_key_hash(const PartitionKey *key, const Datum *values);
 /* The child that takes a key, which has a value for each part: the default partition if no other
  * does, or else NO_PARTITION. */
 int32_t partition_child_for(const Table *table, int32_t partition, const Datum *key);

@@ -200,11 +200,6 @@ static bool take_fresh_value(Arena *arena, const Table *table, double *number, D
                : fits_type(type, *number);
 }
 
-static int compare_values(const void *left, const void *right)
-{
-    return datum_compare(*(const Datum *)left, *(const Datum *)right);
-}
-
 static bool add_lists(Arena *arena, const Table *table, int32_t count, LevelShape *level)
 {
     enum { MOST_VALUES = 2000000 };
@@ -223,7 +218,7 @@ static bool add_lists(Arena *arena, const Table *table, int32_t count, LevelShap
                 return false;
             }
         }
-        qsort(values, (size_t)each, sizeof *values, compare_values);
+        qsort(values, (size_t)each, sizeof *values, datum_order);
         put(level, (PartitionBound){BOUND_LIST, .value_count = each, .values = values},
             NO_PARTITION);
     }

@@ -128,3 +128,14 @@ bool partition_routes_rows(const Table *table, int32_t partition)
     return table->is_from_ddl ? partition_is_partitioned(table, partition)
                               : partition_strategy(table, partition) != PARTITION_NONE;
 }
+
+bool is_in_unique_index(const Table *table, int32_t column)
+{
+    for (int32_t i = 0; i < table->index_count; i++) {
+        const Index *index = &table->indexes[i];
+        if (index->unique && key_parts_have(index->parts, index->part_count, column)) {
+            return true;
+        }
+    }
+    return false;
+}

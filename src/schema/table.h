@@ -326,6 +326,7 @@ static inline bool table_has_subpartitions(const Table *table)
 int32_t table_find_column(const Table *table, const char *name);
 /* Whether a key of any level has it as a part. */
 bool is_partition_key(const Table *table, int32_t column);
+bool is_in_unique_index(const Table *table, int32_t column);
 bool key_parts_have(const KeyPart *parts, int32_t count, int32_t column);
 bool index_set_has(const IndexSet *set, int32_t index);
 /* 0 for a type whose values vary in length. */

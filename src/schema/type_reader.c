@@ -102,7 +102,6 @@ SqlType sql_type_of(Arena *arena, const Schema *schema, const json_t *type_name)
         type.is_array = true;
         text_append(&spelling, "[]");
     }
-    type.sql = arena_string(arena, text_string(&spelling));
-    text_free(&spelling);
+    type.sql = arena_take_text(arena, &spelling);
     return type;
 }

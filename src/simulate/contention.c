@@ -6,15 +6,6 @@
 /* Latch holders run ahead of everything else, but never stop it altogether. */
 static const double LEAST_FREE_CPUS = 0.01;
 
-int64_t scenario_backends(const Scenario *scenario)
-{
-    int64_t backends = 0;
-    for (int32_t i = 0; i < scenario->group_count; i++) {
-        backends += client_group_backends(&scenario->groups[i]);
-    }
-    return backends;
-}
-
 static Station station_make(const Contention *contention, Resource resource, const Prices *prices,
                             double foreign_share)
 {

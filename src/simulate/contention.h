@@ -35,8 +35,6 @@ typedef struct {
     LockStation locks;
 } Contention;
 
-int64_t scenario_backends(const Scenario *scenario);
-
 Contention contention_make(const Scenario *scenario, const Demand *demand, const Prices *prices);
 
 /* Of the backends in each lane, those that the kernel schedules: all but the lock table's. */

@@ -241,7 +241,7 @@ static void spread_over_levels(GroupUse *use, const Occupancy *occupancy, double
     }
     Levels sum = {.at = {1}};
     for (int32_t n = 0; n <= most; n++) {
-        /* As many begin beside n others as end beside them. */
+        /* In a steady state, the count rises from n as often as it falls back to n. */
         const double begun_per_s =
             n < most ? occupancy->chance[n + 1] * occupancy->served_per_s[n + 1] : 0;
         for (int32_t level = 0; level <= FULL; level++) {

@@ -13,7 +13,7 @@ static const double LEAST_SHARE_ON_TIME = 0.25;
 static const double SCRIPT_SAMPLE_SHARE = 0.05;
 static const double FLUSHES_SEEN = 2;
 
-/* A branch may be a rare script in disguise. */
+/* A branch that is seldom taken disturbs a run just as a rare script does. */
 static bool has_branches(const Script *script)
 {
     for (int32_t i = 0; i < script->program->instruction_count; i++) {

@@ -155,7 +155,5 @@ const char *sql_name_in_quotes(Arena *arena, const char *name)
 {
     Text text = {0};
     text_append_quoted(&text, name, '"');
-    const char *quoted = arena_string(arena, text_string(&text));
-    text_free(&text);
-    return quoted;
+    return arena_take_text(arena, &text);
 }

@@ -1,15 +1,12 @@
 #include "sql/tokens.h"
 
-#include <string.h>
-#include <strings.h>
+#include "sql/fragments.h"
 
 Tokens tokens_of(Arena *arena, const char *sql)
 {
     Tokens tokens = {.arena = arena};
-    for (SqlPiece piece = sql_scan(sql);; piece = sql_scan(piece.end)) {
-        if (piece.kind != PIECE_SPACE) {
-            *ARENA_PUSH(arena, tokens.pieces, tokens.count) = piece;
-        }
+    for (SqlPiece piece = token_at(sql);; piece = token_at(piece.end)) {
+        *ARENA_PUSH(arena, tokens.pieces, tokens.count) = piece;
         if (piece.kind == PIECE_END) {
             return tokens;
         }
@@ -24,14 +21,7 @@ static const SqlPiece *piece_at(const Tokens *tokens, int32_t position)
 
 bool tokens_are(const Tokens *tokens, int32_t position, const char *words)
 {
-    const SqlPiece *piece = piece_at(tokens, position);
-    const size_t length = (size_t)(piece->end - piece->start);
-    for (const char *word = words; *word != '\0'; word = skip_spaces(word + strcspn(word, " "))) {
-        if (strcspn(word, " ") == length && strncasecmp(word, piece->start, length) == 0) {
-            return true;
-        }
-    }
-    return false;
+    return token_is(*piece_at(tokens, position), words);
 }
 
 bool tokens_accept(Tokens *tokens, const char *words)

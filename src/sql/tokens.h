@@ -1,4 +1,5 @@
-/* A cursor over the pieces of some SQL, without its white space. */
+/* A cursor over the pieces of some SQL, without its white space. It is for readers that look back
+ * or count pieces; sql/fragments.h only looks ahead, and allocates nothing to do so. */
 #ifndef PARTSIM_SQL_TOKENS_H
 #define PARTSIM_SQL_TOKENS_H
 

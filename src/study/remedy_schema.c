@@ -24,9 +24,7 @@ static const char *joined(Arena *arena, Words words)
 {
     Text text = {0};
     words_join(words, ", ", &text);
-    const char *list = arena_string(arena, text_string(&text));
-    text_free(&text);
-    return list;
+    return arena_take_text(arena, &text);
 }
 
 static Words listed_under(const Proposals *proposals, const Table *table, const char *key)

@@ -105,11 +105,6 @@ static bool load_shard(ShardFile *file, Error *error)
     return true;
 }
 
-static bool same_text(const char *left, const char *right)
-{
-    return left == NULL || right == NULL ? left == right : strcmp(left, right) == 0;
-}
-
 static bool same_requirements(const ResultSet *left, const ResultSet *right)
 {
     bool same = left->requirement_count == right->requirement_count;

@@ -98,7 +98,8 @@ static void assert_table_holds_its_rows(const SqlTarget *target, PGconn *connect
         arena_printf(target->arena,
                      "with s as (%s), m as (%s)) select r::text from ((table s except all table m) "
                      "union all (table m except all table s)) r order by 1",
-                     sql_finished(target->arena, &stored), sql_finished(target->arena, &modelled)),
+                     arena_take_text(target->arena, &stored),
+                     arena_take_text(target->arena, &modelled)),
         &error);
     assert_done(odd_row != NULL, &error);
     assert_string_equal(odd_row, "");
@@ -115,7 +116,7 @@ static void assert_draws_are_the_columns_values(Arena *arena, PGconn *connection
                 type_name(column->type));
     write_as_text(&sql, column->type, column_value(arena, column, position));
     Error error = {0};
-    const char *query = sql_finished(arena, &sql);
+    const char *query = arena_take_text(arena, &sql);
     const char *is_same = connection_value(arena, connection, query, &error);
     if (is_same == NULL || strcmp(is_same, "t") != 0) {
         fail_msg("%s: %s", query, error.message);

@@ -15,9 +15,7 @@ static const char *with_macros_named(Binder *binder, const char *sql)
             text_append_bytes(&text, piece.start, (size_t)(piece.end - piece.start));
         }
     }
-    const char *named = arena_string(&binder->scratch, text_string(&text));
-    text_free(&text);
-    return named;
+    return arena_take_text(&binder->scratch, &text);
 }
 
 static void report_syntax(Binder *binder, const Error *cause, size_t offset)

@@ -204,8 +204,7 @@ static void bind_block(Binder *binder, const json_t *body)
     text_append(&definition,
                 "CREATE FUNCTION inline_code_block() RETURNS void LANGUAGE plpgsql AS ");
     text_append_quoted(&definition, routine.body_sql, '\'');
-    routine.definition_sql = arena_string(binder->arena, text_string(&definition));
-    text_free(&definition);
+    routine.definition_sql = arena_take_text(binder->arena, &definition);
     deliver_call(binder, scope_new(binder, NULL),
                  arena_copy(binder->arena, &routine, 1, sizeof routine), NULL);
 }

@@ -38,8 +38,7 @@ static const char *with_transition_table(const Body *body, const char *sql, cons
                 table);
     words_join(fields, ", ", &text);
     text_printf(&text, ")%s %s", has_ctes ? "," : "", tokens.pieces[tokens.at].start);
-    sql = arena_string(arena, text_string(&text));
-    text_free(&text);
+    sql = arena_take_text(arena, &text);
     *added_parameters += fields.count;
     return sql;
 }
@@ -177,8 +176,7 @@ static const char *with_rows_named(Arena *arena, const char *sql, Words argument
             text_append_bytes(&text, piece.start, (size_t)(piece.end - piece.start));
         }
     }
-    sql = arena_string(arena, text_string(&text));
-    text_free(&text);
+    sql = arena_take_text(arena, &text);
     return sql;
 }
 

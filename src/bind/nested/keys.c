@@ -86,9 +86,7 @@ static const char *write_query(const KeyFiring *firing, KeyQuery query)
         text_printf(&sql, " = $%d", i + 1);
     }
     text_append(&sql, query < KEY_DELETE ? " FOR KEY SHARE" : "");
-    const char *text = arena_string(context->arena, text_string(&sql));
-    text_free(&sql);
-    return text;
+    return arena_take_text(context->arena, &sql);
 }
 
 /* A key with a NULL in it is not checked. */

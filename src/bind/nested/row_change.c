@@ -11,19 +11,9 @@ bool change_reaches(const RowChange *change, int32_t partition)
     return node->first_leaf < named_end && named->first_leaf < node_end;
 }
 
-static const Expr *assigned(const WriteAction *action, int32_t column)
-{
-    for (int32_t i = 0; i < action->assignment_count; i++) {
-        if (action->assignments[i].column == column) {
-            return action->assignments[i].value;
-        }
-    }
-    return NULL;
-}
-
 const Expr *change_assigned(const RowChange *change, int32_t column)
 {
-    return assigned(change->action, column);
+    return assigned_value(change->action, column);
 }
 
 /* What WHERE says that the column equals; NULL if nothing. */
@@ -48,7 +38,7 @@ const Expr *change_old_value(Arena *arena, const RowChange *change, int32_t colu
 {
     /* No scan finds the row that an INSERT conflicts with, but it is like the one offered. */
     const Expr *offered = change->query->on_conflict == CONFLICT_DO_UPDATE
-                              ? assigned(&change->query->actions[0], column)
+                              ? assigned_value(&change->query->actions[0], column)
                               : sought_value(arena, change, column);
     const bool is_offered = change->query->on_conflict == CONFLICT_DO_UPDATE;
     return offered != NULL && (is_offered || (!offered->has_columns && !offered->has_sublinks))

@@ -97,11 +97,6 @@ Variables variables_of_call(Arena *arena, const Expr *call)
     return variables;
 }
 
-static int32_t column_count(const RangeEntry *entry)
-{
-    return entry->kind == ENTRY_TABLE ? entry->table->column_count : entry->column_names.count;
-}
-
 static const char *column_name(const RangeEntry *entry, int32_t column)
 {
     return entry->kind == ENTRY_TABLE ? entry->table->columns[column].name
@@ -131,7 +126,7 @@ static void define_row(Variables *variables, const char *name, bool exists)
     const SqlType row = {.kind = TYPE_OTHER};
     const RangeEntry *entry = variables->change->entry;
     Words fields = {0};
-    for (int32_t i = 0; i < column_count(entry); i++) {
+    for (int32_t i = 0; i < entry_column_count(entry); i++) {
         words_add(variables->arena, &fields, column_name(entry, i));
     }
     variables_set_row(variables, name, fields);
@@ -183,7 +178,7 @@ Variables variables_of_trigger(Arena *arena, const Routine *routine, const Trigg
     variables_set(&variables, "tg_argv", (SqlType){.kind = TYPE_TEXT, .is_array = true}, NULL);
     define_row(&variables, "old", change->action->command != COMMAND_INSERT);
     define_row(&variables, "new", change->action->command != COMMAND_DELETE);
-    for (int32_t i = 0; i < column_count(entry); i++) {
+    for (int32_t i = 0; i < entry_column_count(entry); i++) {
         define_field(&variables, i);
     }
     return variables;
@@ -294,9 +289,7 @@ const char *variables_expand(const Variables *variables, const char *sql)
         copied = replaced > 0 ? tokens.pieces[at + replaced - 1].end : tokens.pieces[at].start;
         at += replaced > 0 ? replaced : 1;
     }
-    const char *expanded = arena_string(variables->arena, text_string(&text));
-    text_free(&text);
-    return expanded;
+    return arena_take_text(variables->arena, &text);
 }
 
 static bool is_part_of(const Expr *expr, const char *row)

@@ -1,6 +1,7 @@
 #include "import/log/constants.h"
 
 #include "base/date.h"
+#include "base/words.h"
 
 #include <math.h>
 
@@ -9,9 +10,7 @@ const char *string_sql(Arena *arena, const char *type, const char *value)
     Text text = {0};
     text_printf(&text, "%s%s", type != NULL ? type : "", type != NULL ? " " : "");
     text_append_quoted(&text, value, '\'');
-    const char *sql = arena_string(arena, text_string(&text));
-    text_free(&text);
-    return sql;
+    return arena_take_text(arena, &text);
 }
 
 static const char *stand_in(Drawer *drawer, const Series *series)

@@ -31,7 +31,8 @@ double durations_limit_ms(const Durations *durations)
     for (int32_t i = 0; i < USUAL_LIMITS; i++) {
         const double above = durations->just_above[i];
         const double further = durations->further_above[i];
-        /* A tail that was cut off goes on gently. One slow statement's usual time is a peak. */
+        /* Above a real limit, the counts change slowly. A peak is only one statement's usual time.
+         */
         if (above >= FEWEST_ABOVE && above > LEAST_JUMP * (durations->just_below[i] + 1) &&
             further > above / LEAST_JUMP && further < 2 * above) {
             return LIMITS_MS[i];

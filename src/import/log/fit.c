@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 
+#include <gsl/gsl_sort_double.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,13 +30,6 @@ double fit_rounded(Scale scale, double number, int32_t digits, Rounding rounding
     return digits > ALL_DIGITS ? number : 0;
 }
 
-static int compare_numbers(const void *left, const void *right)
-{
-    const double a = *(const double *)left;
-    const double b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 Numbers numbers_sorted(Arena *arena, const double *items, int32_t count)
 {
     Numbers numbers = {ARENA_NEW(arena, double, count + 1), 0};
@@ -45,7 +39,7 @@ Numbers numbers_sorted(Arena *arena, const double *items, int32_t count)
         }
     }
     numbers.count += numbers.count == 0;
-    qsort(numbers.items, (size_t)numbers.count, sizeof(double), compare_numbers);
+    gsl_sort(numbers.items, 1, (size_t)numbers.count);
     return numbers;
 }
 

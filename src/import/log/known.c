@@ -2,6 +2,7 @@
 
 #include "import/log/lexer.h"
 
+#include <gsl/gsl_sort_double.h>
 #include <stdlib.h>
 
 static void add_name(const Known *known, QualifiedName name, int32_t parent)
@@ -35,13 +36,6 @@ static void add_bound(Known *known, const Datum *bound)
     }
 }
 
-static int compare_bounds(const void *left, const void *right)
-{
-    const double a = *(const double *)left;
-    const double b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 Known known_of(const Schema *schema, const char *ddl)
 {
     Known known = {.schema = schema, .relations = json_object(), .constants = json_object()};
@@ -70,7 +64,7 @@ Known known_of(const Schema *schema, const char *ddl)
     }
     add_constants(&known, ddl, false);
     if (known.bound_count > 0) {
-        qsort(known.bounds, (size_t)known.bound_count, sizeof(double), compare_bounds);
+        gsl_sort(known.bounds, 1, (size_t)known.bound_count);
     }
     return known;
 }

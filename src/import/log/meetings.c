@@ -11,9 +11,7 @@ static const char *quoted(Arena *arena, const char *value)
 {
     Text text = {0};
     text_append_quoted(&text, value, '\'');
-    const char *sql = arena_string(arena, text_string(&text));
-    text_free(&text);
-    return sql;
+    return arena_take_text(arena, &text);
 }
 
 /* NULL where a variable can stand, and would tell something. This text is never written out. */

@@ -179,7 +179,7 @@ static bool read_plan_kind(const Counter *counter, const Script *script, ScriptC
             text_printf(&names, "'statement_%d', ", script->statements[i].id);
         }
     }
-    const char *list = sql_finished(arena, &names);
+    const char *list = arena_take_text(arena, &names);
     if (list[0] == '\0' || client->protocol != PROTOCOL_PREPARED) {
         counts->plan = list[0] == '\0' ? "none" : "custom";
     } else if (client->target->version >= PLAN_COUNTS_VERSION) {

@@ -156,9 +156,7 @@ static const char *validate_hint(const char *path, const Adaptation *adaptation)
         text_append(&hint, " --set ");
         append_shell_word(&hint, arena_printf(arena, "%s=%s", setting->key, setting->value));
     }
-    const char *result = arena_string(arena, text_string(&hint));
-    text_free(&hint);
-    return result;
+    return arena_take_text(arena, &hint);
 }
 
 static bool emit_run(const SqlTarget *target, const char *folder, const char *hint, Error *error)

@@ -7,6 +7,7 @@
 #include "live/measure/storage_statistics.h"
 #include "live/pgbench/job.h"
 #include "live/sql/statement_sql.h"
+#include "postgres/cost/footprints.h"
 
 #include <math.h>
 
@@ -21,7 +22,7 @@
 /* Between the values of the lock counts and those of the timed rounds. */
 #define FIRST_FRESH_VALUE 5e6
 
-enum { PAGE_BYTES = 8192, SLICES = 4, WARM_RUNS = 8, ENOUGH_TRANSACTIONS = 2000 };
+enum { SLICES = 4, WARM_RUNS = 8, ENOUGH_TRANSACTIONS = 2000 };
 
 typedef struct {
     ScriptClient client;

@@ -165,7 +165,7 @@ static const char *bind_variables(const ScriptClient *client, Arena *arena, cons
             text_printf(&bound, "$%d", parameters->count);
         }
     }
-    return sql_finished(arena, &bound);
+    return arena_take_text(arena, &bound);
 }
 
 static PGresult *send_statement(ScriptClient *client, Arena *arena, const Statement *statement,

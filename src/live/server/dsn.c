@@ -130,9 +130,7 @@ const char *dsn_public_text(Arena *arena, const Dsn *dsn)
         }
         text_append_char(&text, '\'');
     }
-    const char *result = arena_string(arena, text_string(&text));
-    text_free(&text);
-    return result;
+    return arena_take_text(arena, &text);
 }
 
 static bool looks_like_dsn(const char *text)

@@ -1,11 +1,10 @@
 #include "live/server/server_settings.h"
 
 #include "base/number.h"
+#include "postgres/cost/footprints.h"
 
 #include <math.h>
 #include <string.h>
-
-enum { PAGE_BYTES = 8192 };
 
 typedef struct {
     Arena *arena;

@@ -93,5 +93,5 @@ const char *clock_rewrite(Arena *arena, SqlClock clock, const char *sql)
 {
     Text text = {0};
     rewrite(arena, clock, sql, true, &text);
-    return sql_finished(arena, &text);
+    return arena_take_text(arena, &text);
 }

@@ -149,7 +149,7 @@ static const char *dump_sql(const SqlTarget *target, const Statement *statement)
         text_printf(&sql, ";\nselect count(dumped::text) from %s dumped",
                     sql_partition_name(target, &schema->tables[i], 0));
     }
-    return sql_finished(target->arena, &sql);
+    return arena_take_text(target->arena, &sql);
 }
 
 /* Such a VACUUM or ANALYZE would reach every table of the database. */
@@ -183,7 +183,7 @@ const char *maintenance_sql(const SqlTarget *target, const Script *script, int32
     } else {
         return NULL;
     }
-    return sql_finished(target->arena, &sql);
+    return arena_take_text(target->arena, &sql);
 }
 
 const char *maintenance_preparation_sql(const SqlTarget *target, const Script *script,

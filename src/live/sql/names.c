@@ -4,13 +4,6 @@
 
 #include <string.h>
 
-const char *sql_finished(Arena *arena, Text *text)
-{
-    const char *result = arena_string(arena, text_string(text));
-    text_free(text);
-    return result;
-}
-
 const char *sql_quoted_string(Arena *arena, const char *text)
 {
     Text quoted = {0};
@@ -22,7 +15,7 @@ const char *sql_quoted_string(Arena *arena, const char *text)
         text_append_char(&quoted, *text);
     }
     text_append_char(&quoted, '\'');
-    return sql_finished(arena, &quoted);
+    return arena_take_text(arena, &quoted);
 }
 
 const char *sql_relation_name(const SqlTarget *target, QualifiedName name)
@@ -87,5 +80,5 @@ const char *sql_search_path(const SqlTarget *target)
         text_append(&path, i > 0 ? "," : "");
         text_append_quoted(&path, names.items[i], '"');
     }
-    return sql_finished(target->arena, &path);
+    return arena_take_text(target->arena, &path);
 }

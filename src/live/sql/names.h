@@ -23,7 +23,4 @@ QualifiedName numbered_partition_name(Arena *arena, const Table *table, int32_t 
 /* The schemas in which a script's bare names are looked up, as search_path takes them. */
 const char *sql_search_path(const SqlTarget *target);
 
-/* Moves the text into the arena. */
-const char *sql_finished(Arena *arena, Text *text);
-
 #endif

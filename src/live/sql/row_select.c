@@ -62,7 +62,7 @@ static const char *stretch_field(Arena *arena, const Stretch *stretches, int32_t
         differs = differs || value != first;
         text_printf(&values, "%s%.0f", i > 0 ? "," : "", floor(value));
     }
-    const char *array = arena_printf(arena, "('{%s}'::bigint[])", sql_finished(arena, &values));
+    const char *array = arena_printf(arena, "('{%s}'::bigint[])", arena_take_text(arena, &values));
     if (choice == NULL) {
         return array;
     }
@@ -164,5 +164,5 @@ const char *row_select_sql(const SqlTarget *target, const Table *table, RowWindo
     text_printf(&sql, " from %s", text_string(&query.sources));
     text_free(&query.sources);
     arena_free(&scratch);
-    return sql_finished(target->arena, &sql);
+    return arena_take_text(target->arena, &sql);
 }

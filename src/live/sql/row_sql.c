@@ -24,7 +24,7 @@ static const char *filled_columns(const SqlTarget *target, const Table *table)
                         sql_column_name(target, table, i));
         }
     }
-    return sql_finished(target->arena, &names);
+    return arena_take_text(target->arena, &names);
 }
 
 /* The scenario's counts may allow fewer different keys than it has rows. */
@@ -65,7 +65,7 @@ static void add_insert(RowLoader *loader, int32_t partition, RowWindow rows, con
         text_printf(&sql, "select %s from (%s) r where %s", loader->columns, select, filter);
     }
     text_printf(&sql, "%s;\n", conflict_clause(table));
-    words_add(target->arena, &loader->statements, sql_finished(target->arena, &sql));
+    words_add(target->arena, &loader->statements, arena_take_text(target->arena, &sql));
 }
 
 static RowWindow node_window(const Partition *node)
@@ -88,7 +88,7 @@ static void load_children(RowLoader *loader)
             const Partition *child = &table->partitions[node->first_child + i];
             window.end = child->rows > 0 ? fmin(window.end, child->first_row) : window.end;
         }
-        const char *sql = sql_finished(loader->target->arena, &filter);
+        const char *sql = arena_take_text(loader->target->arena, &filter);
         add_insert(loader, table->leaves[leaf], window, sql[0] != '\0' ? sql : NULL, NO_COLUMN);
     }
 }

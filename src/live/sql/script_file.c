@@ -196,7 +196,7 @@ static const char *message_sql(const SqlTarget *target, const Script *script,
     do {
         text_append(&sql, statement_sql(target, script, variables, position++, 0));
     } while (position < script->statement_count && script->statements[position].same_message);
-    return sql_finished(target->arena, &sql);
+    return arena_take_text(target->arena, &sql);
 }
 
 const char *script_file_text(const SqlTarget *target, const Script *script,
@@ -226,5 +226,5 @@ const char *script_file_text(const SqlTarget *target, const Script *script,
     if (options->think_time_ns > 0) {
         text_printf(&text, "\\sleep %.0f us\n", options->think_time_ns / NS_PER_US);
     }
-    return sql_finished(target->arena, &text);
+    return arena_take_text(target->arena, &text);
 }

@@ -30,7 +30,7 @@ static BuildStep *add_step(StepList *list, BuildKind kind, const char *sql)
 static void commit(StepList *list)
 {
     if (list->open.length > 0) {
-        add_step(list, BUILD_TRANSACTION, sql_finished(list->target->arena, &list->open));
+        add_step(list, BUILD_TRANSACTION, arena_take_text(list->target->arena, &list->open));
     }
     list->open = (Text){0};
     list->locks = 0;
@@ -164,7 +164,7 @@ static void vacuum(StepList *list, const Table *table)
                     sql_partition_name(target, table, table->leaves[leaf]));
         if ((leaf + 1 - first) % each == 0 || leaf + 1 == table->leaf_count) {
             text_append(&sql, ";\n");
-            add_step(list, BUILD_VACUUM, sql_finished(target->arena, &sql));
+            add_step(list, BUILD_VACUUM, arena_take_text(target->arena, &sql));
             sql = (Text){0};
         }
     }

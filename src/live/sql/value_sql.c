@@ -22,7 +22,7 @@ static const char *element_of(Arena *arena, SqlType type, const Datum *values, i
         datum_write_sql(&sql, type, values != NULL ? values[i] : datum_number(i));
     }
     text_printf(&sql, "]::%s[])[1 + (%s)::int]", element_type_name(arena, type), position);
-    return sql_finished(arena, &sql);
+    return arena_take_text(arena, &sql);
 }
 
 bool type_has_made_up_values(SqlType type)

@@ -49,17 +49,6 @@ static bool refers_to_another(const Table *table, int32_t column)
     return false;
 }
 
-static bool is_in_unique_index(const Table *table, int32_t column)
-{
-    for (int32_t i = 0; i < table->index_count; i++) {
-        const Index *index = &table->indexes[i];
-        if (index->unique && key_parts_have(index->parts, index->part_count, column)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void note_id(VariableUse *use, const Table *table, int32_t position)
 {
     const Column *column = &table->columns[position];
@@ -281,7 +270,7 @@ const char *converted_variable_sql(const SqlTarget *target, SentVariables variab
                         value_sql(target, &variables.items[i]));
         }
     }
-    const char *sql = sql_finished(target->arena, &values);
+    const char *sql = arena_take_text(target->arena, &values);
     if (free->element_count == 0) {
         return sql;
     }

@@ -1,6 +1,7 @@
 #include "postgres/catalog/index_size.h"
 
 #include "postgres/catalog/row_layout.h"
+#include "postgres/cost/footprints.h"
 #include "schema/values.h"
 #include "sql/fragments.h"
 
@@ -12,7 +13,6 @@ enum {
     HASH_ENTRIES_PER_BUCKET = 307,
     HASH_ENTRIES_PER_PAGE = 407,
     HASH_WHOLE_DOUBLINGS = 512, /* up to so many buckets; later ones come in quarters */
-    BRIN_RANGE_PAGES = 128,
     FEW_DUPLICATES = 8,
     MAX_APPENDED_KEY_BYTES = 24,
     GIN_PENDING_PAGES = 512,

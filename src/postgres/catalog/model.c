@@ -24,15 +24,6 @@ static int32_t fast_path_slots(const Scenario *scenario)
     return slots;
 }
 
-static int32_t backend_count(const Scenario *scenario)
-{
-    int32_t backends = 0;
-    for (int32_t i = 0; i < scenario->group_count; i++) {
-        backends += client_group_backends(&scenario->groups[i]);
-    }
-    return backends;
-}
-
 void model_init(Model *model, const Scenario *scenario)
 {
     *model = (Model){
@@ -41,7 +32,7 @@ void model_init(Model *model, const Scenario *scenario)
         .catalog = catalog_new(scenario),
         .reach = NEW(TableReach, scenario->schema.table_count),
         .prices = prices_for(scenario, &scenario->machine),
-        .backends = backend_count(scenario),
+        .backends = (int32_t)scenario_backends(scenario),
         .fast_path_slots = fast_path_slots(scenario),
         .open_file_limit =
             (int32_t)fmax(1, scenario->server.max_files_per_process - RESERVED_FILES),

@@ -6,6 +6,7 @@
 #include "postgres/catalog/leaf_set.h"
 #include "postgres/cost/costs.h"
 #include "postgres/cost/mechanisms.h"
+#include "scenario/pooling.h"
 
 /* How the clients' statements spread over a table's leaves. */
 typedef struct {
@@ -32,11 +33,5 @@ uint16_t model_lock_partition(const Model *model, uint32_t oid);
 double model_metadata_bytes(const Model *model);
 double model_data_bytes(const Model *model);
 double model_table_bytes(const Model *model, int32_t table);
-
-static inline int32_t client_group_backends(const ClientGroup *group)
-{
-    return group->pool_size > 0 && group->pool_size < group->clients ? group->pool_size
-                                                                     : group->clients;
-}
 
 #endif

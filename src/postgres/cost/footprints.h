@@ -92,15 +92,19 @@ enum {
     TOAST_CHUNK_BYTES = 1996,
     TOAST_PAGE_BYTES = 4 * TOAST_CHUNK_BYTES,
     TOAST_POINTER_BYTES = 18,
+    BRIN_RANGE_PAGES = 128,
+    SAMPLE_ROWS_PER_TARGET = 300, /* that ANALYZE reads for each unit of the statistics target */
 
     /* Values whose size nothing states. Source: estimate. */
     FIXED_VALUE_BYTES = 8,
     EXPRESSION_BYTES = 16, /* in an index */
     DIGEST_BYTES = 33,
+    GIN_KEY_BYTES = 16,
 
     /* What the planner assumes. Source: the figures in its own formulas. */
     GUESSED_VALUE_BYTES = 32,
     LONGEST_GUESSED_BYTES = 1000,
+    DEFAULT_ARRAY_LENGTH = 10,
     MERGE_INPUT_BYTES = 34 * PAGE_BYTES,
     HASH_ENTRY_BYTES = 72,
 

@@ -1,5 +1,6 @@
 #include "postgres/execute/action_work.h"
 
+#include "postgres/cost/footprints.h"
 #include "postgres/execute/index_build_work.h"
 #include "postgres/storage/vacuum.h"
 #include "schema/values.h"
@@ -7,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { SAMPLE_ROWS_PER_TARGET = 300, WIDEST_SAMPLED_BYTES = 1024 };
+enum { WIDEST_SAMPLED_BYTES = 1024 };
 
 /* The action does not say which columns it reads, so they lie halfway. */
 static void scan_and_test(ActionPricer *pricer, SizedRelation leaf, double rows)

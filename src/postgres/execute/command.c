@@ -160,9 +160,7 @@ static const char *search_path_sql(Arena *arena, const char *path)
         text_append(&text, i > 0 ? ", " : "");
         text_append_quoted(&text, arena_unquoted(arena, schemas.items[i]), '"');
     }
-    const char *sql = arena_string(arena, text_string(&text));
-    text_free(&text);
-    return sql;
+    return arena_take_text(arena, &text);
 }
 
 /* Another session's command may come next, so a search path is set for this one alone. */

@@ -260,8 +260,7 @@ bool command_text(History *history, StagedCommand *command, CommandText *text, E
             }
         }
     }
-    words_add(wording.arena, &text->sql, arena_string(wording.arena, text_string(&sql)));
-    text_free(&sql);
+    words_add(wording.arena, &text->sql, arena_take_text(wording.arena, &sql));
     command->shows_at_first_commit = wording.link.is_concurrent;
     const Place parent =
         ok && wording.link.child.kind == PIECE_PARTITION ? link_parent(&wording) : (Place){0};

@@ -1,5 +1,6 @@
 #include "postgres/execute/index_build_work.h"
 
+#include "postgres/cost/footprints.h"
 #include "schema/values.h"
 
 #include <math.h>
@@ -7,7 +8,6 @@
 enum {
     PARALLEL_FROM_PAGES = 1024, /* min_parallel_table_scan_size */
     WORKER_MEMORY_BYTES = 32 << 20,
-    GIN_KEY_BYTES = 16,
 };
 
 static double build_processes(const ActionPricer *pricer, double pages)

@@ -44,11 +44,6 @@ static bool is_time(SqlType type)
     return !type.is_array && type.kind >= TYPE_DATE && type.kind <= TYPE_INTERVAL;
 }
 
-static int32_t row_columns(const RangeEntry *entry)
-{
-    return entry->kind == ENTRY_TABLE ? entry->table->column_count : entry->column_names.count;
-}
-
 /* The values that a function or an aggregate makes a document or an array of; else 0. */
 static double values_gathered(const Expr *expr)
 {
@@ -60,7 +55,7 @@ static double values_gathered(const Expr *expr)
          i++) {
         const Expr *argument = expr->arguments[i];
         const bool is_row = argument->kind == EXPR_COLUMN && argument->column == WHOLE_ROW;
-        values += is_row ? 2 * row_columns(argument->entry) : 1;
+        values += is_row ? 2 * entry_column_count(argument->entry) : 1;
     }
     return values;
 }

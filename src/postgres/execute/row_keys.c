@@ -324,17 +324,6 @@ void name_scanned_rows(const RowNaming *naming, const ScanLeaves *leaves, bool i
     }
 }
 
-static bool is_in_unique_index(const Table *table, int32_t column)
-{
-    for (int32_t i = 0; i < table->index_count; i++) {
-        const Index *index = &table->indexes[i];
-        if (index->unique && key_parts_have(index->parts, index->part_count, column)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 void name_offered_rows(const RowNaming *naming, const WriteAction *insert)
 {
     const Table *table = naming->pattern.table;

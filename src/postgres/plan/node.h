@@ -85,7 +85,6 @@ struct PlanNode {
     double *group_shares;
     bool sides_align; /* a join whose sides are both narrowed by the joined value, and so match */
     int32_t partitionwise;   /* partitions for each of which this node is repeated; else 0 */
-    int32_t presorted_count; /* keys of an incremental sort that its input is sorted by */
     ExprList expressions;    /* that it computes for each row: outputs, aggregates or keys */
     const RangeEntry *entry; /* of a function, VALUES or a CTE */
     const Query *query;      /* of ModifyTable and Limit */

@@ -21,7 +21,7 @@ void expr_visit_columns(const Expr *expr, ColumnVisitor *visit, void *context)
     expr_walk(expr, visit_node, &(ColumnWalk){visit, context});
 }
 
-void list_visit_columns(ExprList list, ColumnVisitor *visit, void *context)
+static void list_visit_columns(ExprList list, ColumnVisitor *visit, void *context)
 {
     for (int32_t i = 0; i < list.count; i++) {
         expr_visit_columns(list.items[i], visit, context);

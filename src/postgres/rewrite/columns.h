@@ -8,7 +8,6 @@ typedef void ColumnVisitor(void *context, const Expr *column);
 
 /* Each accepts NULL. Of a sublink or a subquery, it visits the columns from outside that. */
 void expr_visit_columns(const Expr *expr, ColumnVisitor *visit, void *context);
-void list_visit_columns(ExprList list, ColumnVisitor *visit, void *context);
 void query_visit_columns(const Query *query, ColumnVisitor *visit, void *context);
 /* What the entry's own definition reads: that of a subquery, a function or VALUES. */
 void entry_visit_columns(const RangeEntry *entry, ColumnVisitor *visit, void *context);

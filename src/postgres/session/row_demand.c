@@ -16,9 +16,9 @@ struct RowSample {
     RowQueue queue;
 };
 
-/* Neither has a cost of its own. Each further waiter for one row was measured to add to a commit
- * the CPU time of two round trips: it is signalled, follows the row, sets a timer and sleeps again.
- * A recheck starts a second executor for the one row. */
+/* A wait and a recheck are priced from other costs. Each further waiter for one row was measured to
+ * add to a commit the CPU time of two round trips: it is signalled, follows the row, sets a timer
+ * and sleeps again. A recheck starts a second executor for the one row. */
 RowWaitPrices row_wait_prices(const Prices *prices)
 {
     const double *price = prices->of;

@@ -167,8 +167,7 @@ static void describe_plans(const InspectedRun *run, Result *result)
     }
     const char *const kinds[] = {"custom", "mixed", "generic"};
     facts->plan = queries == 0 ? "none" : kinds[(generic > 0) + (generic == queries)];
-    facts->plan_reason = arena_string(&result->arena, text_string(&reason));
-    text_free(&reason);
+    facts->plan_reason = arena_take_text(&result->arena, &reason);
 }
 
 static void warn_of_pooled_sleep(const Script *script, const Trace *trace, Result *result)

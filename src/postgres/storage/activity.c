@@ -3,6 +3,7 @@
 #include "postgres/storage/wal_records.h"
 #include "schema/partition_rows.h"
 
+#include <gsl/gsl_sort_double.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -80,11 +81,6 @@ static void add_use(Arena *arena, const Traffic *traffic, int32_t position, Acti
     }
 }
 
-static int compare_numbers(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static void add_class(Arena *arena, const Traffic *traffic, Activity whole, Activities *all)
 {
     const PageMap *map = traffic->map;
@@ -101,7 +97,7 @@ static void add_class(Arena *arena, const Traffic *traffic, Activity whole, Acti
             *ARENA_PUSH(arena, edges, edge_count) = map->uses[i].leaves.to;
         }
     }
-    qsort(edges, (size_t)edge_count, sizeof *edges, compare_numbers);
+    gsl_sort(edges, 1, (size_t)edge_count);
     for (int32_t i = 1; i < edge_count; i++) {
         Activity part = whole;
         part.leaves = (Extent){edges[i - 1], edges[i]};

@@ -1,6 +1,7 @@
 #include "postgres/storage/autovacuum.h"
 
 #include "base/number.h"
+#include "postgres/cost/footprints.h"
 #include "postgres/storage/vacuum.h"
 #include "postgres/storage/wal_records.h"
 
@@ -10,7 +11,7 @@
 /* The server's defaults. */
 static const double FREEZE_MIN_AGE = 50e6;
 static const double FREEZE_MAX_AGE = 200e6;
-enum { HIT_COST = 1, DIRTY_COST = 20, USUAL_COST_LIMIT = 200, SAMPLE_ROWS_PER_TARGET = 300 };
+enum { HIT_COST = 1, DIRTY_COST = 20, USUAL_COST_LIMIT = 200 };
 
 enum { MOST_ROUNDS = 60, MOST_STEPS = 100 };
 static const double STEP_FACTOR = 1.15;

@@ -260,7 +260,7 @@ static void divide(Estimate *estimate, Point *points, int32_t count, RowBox box,
     divide(estimate, points + below, count - below, upper, depth + 1);
 }
 
-/* The steps are the powers of the plastic number's kin, which fill a cube evenly. */
+/* The steps are 1/g, 1/g^2 and 1/g^3, where g^4 = g + 1. Their multiples fill a cube evenly. */
 static Point point_in(const RowBox *box, int32_t number, double weight, double repeats)
 {
     static const double STEPS[AXIS_COUNT] = {0.8191725134, 0.6710436067, 0.5497004779};

@@ -11,16 +11,6 @@ enum {
     REMEMBERED_FROM_HEIGHT = 2,
 };
 
-const Expr *assigned_value(const WriteAction *action, int32_t column)
-{
-    for (int32_t i = 0; i < action->assignment_count; i++) {
-        if (action->assignments[i].column == column) {
-            return action->assignments[i].value;
-        }
-    }
-    return NULL;
-}
-
 static bool find_sequence(void *context, const Expr *expr)
 {
     bool *found = context;

@@ -16,8 +16,6 @@ typedef struct {
     bool is_hot;  /* they need entries only if they find no room on their pages */
 } Batch;
 
-/* NULL if the action leaves the column alone. */
-const Expr *assigned_value(const WriteAction *action, int32_t column);
 /* Of the row that the batch's bindings mean. */
 RowPlace entry_place(const Batch *batch, int32_t position);
 void insert_all_entries(Batch batch);

@@ -126,7 +126,7 @@ double page_survey_held(PageSurvey *survey, const PlanContext *context, const Ra
     return (*held)[index];
 }
 
-void page_counts_add(PageCounts *sum, const PageCounts *counts, double times)
+static void page_counts_add(PageCounts *sum, const PageCounts *counts, double times)
 {
     sum->buffers += times * counts->buffers;
     sum->visits += times * counts->visits;

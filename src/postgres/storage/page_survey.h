@@ -59,6 +59,4 @@ Extent page_survey_leaves(PageSurvey *survey, int32_t table, LeafRun run);
 double page_survey_held(PageSurvey *survey, const PlanContext *context, const RangeEntry *entry,
                         int32_t index);
 
-void page_counts_add(PageCounts *sum, const PageCounts *counts, double times);
-
 #endif

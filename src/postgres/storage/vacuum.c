@@ -72,7 +72,8 @@ static void scan_heap(Pass *pass)
     log_records(pass, pruned, WAL_PRUNE_BYTES, changes->expired_rows);
     log_records(pass, changed, WAL_VISIBLE_BYTES, 0);
     if (wal_logs_hints(pass->model->scenario)) {
-        /* The first hint bit logs the page as it was. Since that is paid for, it is frozen too. */
+        /* The first hint bit logs an image of the page. Freezing then costs little, so it is done
+         * too. */
         log_images(pass, changed, WAL_HINT_BYTES + image_bytes);
         log_records(pass, 0, 0, fmax(0, changed - expired_pages) * pass->rows_per_page);
     } else {

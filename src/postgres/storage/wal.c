@@ -1,5 +1,6 @@
 #include "postgres/storage/wal.h"
 
+#include "postgres/cost/footprints.h"
 #include "postgres/storage/wal_records.h"
 #include "schema/values.h"
 
@@ -11,7 +12,7 @@ static const double PRUNED_FILL = 0.9;
 /* The share of a B-tree page that a split moves, at the right end and elsewhere. */
 static const double APPENDED_SPLIT = 0.1;
 static const double EVEN_SPLIT = 0.5;
-enum { GIN_PENDING_BYTES = 4 << 20, GIN_KEY_BYTES = 16 };
+enum { GIN_PENDING_BYTES = 4 << 20 };
 
 typedef struct {
     const Traffic *traffic;

@@ -19,8 +19,7 @@ void plot_note(Figure *figure, const char *format, ...)
     va_start(arguments, format);
     text_vprintf(&note, format, arguments);
     va_end(arguments);
-    figure->note = arena_string(&figure->arena, text_string(&note));
-    text_free(&note);
+    figure->note = arena_take_text(&figure->arena, &note);
 }
 
 PointGroups plot_groups(const PlotPlan *plan, Figure *figure, KeyMask keys, int32_t most,

@@ -29,9 +29,7 @@ static void say(Answer *answer, const char *format, ...)
     va_start(arguments, format);
     text_vprintf(&sentence, format, arguments);
     va_end(arguments);
-    words_add(answer->arena, &answer->sentences,
-              arena_string(answer->arena, text_string(&sentence)));
-    text_free(&sentence);
+    words_add(answer->arena, &answer->sentences, arena_take_text(answer->arena, &sentence));
 }
 
 static const char *label_of(const Answer *answer, int32_t point, KeyMask keys)

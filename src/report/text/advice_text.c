@@ -19,9 +19,7 @@ static const char *joined(Arena *arena, Words words, const char *separator)
 {
     Text text = {0};
     words_join(words, separator, &text);
-    const char *string = arena_string(arena, text_string(&text));
-    text_free(&text);
-    return string;
+    return arena_take_text(arena, &text);
 }
 
 static void add_headings(Sheet *sheet, const char *headings)
@@ -158,15 +156,6 @@ static void fill_for_people(const Advice *advice, Sheet *sheet)
         sheet_count(sheet, result->max_locks);
         sheet_text(sheet, remark_on(arena, advice, candidate));
     }
-}
-
-static json_t *json_of_words(Words words)
-{
-    json_t *list = json_array();
-    for (int32_t i = 0; i < words.count; i++) {
-        json_array_append_new(list, json_of_text(words.items[i]));
-    }
-    return list;
 }
 
 static json_t *json_of_screened(const Advice *advice)

@@ -36,9 +36,7 @@ static const char *value_words(Arena *arena, const Requirement *requirement, con
 {
     Text text = {0};
     requirement_describe_value(requirement, result, &text);
-    const char *words = arena_string(arena, text_string(&text));
-    text_free(&text);
-    return words;
+    return arena_take_text(arena, &text);
 }
 
 const char *capacity_miss(Arena *arena, const Probe *probe)

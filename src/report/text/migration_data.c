@@ -32,15 +32,6 @@ static void fill_rows(const Migration *migrations, int32_t count, Sheet *sheet)
     }
 }
 
-static json_t *json_of_words(Words words)
-{
-    json_t *array = json_array();
-    for (int32_t i = 0; i < words.count; i++) {
-        json_array_append_new(array, json_of_text(words.items[i]));
-    }
-    return array;
-}
-
 static json_t *json_of_harm(Harm harm)
 {
     return json_pack("{ss so so so so so so}", "verdict", verdict_name(harm.verdict), "locks",

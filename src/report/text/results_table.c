@@ -102,9 +102,7 @@ static const char *remark_on(Overview *overview, const ResultPoint *point)
     }
     Text remark = {0};
     words_join(parts, ", ", &remark);
-    const char *kept = arena_string(arena, text_string(&remark));
-    text_free(&remark);
-    return kept;
+    return arena_take_text(arena, &remark);
 }
 
 static Overview survey(const ResultSet *set)

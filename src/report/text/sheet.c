@@ -27,9 +27,7 @@ static const char *keep_formatted(Sheet *sheet, const char *format, va_list argu
 {
     Text text = {0};
     text_vprintf(&text, format, arguments);
-    const char *kept = arena_string(&sheet->arena, text_string(&text));
-    text_free(&text);
-    return kept;
+    return arena_take_text(&sheet->arena, &text);
 }
 
 static void add_cell(Sheet *sheet, SheetCell cell)

@@ -253,7 +253,5 @@ const char *with_whole_lists(Builder *builder, const char *sql)
                          length);
         }
     }
-    const char *result = arena_string(builder->context->arena, text_string(&whole));
-    text_free(&whole);
-    return result;
+    return arena_take_text(builder->context->arena, &whole);
 }

@@ -6,7 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-double rows_span_s(const Table *table)
+/* The time that the table's rows cover, by its ranges or by a column's span; 0 if neither says. */
+static double rows_span_s(const Table *table)
 {
     int32_t key = NO_COLUMN;
     double span_s = table_covered_s(table, &key);

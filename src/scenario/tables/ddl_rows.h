@@ -4,8 +4,6 @@
 
 #include "scenario/resolver.h"
 
-/* The time that the table's rows cover, by its ranges or by a column's span; 0 if neither says. */
-double rows_span_s(const Table *table);
 /* The rows in all that the open section states, or else those of so many partitions. */
 double expected_rows(const Resolver *resolver, const Table *table, double partitions);
 /* `plain_partitions` is how many partitions with rows a table without any stands for. */

@@ -9,11 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool same_text(const char *one, const char *other)
-{
-    return one == NULL || other == NULL ? one == other : strcmp(one, other) == 0;
-}
-
 static bool is_made_from(const DdlIndex *made, const Table *table, const Index *index)
 {
     bool same = made->index.method == index->method && made->index.unique == index->unique &&

@@ -28,7 +28,7 @@ static bool has_only_plain_leaves(const Table *table, int32_t partition)
     return are_plain;
 }
 
-/* A [table] section's run of integers goes by its first. */
+/* A list partition of a [table] section may hold a run of integers. DDL names only the first. */
 static PartitionBound short_bound(const Table *table, int32_t partition)
 {
     const Partition *node = &table->partitions[partition];

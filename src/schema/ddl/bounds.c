@@ -66,11 +66,6 @@ KeyPart bounds_finish_part(const Table *table, const DdlKeyPart *part)
     return finished;
 }
 
-static bool is_same_text(const char *left, const char *right)
-{
-    return left == right || (left != NULL && right != NULL && strcmp(left, right) == 0);
-}
-
 static int32_t key_position(Arena *arena, Table *table, PartitionKey key)
 {
     const int32_t first =
@@ -80,7 +75,7 @@ static int32_t key_position(Arena *arena, Table *table, PartitionKey key)
         bool same = other->strategy == key.strategy && other->part_count == key.part_count;
         for (int32_t j = 0; same && j < key.part_count; j++) {
             same = other->parts[j].column == key.parts[j].column &&
-                   is_same_text(other->parts[j].expression_sql, key.parts[j].expression_sql);
+                   same_text(other->parts[j].expression_sql, key.parts[j].expression_sql);
         }
         if (same) {
             return i;
@@ -138,11 +133,6 @@ static const char *order_hint(const PartitionKey *key)
                : "";
 }
 
-static int compare_values(const void *left, const void *right)
-{
-    return datum_compare(*(const Datum *)left, *(const Datum *)right);
-}
-
 static bool finish_list(DdlReader *reader, const PartitionKey *key, const DdlRelation *child,
                         PartitionBound *bound, Claims *claims)
 {
@@ -150,7 +140,7 @@ static bool finish_list(DdlReader *reader, const PartitionKey *key, const DdlRel
     if (values == NULL) {
         return false;
     }
-    qsort(values, (size_t)bound->value_count, sizeof *values, compare_values);
+    qsort(values, (size_t)bound->value_count, sizeof *values, datum_order);
     int32_t count = 0;
     for (int32_t i = 0; i < bound->value_count; i++) {
         if (count == 0 || datum_compare(values[count - 1], values[i]) != 0) {

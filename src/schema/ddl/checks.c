@@ -304,11 +304,6 @@ static void narrow(ColumnLimit *limit, TermKind kind, Datum value)
     }
 }
 
-static int compare_values(const void *left, const void *right)
-{
-    return datum_compare(*(const Datum *)left, *(const Datum *)right);
-}
-
 /* NULL unless all are values of the type. */
 static Datum *parse_literals(Arena *arena, SqlType type, Words literals)
 {
@@ -319,7 +314,7 @@ static Datum *parse_literals(Arena *arena, SqlType type, Words literals)
             return NULL;
         }
     }
-    qsort(values, (size_t)literals.count, sizeof *values, compare_values);
+    qsort(values, (size_t)literals.count, sizeof *values, datum_order);
     return values;
 }
 

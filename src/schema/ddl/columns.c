@@ -291,7 +291,7 @@ static void drop_references(const DdlRelation *table, const char *name)
     }
 }
 
-static bool is_in_key(const DdlRelation *table, const char *name)
+bool ddl_key_reads_column(const DdlRelation *table, const char *name)
 {
     for (int32_t i = 0; i < table->key_count; i++) {
         const DdlKeyPart *part = &table->key[i];
@@ -318,7 +318,7 @@ bool columns_drop(DdlReader *reader, DdlRelation *table, const char *name)
     }
     const int32_t position = (int32_t)(relation_own_column(table, name) - table->columns);
     for (DdlRelation *at = table; at != NULL; at = relation_walk(table, at)) {
-        if (is_in_key(at, name)) {
+        if (ddl_key_reads_column(at, name)) {
             return reader_fail(reader,
                                "column %s is in the partition key of %s, so it cannot be "
                                "dropped",

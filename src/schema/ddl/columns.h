@@ -26,4 +26,7 @@ enum {
     LIKE_INDEXES = 1 << 6,
 };
 
+/* Whether the partition key has the column as a part, or in an expression. */
+bool ddl_key_reads_column(const DdlRelation *table, const char *name);
+
 #endif

@@ -205,9 +205,7 @@ const char *ddl_text_with_column_renamed(Arena *arena, const char *sql, const ch
         sql = token.end;
     }
     text_append(&text, sql);
-    const char *renamed = arena_string(arena, text_string(&text));
-    text_free(&text);
-    return renamed;
+    return arena_take_text(arena, &text);
 }
 
 void ddl_text_append_normalized(Text *text, const char *sql)

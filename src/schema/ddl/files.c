@@ -31,7 +31,5 @@ const char *ddl_essentials(Arena *arena, const char *text)
         }
         arena_free(&scratch);
     }
-    const char *essentials = arena_string(arena, text_string(&kept));
-    text_free(&kept);
-    return essentials;
+    return arena_take_text(arena, &kept);
 }

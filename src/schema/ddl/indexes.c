@@ -24,8 +24,7 @@ static void sign(DdlReader *reader, DdlIndex *index)
     words_join(index->included, ",", &text);
     text_append_char(&text, '\n');
     ddl_text_append_normalized(&text, index->index.predicate_sql);
-    index->signature = arena_string(&reader->scratch, text_string(&text));
-    text_free(&text);
+    index->signature = arena_take_text(&reader->scratch, &text);
 }
 
 static const char *choose_name(DdlReader *reader, const DdlRelation *table, const DdlIndex *index)

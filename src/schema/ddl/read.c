@@ -148,7 +148,7 @@ bool reader_apply(DdlReader *reader, const char *sql, Origin origin)
     return ok;
 }
 
-bool reader_apply_file(DdlReader *reader, const DdlFile *file)
+static bool reader_apply_file(DdlReader *reader, const DdlFile *file)
 {
     Text sql = {0};
     bool ok = true;

@@ -14,6 +14,5 @@ bool reader_apply_node(DdlReader *reader, const json_t *node);
 /* The DDL of one statement of a DO block: "" if it has none, and NULL if it must be run to tell.
  * A test that something does not exist yet is left to the statement itself. */
 const char *block_statement_ddl(const char *sql);
-bool reader_apply_file(DdlReader *reader, const DdlFile *file);
 
 #endif

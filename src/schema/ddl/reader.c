@@ -28,9 +28,7 @@ void reader_warn(DdlReader *reader, const char *format, ...)
     va_start(arguments, format);
     text_vprintf(&text, format, arguments);
     va_end(arguments);
-    words_add_once(reader->arena, reader->warnings,
-                   arena_string(reader->arena, text_string(&text)));
-    text_free(&text);
+    words_add_once(reader->arena, reader->warnings, arena_take_text(reader->arena, &text));
 }
 
 bool reader_check_room(DdlReader *reader, const DdlRelation *table, int32_t count, const char *what)

@@ -380,7 +380,5 @@ const char *views_finish_query(Arena *arena, const DdlRelation *view)
     if (view->view.is_recursive) {
         text_printf(&text, ") select * from %s", sql_name_in_quotes(arena, view->name.name));
     }
-    const char *query = arena_string(arena, text_string(&text));
-    text_free(&text);
-    return query;
+    return arena_take_text(arena, &text);
 }

@@ -33,13 +33,6 @@ bool layout_weakens_uniqueness(const Table *table, Layout layout)
     return false;
 }
 
-static const char *taken(Arena *arena, Text *text)
-{
-    const char *string = arena_string(arena, text_string(text));
-    text_free(text);
-    return string;
-}
-
 static const char *column_names(Arena *arena, const Table *table, const int32_t *columns,
                                 int32_t count)
 {
@@ -47,7 +40,7 @@ static const char *column_names(Arena *arena, const Table *table, const int32_t 
     for (int32_t i = 0; i < count; i++) {
         text_printf(&text, "%s%s", i > 0 ? ", " : "", table->columns[columns[i]].name);
     }
-    return taken(arena, &text);
+    return arena_take_text(arena, &text);
 }
 
 static const char *part_names(Arena *arena, const Table *table, const Index *index)
@@ -58,7 +51,7 @@ static const char *part_names(Arena *arena, const Table *table, const Index *ind
                     part->column != NO_COLUMN ? table->columns[part->column].name
                                               : part->expression_sql);
     }
-    return taken(arena, &text);
+    return arena_take_text(arena, &text);
 }
 
 static void review_index(Review *review, int32_t position)

@@ -8,7 +8,8 @@
 enum { BATCH = 6, MOST_CLIMBED = 3 };
 /* Screening starts at about so many partitions, and goes on by at least that ratio. */
 static const double STRIDE = 6;
-/* It leaves a ladder that has fallen to these shares of its own best, or of the plain table. */
+/* The search gives up a ladder that falls to these shares of its own best, or of the plain table.
+ */
 static const double FALLEN_SHARE = 0.85;
 static const double HOPELESS_SHARE = 0.5;
 /* Past so many partitions, it goes on only while they gain. */

@@ -23,11 +23,6 @@ double interval_length_s(Interval interval)
     return calendar_interval_s(&calendar);
 }
 
-static const char *counted(Arena *arena, double count, const char *unit)
-{
-    return arena_printf(arena, "%.0f %s%s", count, unit, count == 1 ? "" : "s");
-}
-
 const char *interval_words(Arena *arena, Interval interval)
 {
     static const struct {
@@ -36,15 +31,15 @@ const char *interval_words(Arena *arena, Interval interval)
     } UNITS[] = {{7 * SECONDS_PER_DAY, "week"}, {SECONDS_PER_DAY, "day"}, {3600, "hour"}};
     if (interval.months > 0) {
         return interval.months % MONTHS_PER_YEAR == 0
-                   ? counted(arena, (double)interval.months / MONTHS_PER_YEAR, "year")
-                   : counted(arena, interval.months, "month");
+                   ? arena_counted(arena, (double)interval.months / MONTHS_PER_YEAR, "year")
+                   : arena_counted(arena, interval.months, "month");
     }
     if (interval.seconds == 0) {
         return NULL;
     }
     for (int32_t i = 0; i < LENGTH_OF(UNITS); i++) {
         if (fmod(interval.seconds, UNITS[i].seconds) == 0) {
-            return counted(arena, interval.seconds / UNITS[i].seconds, UNITS[i].name);
+            return arena_counted(arena, interval.seconds / UNITS[i].seconds, UNITS[i].name);
         }
     }
     return arena_string(arena, format_duration(interval.seconds * NS_PER_S).text);
@@ -152,8 +147,8 @@ const char *layout_words(Arena *arena, const Table *table, Layout layout)
             : "";
     return arena_printf(arena, "%s, %s%s%s%s",
                         level_words(arena, table, layout.strategy, layout.column),
-                        counted(arena, layout.count, "partition"), interval != NULL ? " of " : "",
-                        interval != NULL ? interval : "", lesser);
+                        arena_counted(arena, layout.count, "partition"),
+                        interval != NULL ? " of " : "", interval != NULL ? interval : "", lesser);
 }
 
 int32_t layout_lacking_columns(Layout layout, const Index *index, int32_t *columns)

@@ -47,8 +47,7 @@ static void note_proposals(Migration *migration)
         const Proposal *proposal = &migration->proposals.items[p];
         Text names = {0};
         words_join(proposal->recipe.names, " ", &names);
-        const char *recipe = arena_string(&migration->arena, text_string(&names));
-        text_free(&names);
+        const char *recipe = arena_take_text(&migration->arena, &names);
         for (int32_t i = proposal->first; i < proposal->end; i++) {
             migration->findings[i].recipe = recipe;
             migration->findings[i].recipe_stall_ms = proposal->after.stall_ms;

@@ -71,7 +71,5 @@ const char *psql_arguments(PsqlVariables *variables, const char *start)
             text_append_char(&text, *at);
         }
     }
-    const char *joined = arena_string(variables->arena, text_string(&text));
-    text_free(&text);
-    return joined;
+    return arena_take_text(variables->arena, &text);
 }

@@ -81,7 +81,8 @@ const char *name_beside(Arena *arena, Target target, int32_t node, const char *n
                          : arena_printf(arena, "%s.%s", quoted_name(arena, own.schema), quoted);
 }
 
-const char *scaffold_name(Arena *arena, const char *subject, const char *label)
+/* For a constraint that a recipe adds and drops again. */
+static const char *scaffold_name(Arena *arena, const char *subject, const char *label)
 {
     return quoted_name(arena, name_made_up(arena, subject, (Words){0}, label, 0));
 }

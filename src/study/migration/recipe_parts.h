@@ -33,8 +33,6 @@ int32_t *target_nodes(Target target, int32_t *count);
 const char *quoted_name(Arena *arena, const char *name);
 /* `name`, in the schema of that node of the target's table; the node's own if it is NULL. */
 const char *name_beside(Arena *arena, Target target, int32_t node, const char *name);
-/* For a constraint that a recipe adds and drops again. */
-const char *scaffold_name(Arena *arena, const char *subject, const char *label);
 
 Recipe *recipe_begin(Subject *subject, const char *name, const char *explanation);
 /* `family` is as in MigrationStep. */

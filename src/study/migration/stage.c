@@ -57,9 +57,7 @@ static const char *script_names(const Outcomes *outcomes, const bool *is_named)
             text_printf(&text, "%s%s", text.length > 0 ? " " : "", scenario->scripts[i].name);
         }
     }
-    const char *names = arena_string(outcomes->arena, text_string(&text));
-    text_free(&text);
-    return names;
+    return arena_take_text(outcomes->arena, &text);
 }
 
 static bool is_table(RelationKind kind)

@@ -9,7 +9,6 @@
 
 enum {
     ROUTINE_OPERATORS = 100, /* the COST of a function that is not built in */
-    DEFAULT_ARRAY_LENGTH = 10,
     LEAST_HASHED_VALUES = 9,
     LEAST_MERGE_INPUTS = 6,
     MOST_MERGE_INPUTS = 500,

@@ -1,12 +1,11 @@
 #include "postgres/plan/scan/index_match.h"
 
+#include "postgres/cost/footprints.h"
 #include "postgres/cost/mechanisms.h"
 #include "postgres/plan/scan/restriction.h"
 
 #include <math.h>
 #include <string.h>
-
-enum { DEFAULT_ARRAY_LENGTH = 10 };
 
 static bool has_option(const KeyPart *part, const char *word)
 {

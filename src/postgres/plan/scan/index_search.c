@@ -1,5 +1,6 @@
 #include "postgres/plan/scan/index_search.h"
 
+#include "postgres/cost/footprints.h"
 #include "postgres/cost/mechanisms.h"
 #include "postgres/plan/scan/costs.h"
 #include "postgres/plan/scan/restriction.h"
@@ -10,7 +11,6 @@
 enum {
     OPERATORS_PER_PAGE = 50,
     GIST_FAN_OUT = 100,
-    BRIN_RANGE_PAGES = 128,
     BRIN_RANGES_PER_MAP_PAGE = 1360,
     GIN_ROWS_PER_PAGE = PAGE_BYTES / 3,
 };
@@ -18,7 +18,8 @@ enum {
 /* The planner trusts the order of a table less for an index with several columns. */
 static const double MULTI_COLUMN_CORRELATION = 0.75;
 
-IndexSize viewed_index_size(const RelationView *view, int32_t index)
+/* With only the rows that a partial index holds. */
+static IndexSize viewed_index_size(const RelationView *view, int32_t index)
 {
     IndexSize size = view->class->index_sizes[index];
     const Expr *predicate = index_predicate(view->entry, index);

@@ -22,7 +22,5 @@ typedef struct {
 } IndexSearch;
 
 IndexSearch index_search(const IndexRequest *request);
-/* With only the rows that a partial index holds. */
-IndexSize viewed_index_size(const RelationView *view, int32_t index);
 
 #endif

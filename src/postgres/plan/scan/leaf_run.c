@@ -1,10 +1,9 @@
 #include "postgres/plan/scan/leaf_run.h"
 
+#include "postgres/cost/footprints.h"
 #include "postgres/plan/scan/index_search.h"
 
 #include <math.h>
-
-enum { BRIN_RANGE_PAGES = 128 };
 
 /* Of one whole search of an index in one leaf. */
 typedef struct {

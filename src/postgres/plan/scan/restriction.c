@@ -1,12 +1,11 @@
 #include "postgres/plan/scan/restriction.h"
 
+#include "postgres/cost/footprints.h"
 #include "postgres/plan/scan/value_range.h"
 #include "schema/partitions.h"
 
 #include <math.h>
 #include <string.h>
-
-enum { DEFAULT_ARRAY_LENGTH = 10 };
 
 static const double DEFAULT_MATCH = 0.005;
 static const double DEFAULT_CONTAINMENT = 0.01;

@@ -79,7 +79,8 @@ bool rels_are_linked(const Block *block, const Rel *one, const Rel *other)
     return is_linked;
 }
 
-ExprList clauses_between(const BlockPlanning *state, RelSet one, RelSet other)
+/* The clauses of inner joins that need both sets, and nothing more. */
+static ExprList clauses_between(const BlockPlanning *state, RelSet one, RelSet other)
 {
     const Block *block = state->block;
     Arena *arena = state->context->arena;

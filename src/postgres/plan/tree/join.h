@@ -23,8 +23,6 @@ typedef struct {
 bool join_is_legal(const Block *block, const Rel *one, const Rel *other, Join *join);
 /* Whether a clause, an equivalence or a special join links the two. */
 bool rels_are_linked(const Block *block, const Rel *one, const Rel *other);
-/* The clauses of inner joins that need both sets, and nothing more. */
-ExprList clauses_between(const BlockPlanning *state, RelSet one, RelSet other);
 /* Sets the rest. */
 void join_estimate(const BlockPlanning *state, Join *join);
 /* Of an equality between two sides: its argument that reads only `side`; else NULL. */

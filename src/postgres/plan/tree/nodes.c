@@ -78,14 +78,13 @@ const PlanNode *node_sort(Planning *planning, const PlanNode *child, SortOrder o
 }
 
 const PlanNode *node_incremental_sort(Planning *planning, const PlanNode *child, SortOrder order,
-                                      int32_t presorted, double groups)
+                                      double groups)
 {
     const double rows = fmax(2, child->rows);
     const double group_rows = fmax(2, rows / groups);
     const double sorting = sort_cost(planning->context, group_rows, child->width_bytes, 0);
     PlanNode sort = node_above(PLAN_INCREMENTAL_SORT, child);
     sort.order = order;
-    sort.presorted_count = presorted;
     sort.group_count = groups;
     sort.startup_cost += sorting + (child->total_cost - child->startup_cost) / groups;
     sort.total_cost += groups * (sorting + CPU_OPERATOR_COST * group_rows + 2 * CPU_TUPLE_COST) +

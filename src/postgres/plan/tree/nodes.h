@@ -20,7 +20,7 @@ int32_t presorted_keys(const Block *block, SortOrder order, SortOrder wanted);
 const PlanNode *node_sort(Planning *planning, const PlanNode *child, SortOrder order,
                           double limit_rows);
 const PlanNode *node_incremental_sort(Planning *planning, const PlanNode *child, SortOrder order,
-                                      int32_t presorted, double groups);
+                                      double groups);
 
 typedef struct {
     double expected; /* the planner's estimate */

@@ -76,7 +76,7 @@ static const PlanNode *incrementally_sorted(const BlockPlanning *state, const Pl
     for (int32_t i = 0; i < presorted; i++) {
         expr_list_add(state->context->arena, &keys, order.keys[i].expr);
     }
-    return node_incremental_sort(state->planning, path, order, presorted,
+    return node_incremental_sort(state->planning, path, order,
                                  estimate_groups(state, keys, path->rows).expected);
 }
 

@@ -12,8 +12,7 @@ bool change_unmodelled(Change *change, const char *format, ...)
         va_start(arguments, format);
         text_vprintf(&text, format, arguments);
         va_end(arguments);
-        change->effect->unmodelled = arena_string(change->arena, text_string(&text));
-        text_free(&text);
+        change->effect->unmodelled = arena_take_text(change->arena, &text);
     }
     return true;
 }

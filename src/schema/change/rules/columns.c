@@ -7,6 +7,7 @@
 #include "schema/change/rules/removal.h"
 #include "schema/change/rules/undo.h"
 #include "schema/change/rules/values.h"
+#include "schema/ddl/columns.h"
 #include "schema/ddl/expressions.h"
 #include "schema/ddl/indexes.h"
 #include "schema/ddl/types.h"
@@ -203,17 +204,6 @@ bool column_rule_drop(Change *change, const Alteration *command)
     return removal_drop_policies_on(change, table, name, cascades) && alteration_apply(command);
 }
 
-static bool is_in_partition_key(const DdlRelation *table, const char *column)
-{
-    bool found = false;
-    for (int32_t i = 0; !found && i < table->key_count; i++) {
-        const DdlKeyPart *part = &table->key[i];
-        found = part->column != NULL ? strcmp(part->column, column) == 0
-                                     : ddl_text_names_column(part->part.expression_sql, column);
-    }
-    return found;
-}
-
 static bool may_retype(Change *change, const Alteration *command)
 {
     const DdlRelation *table = command->table;
@@ -223,7 +213,7 @@ static bool may_retype(Change *change, const Alteration *command)
                       table->name.name, name);
     }
     for (const DdlRelation *at = table; at != NULL; at = relation_walk(table, at)) {
-        if (is_in_partition_key(at, name)) {
+        if (ddl_key_reads_column(at, name)) {
             return refuse(change,
                           "column %s is in the partition key of %s, so its type cannot change",
                           name, at->name.name);

@@ -8,7 +8,8 @@
 
 enum { TRIGGERS_OF_A_SIDE = 2 };
 
-DdlForeignKey *keys_own_match(const DdlRelation *table, const DdlForeignKey *key)
+/* The table's own key that can stand for that one, or NULL. */
+static DdlForeignKey *keys_own_match(const DdlRelation *table, const DdlForeignKey *key)
 {
     for (int32_t i = 0; i < table->foreign_key_count; i++) {
         if (constraints_keys_match(&table->foreign_keys[i], key)) {

@@ -19,8 +19,6 @@ typedef struct {
 KeyUses keys_from(Change *change, const DdlRelation *table);
 /* The keys that reference the table, or one that it is a partition of. */
 KeyUses keys_to(Change *change, const DdlRelation *table);
-/* The table's own key that can stand for that one, or NULL. */
-DdlForeignKey *keys_own_match(const DdlRelation *table, const DdlForeignKey *key);
 /* The index of the referenced table, or of one of its partitions, on which the key relies. */
 const DdlIndex *keys_index(const DdlRelation *table, const DdlForeignKey *key);
 /* The table at or above it whose foreign key of that name it has; NULL if there is none. */

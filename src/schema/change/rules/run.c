@@ -120,9 +120,7 @@ static const char *tag_of(Arena *arena, const char *sql)
             goes_on = token_is(word, "materialized foreign default event");
         }
     }
-    const char *kept = arena_string(arena, text_string(&tag));
-    text_free(&tag);
-    return kept;
+    return arena_take_text(arena, &tag);
 }
 
 /* The parser knows ONLY in VACUUM and ANALYZE from version 18 on, so it is taken out of the text
