@@ -11,11 +11,6 @@ enum { MAX_ROWS_PER_PAGE = 291, CHUNK_OVERHEAD_BYTES = 44 };
 /* Months differ by a tenth, and are still one class. */
 static const double ALIKE_ROWS = 1.12;
 
-double column_stored_bytes(const Column *column)
-{
-    return column->width_bytes > TOAST_THRESHOLD_BYTES ? TOAST_POINTER_BYTES : column->width_bytes;
-}
-
 /* The mean, with every value of at least `toasted_from` bytes moved out. NULLs shift the padding of
  * what follows, so `ends` has the chance of each offset within a word. */
 static double row_bytes(const Table *table, double toasted_from)

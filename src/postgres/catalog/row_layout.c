@@ -1,5 +1,6 @@
 #include "postgres/catalog/row_layout.h"
 
+#include "postgres/catalog/leaf_class.h"
 #include "postgres/cost/footprints.h"
 
 #include <math.h>
@@ -27,4 +28,9 @@ double after_value(double offset, const Column *column)
     const int32_t varying = column->width_bytes > MAX_SHORT_VALUE_BYTES ? 4 : 1;
     const double end = aligned(offset, fixed > 0 ? fixed : varying) + column->width_bytes;
     return offset + (end - offset) * (1 - column->null_fraction);
+}
+
+double column_stored_bytes(const Column *column)
+{
+    return column->width_bytes > TOAST_THRESHOLD_BYTES ? TOAST_POINTER_BYTES : column->width_bytes;
 }
