@@ -118,7 +118,7 @@ typedef struct {
 /* Each contested row is a single server, whose service is the rest of its holder's transaction.
  * `running_ns` is a transaction's time on the CPUs and in their queue. */
 static void wait_for_rows(const Network *network, double running_ns, double cpu_pace,
-                          double others_rate, RowWaiting *rows)
+                          RowWaiting *rows)
 {
     const RowWaitPrices prices = network->row_prices;
     rows->wait_ns = rows->cpu_ns = 0;
@@ -135,7 +135,6 @@ static void wait_for_rows(const Network *network, double running_ns, double cpu_
         /* A holder is half done, unless the queue is so long that the waiter has just left it. */
         const double wait_ns = hold_ns * (met - held * exp(-met) / 2);
         rows->stay_ns[i] = queue->chance * (hold_ns + wait_ns);
-        rows->waiters[i] = others_rate * rows->stay_ns[i] + network->beside.on_rows[i];
         rows->wait_ns += queue->share * wait_ns;
         rows->cpu_ns += queue->share * (met * prices.sleep_ns + held * prices.recheck_ns);
     }
@@ -192,7 +191,7 @@ static double closed_rate(const Network *network, double population, double thin
             const double unit_ns = network->contention.stations[RESOURCE_WAL_FLUSH].unit_ns;
             rows.flush_ns = batch_wait_ns(flushes, unit_ns, commit_rate, total_ns) / flushes;
         }
-        wait_for_rows(network, running_ns, cpu_pace, others_rate, &rows);
+        wait_for_rows(network, running_ns, cpu_pace, &rows);
         residence_ns[LANE_CPU] += rows.cpu_ns * cpu_pace;
         total_ns += rows.wait_ns;
         total_ns = fmax(network->least_cycle_ns,
@@ -214,6 +213,10 @@ static double closed_rate(const Network *network, double population, double thin
             break;
         }
         others_rate = (population - 1) / cycle_ns;
+        /* At the new rate, like every queue: with the old one, a hot row's would swing for ever. */
+        for (int32_t i = 0; i < ROW_QUEUES; i++) {
+            rows.waiters[i] = others_rate * rows.stay_ns[i] + beside->on_rows[i];
+        }
         met_on_disk = others_rate * disk_ns + beside->on_disk;
         for (int32_t lane = 0; lane < LANE_COUNT; lane++) {
             met[lane] = others_rate * residence_ns[lane] + beside->lanes[lane];

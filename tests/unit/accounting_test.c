@@ -123,6 +123,20 @@ static void groups_that_share_a_disk_share_its_upkeep(void **state)
     arena_free(&arena);
 }
 
+/* Clients begin spread over the estimated cycle, so a wild estimate leaves some of them out. */
+static void all_clients_of_a_hot_row_are_counted(void **state)
+{
+    (void)state;
+    Result result = {0};
+    simulate_into(&result,
+                  "[server]\ncores = 32\nfsync = off\n[client]\nclients = 24\nprotocol = prepared\n"
+                  "[table t]\nrows = 4\nprimary_key = id\n[script reads]\nsql = select * from t\n"
+                  "[script writes]\nsql = update t set n = n + 1 where id = 1\n",
+                  "run.precision=3%");
+    assert_near(result.tps * result.latency_ms / 1000, 24, 0.02);
+    result_free(&result);
+}
+
 static void a_pool_keeps_its_few_busy_backends_warm(void **state)
 {
     (void)state;
@@ -155,6 +169,7 @@ int main(void)
         cmocka_unit_test(a_short_run_over_capacity_is_overloaded),
         cmocka_unit_test(the_swings_of_a_backlog_are_no_overload),
         cmocka_unit_test(groups_that_share_a_disk_share_its_upkeep),
+        cmocka_unit_test(all_clients_of_a_hot_row_are_counted),
         cmocka_unit_test(a_pool_keeps_its_few_busy_backends_warm),
         cmocka_unit_test(a_pause_keeps_a_pooled_backend_only_inside_a_transaction),
     };
