@@ -13,9 +13,9 @@ static int32_t position_of(RowOrder *order, const Table *table)
     return position;
 }
 
-static bool comes_before(const RowOrder *order, int32_t first, int32_t second)
+static bool comes_before(const RowOrder *order, int32_t table, int32_t other)
 {
-    return (order->later[first] >> (uint32_t)second & 1U) != 0;
+    return (order->later[table] >> (uint32_t)other & 1U) != 0;
 }
 
 static void put_before(RowOrder *order, int32_t first, int32_t second)
