@@ -208,6 +208,24 @@ static void judge_convergence(const Tally *tally, Result *result)
     }
 }
 
+/* The last guard, whatever the cause: clients that never pause are always in some latency. */
+static void check_littles_law(const Scenario *scenario, Result *result)
+{
+    for (int32_t i = 0; scenario->event_count == 0 && i < scenario->group_count; i++) {
+        const ClientGroup *group = &scenario->groups[i];
+        const Throughput *flow = &result->groups[i];
+        const double missing = 1 - flow->tps * flow->latency_ms / 1000 / group->clients;
+        if (!result->is_unconverged && group->rate_per_s == 0 && group->think_time_ns == 0 &&
+            flow->errors == 0 && missing > 2 * MOST_UNFINISHED_SHARE) {
+            result->is_unconverged = true;
+            result_warn(result,
+                        UNCONVERGED_WORDS ": tps and latency leave out %.0f%% of the time of %s; "
+                                          "set a longer run.warmup or run.duration",
+                        100 * missing, group->name);
+        }
+    }
+}
+
 static void warn_of_thin_samples(const Tally *tally, Result *result)
 {
     if (tally->imprecise_rate) {
@@ -240,6 +258,7 @@ void summarize_verdict(const Tally *tally, Result *result)
         }
     }
     judge_convergence(tally, result);
+    check_littles_law(scenario, result);
     warn_of_thin_samples(tally, result);
     if (scenario->event_count > 0 && scenario->run.duration_ns == 0) {
         result_warn(result, "tps and latencies describe a window around the events, not the time "

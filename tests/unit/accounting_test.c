@@ -123,6 +123,19 @@ static void groups_that_share_a_disk_share_its_upkeep(void **state)
     arena_free(&arena);
 }
 
+static void a_run_that_misses_its_clients_time_has_not_converged(void **state)
+{
+    (void)state;
+    Result result = {0};
+    simulate_into(
+        &result,
+        "[client]\nclients = 16\n[table t]\n[script s]\nsql = select 1\nextra_wait = 10ms\n",
+        "run.warmup=0|run.duration=15ms");
+    assert_true(result.tps * result.latency_ms / 1000 < 0.9 * 16);
+    assert_false(meets(&result, "tps>1"));
+    result_free(&result);
+}
+
 /* Clients begin spread over the estimated cycle, so a wild estimate leaves some of them out. */
 static void all_clients_of_a_hot_row_are_counted(void **state)
 {
@@ -170,6 +183,7 @@ int main(void)
         cmocka_unit_test(the_swings_of_a_backlog_are_no_overload),
         cmocka_unit_test(groups_that_share_a_disk_share_its_upkeep),
         cmocka_unit_test(all_clients_of_a_hot_row_are_counted),
+        cmocka_unit_test(a_run_that_misses_its_clients_time_has_not_converged),
         cmocka_unit_test(a_pool_keeps_its_few_busy_backends_warm),
         cmocka_unit_test(a_pause_keeps_a_pooled_backend_only_inside_a_transaction),
     };
