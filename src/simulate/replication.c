@@ -246,9 +246,9 @@ static bool is_over_budget(const Replication *replication, double spent)
     if (simulation->tally->outcomes[FAILURE_LOCK_TABLE_FULL] > 0) {
         return true;
     }
-    /* In these two cases, rare long runs keep tps uncertain for far longer than is worth it. */
+    /* A collapse in mid-run, or rare long runs, keep tps uncertain for longer than is worth it. */
     if (is_overloaded(replication)) {
-        return spent > (has_rare_scripts(simulation) ? RHYTHM_BUDGET : PRECISION_BUDGET);
+        return spent > (has_rare_scripts(simulation) ? RHYTHM_BUDGET : LATENCY_BUDGET);
     }
     return spent > (accounting_is_far_off(simulation) ? LATENCY_BUDGET : PRECISION_BUDGET);
 }
