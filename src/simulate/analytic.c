@@ -140,14 +140,40 @@ static void wait_for_rows(const Network *network, double running_ns, double cpu_
     }
 }
 
+static Crowd crowd_at(const Network *network, double rate, const double *residence_ns,
+                      double disk_ns, const RowWaiting *rows)
+{
+    Crowd crowd = {.on_disk = rate * disk_ns,
+                   .flush_rate = rate * network->units[RESOURCE_WAL_FLUSH]};
+    for (int32_t lane = 0; lane < LANE_COUNT; lane++) {
+        crowd.lanes[lane] = rate * residence_ns[lane];
+    }
+    for (int32_t i = 0; i < ROW_QUEUES; i++) {
+        crowd.on_rows[i] = rate * rows->stay_ns[i];
+    }
+    return crowd;
+}
+
+static Crowd crowd_sum(const Crowd *first, const Crowd *second)
+{
+    Crowd sum = {.on_disk = first->on_disk + second->on_disk,
+                 .flush_rate = first->flush_rate + second->flush_rate};
+    for (int32_t lane = 0; lane < LANE_COUNT; lane++) {
+        sum.lanes[lane] = first->lanes[lane] + second->lanes[lane];
+    }
+    for (int32_t i = 0; i < ROW_QUEUES; i++) {
+        sum.on_rows[i] = first->on_rows[i] + second->on_rows[i];
+    }
+    return sum;
+}
+
 /* Schweitzer's approximation: a backend meets the mean queues, less its own part in them. `own`
  * gets the crowd that this population makes. */
 static double closed_rate(const Network *network, double population, double think_ns, Crowd *own)
 {
     const Crowd *beside = &network->beside;
-    double met[LANE_COUNT] = {0};
+    Crowd met = {0};
     double met_on_thread = 0;
-    double met_on_disk = 0;
     double others_rate = 0;
     double cycle_ns = 0;
     LockPace locks = {0};
@@ -156,10 +182,11 @@ static double closed_rate(const Network *network, double population, double thin
     for (int32_t iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
         double residence_ns[LANE_COUNT] = {0};
         double pace_ns[LANE_COUNT];
-        const double locks_busy_cpus = locks.busy_cpus * met[LANE_LOCKS] / (met[LANE_LOCKS] + 1);
+        const double locks_busy_cpus =
+            locks.busy_cpus * met.lanes[LANE_LOCKS] / (met.lanes[LANE_LOCKS] + 1);
         if (network->work[LANE_LOCKS] > 0) {
             locks = lock_station_pace(&network->contention.locks,
-                                      lock_load(network, met, others_rate), locks);
+                                      lock_load(network, met.lanes, others_rate), locks);
         }
         double running_ns = 0;
         double total_ns = think_ns + network->delay_ns + met_on_thread * network->thread_ns;
@@ -168,7 +195,7 @@ static double closed_rate(const Network *network, double population, double thin
                 continue;
             }
             double jobs[LANE_COUNT];
-            memcpy(jobs, met, sizeof jobs);
+            memcpy(jobs, met.lanes, sizeof jobs);
             jobs[lane] += 1;
             const LockPace seen = {.lock_ns = locks.lock_ns, .busy_cpus = locks_busy_cpus};
             (void)contention_paces(&network->contention, jobs, seen, pace_ns);
@@ -179,7 +206,7 @@ static double closed_rate(const Network *network, double population, double thin
         }
         const double disk_ns =
             network->disk_ns > 0
-                ? network->disk_ns * fmax(1, (met_on_disk + 1) / network->disk_parallelism)
+                ? network->disk_ns * fmax(1, (met.on_disk + 1) / network->disk_parallelism)
                 : 0;
         total_ns += disk_ns;
         /* Those who want the same row do not commit together. */
@@ -201,26 +228,15 @@ static double closed_rate(const Network *network, double population, double thin
                              total_ns > network->least_cycle_ns &&
                              fabs(total_ns - cycle_ns) <= TOLERANCE * total_ns;
         cycle_ns = total_ns;
-        const double rate = population / cycle_ns;
-        *own = (Crowd){.on_disk = rate * disk_ns, .flush_rate = rate * flushes};
-        for (int32_t lane = 0; lane < LANE_COUNT; lane++) {
-            own->lanes[lane] = rate * residence_ns[lane];
-        }
-        for (int32_t i = 0; i < ROW_QUEUES; i++) {
-            own->on_rows[i] = rate * rows.stay_ns[i];
-        }
+        *own = crowd_at(network, population / cycle_ns, residence_ns, disk_ns, &rows);
         if (settled) {
             break;
         }
         others_rate = (population - 1) / cycle_ns;
-        /* At the new rate, like every queue: with the old one, a hot row's would swing for ever. */
-        for (int32_t i = 0; i < ROW_QUEUES; i++) {
-            rows.waiters[i] = others_rate * rows.stay_ns[i] + beside->on_rows[i];
-        }
-        met_on_disk = others_rate * disk_ns + beside->on_disk;
-        for (int32_t lane = 0; lane < LANE_COUNT; lane++) {
-            met[lane] = others_rate * residence_ns[lane] + beside->lanes[lane];
-        }
+        /* All at the new rate: at the old one, a hot row's queue would swing for ever. */
+        const Crowd others = crowd_at(network, others_rate, residence_ns, disk_ns, &rows);
+        met = crowd_sum(&others, beside);
+        memcpy(rows.waiters, met.on_rows, sizeof rows.waiters);
         if (network->threads > 0) {
             const double thread_rate = (population / network->threads - 1) / cycle_ns;
             met_on_thread = fmax(0, thread_rate) * network->thread_ns * (1 + met_on_thread);
@@ -266,18 +282,11 @@ static Crowd crowd_beside(const Scenario *scenario, const Crowd *crowds, int32_t
 {
     Crowd sum = {0};
     for (int32_t other = 0; other < scenario->group_count; other++) {
-        if (other == group) {
-            continue;
+        Crowd crowd = other != group ? crowds[other] : (Crowd){0};
+        if (!share_a_script(&scenario->groups[group], &scenario->groups[other])) {
+            memset(crowd.on_rows, 0, sizeof crowd.on_rows);
         }
-        sum.on_disk += crowds[other].on_disk;
-        sum.flush_rate += crowds[other].flush_rate;
-        for (int32_t lane = 0; lane < LANE_COUNT; lane++) {
-            sum.lanes[lane] += crowds[other].lanes[lane];
-        }
-        const bool meets = share_a_script(&scenario->groups[group], &scenario->groups[other]);
-        for (int32_t i = 0; meets && i < ROW_QUEUES; i++) {
-            sum.on_rows[i] += crowds[other].on_rows[i];
-        }
+        sum = crowd_sum(&sum, &crowd);
     }
     return sum;
 }

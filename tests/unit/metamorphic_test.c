@@ -323,10 +323,10 @@ static int32_t capacity_disagrees(const Case *item)
         fail_msg("%s\n%s", error.message, text_string(&text));
     }
     const Edge edge = capacity.limits[UPWARDS].edge;
-    assert_true(edge.inside != NULL && edge.outside != NULL);
-    int32_t faults = 0;
+    const bool has_limit = edge.inside != NULL && edge.outside != NULL;
+    int32_t faults = disagrees(&item->recipe, "the number of limits", has_limit, 1, 0);
     Result run = {0};
-    for (int32_t side = 0; side < 2; side++) {
+    for (int32_t side = 0; has_limit && side < 2; side++) {
         const Probe *probe = side == 0 ? edge.inside : edge.outside;
         simulate_into(&run, text_string(&text),
                       arena_printf(&arena, "s0.extra_cpu=%s|run.seed=0", probe->value));
@@ -349,7 +349,7 @@ static void runs_confirm_the_limit_that_capacity_finds(void **state)
     int32_t faults = 0;
     int32_t searches = 0;
     for (const Case *item = cases->items; item < cases->items + cases->count; item++) {
-        if (item->recipe.rate == 0 && searches * SCENARIOS_PER_SEARCH <= item - cases->items) {
+        if (item->recipe.rate == 0 && searches <= (item - cases->items) / SCENARIOS_PER_SEARCH) {
             faults += capacity_disagrees(item);
             searches++;
         }
