@@ -195,7 +195,8 @@ static void a_run_stops_once_a_requirement_is_decided(void **state)
         Result result;
         assert_true(
             requirement_parse(&arena, texts[i], (Origin){.file = "test"}, &requirement, &error));
-        assert_true(simulate_to_decide(scenario, (Requirements){&requirement, 1}, &result, &error));
+        assert_true(
+            simulate_to_decide(scenario, (Requirements){&requirement, 1}, false, &result, &error));
         assert_int_equal(requirement_is_met(&requirement, &result),
                          requirement_is_met(&requirement, &whole));
         assert_true(result.transactions < 0.6 * whole.transactions);
