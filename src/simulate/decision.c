@@ -49,6 +49,8 @@ struct Decision {
     int32_t bound_count;
     bool has_others;
     bool needs_status_ok;
+    bool admits_errors;
+    bool has_deadlocked;
     bool waives_rare;
 };
 
@@ -97,10 +99,11 @@ Decision *decision_new(const Scenario *scenario, Requirements requirements, bool
         if (strcmp(requirement->column, "status") == 0 &&
             requirement->comparison == COMPARE_EQUAL && strcmp(requirement->word, "ok") == 0) {
             decision->needs_status_ok = true;
+            decision->admits_errors = requirement->admits_errors;
         } else if (read_bound(scenario, requirement, &decision->bounds[decision->bound_count])) {
             decision->bound_count++;
-        } else {
-            decision->has_others = true;
+        } else { /* Overflows are calculated, so a longer run tells little more of them. */
+            decision->has_others |= strcmp(requirement->column, "overflows_per_day") != 0;
         }
     }
     return decision;
@@ -142,6 +145,7 @@ static Fraction ratio_of(const Threshold *bound, const Tally *tally)
 
 void decision_add_batch(Decision *decision, const Tally *tally)
 {
+    decision->has_deadlocked = tally->outcomes[FAILURE_DEADLOCK] > 0;
     for (Threshold *bound = decision->bounds; bound < decision->bounds + decision->bound_count;
          bound++) {
         const Fraction ratio = ratio_of(bound, tally);
@@ -170,7 +174,7 @@ static Decided judge(const Threshold *bound)
 
 Decided decision_judge(const Decision *decision, bool is_overloaded)
 {
-    if (is_overloaded) {
+    if (is_overloaded || (decision->has_deadlocked && !decision->admits_errors)) {
         return decision->needs_status_ok ? JUDGED_UNMET : JUDGED_OPEN;
     }
     bool are_all_met = decision->bound_count > 0 && !decision->has_others;
@@ -185,4 +189,14 @@ Decided decision_judge(const Decision *decision, bool is_overloaded)
         are_all_met = are_all_met && judgement == JUDGED_MET;
     }
     return are_all_met ? JUDGED_MET : JUDGED_OPEN;
+}
+
+bool decision_is_close(const Decision *decision)
+{
+    bool is_close = false;
+    for (int32_t i = 0; decision != NULL && i < decision->bound_count; i++) {
+        const Threshold *bound = &decision->bounds[i];
+        is_close |= bound->statistic->kind == STATISTIC_PERCENTILE && judge(bound) == JUDGED_OPEN;
+    }
+    return is_close;
 }

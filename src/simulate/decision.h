@@ -17,5 +17,7 @@ void decision_free(Decision *decision);
 void decision_add_batch(Decision *decision, const Tally *tally);
 /* It can tell of tps, mean latency and percentiles. Any other figure leaves "met" open. */
 Decided decision_judge(const Decision *decision, bool is_overloaded);
+/* Whether some percentile may yet be on either side of its limit. False for NULL. */
+bool decision_is_close(const Decision *decision);
 
 #endif

@@ -317,7 +317,8 @@ static bool run_to_precision(Replication *replication)
             judgement == JUDGED_MET || has_settled_latency(replication, precision);
         if (at_limit || is_over_budget(replication, spent) ||
             (rate_known && has_seen_rhythms(replication) && is_accounted_for(replication) &&
-             (latency_known || covered > LATENCY_BUDGET))) {
+             ((latency_known && !decision_is_close(simulation->setup->decision)) ||
+              covered > LATENCY_BUDGET))) {
             simulation->tally->imprecise_rate |= !rate_known;
             simulation->tally->imprecise_latency |= !latency_known;
             return true;

@@ -43,6 +43,15 @@ double preview_share(const Scenario *scenario, const Result *result)
     return (replicates ? replications : 1) / share >= LEAST_PREVIEW_SAVING ? share : 0;
 }
 
+bool preview_has_rare(const Result *result)
+{
+    bool found = false;
+    for (int32_t i = 0; i < result->script_count; i++) {
+        found |= result->scripts[i].throughput.tps < RARE_SHARE * result->tps;
+    }
+    return found;
+}
+
 bool preview_can_waive_rare(const Result *result)
 {
     double rare_ms = 0;

@@ -15,6 +15,7 @@ bool preview_is_coarse(const Scenario *scenario);
 /* The share of the duration that a preview takes, given a full run's result; 0 if that run is short
  * enough to need no previews. */
 double preview_share(const Scenario *scenario, const Result *result);
+bool preview_has_rare(const Result *result);
 /* Whether the rare scripts of this full run take so little time that previews can do without them.
  */
 bool preview_can_waive_rare(const Result *result);

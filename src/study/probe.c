@@ -120,12 +120,24 @@ static void deviate_memory(const Scenario *scenario, double factor, Result *resu
     result->total_mb += (result->total_mb - shared_mb) * (factor - 1);
 }
 
+/* A run that collapses or deadlocks is slow to reach its precision, and has missed already. So a
+ * confirming run may stop once its status is bad. With rare scripts that would change the random
+ * numbers, and the run would no longer be that of `partsim run`. */
+static Requirements fatal_ones(const Prober *prober)
+{
+    const Requirements all = prober->requirements;
+    const bool may_stop = prober->confirms && !preview_has_rare(&prober->probes[0]->result) &&
+                          all.count > 0 && strcmp(all.items[0].column, "status") == 0;
+    return (Requirements){all.items, may_stop ? 1 : 0};
+}
+
 static bool run_probe(Prober *prober, double share, Probe *probe, Error *error)
 {
     Scenario *scenario = resolve(prober, share, probe, error);
-    const Requirements deciding = probe->is_preview ? prober->requirements : (Requirements){0};
-    const bool ran = scenario != NULL && simulate_to_decide(scenario, deciding, prober->waives_rare,
-                                                            &probe->result, error);
+    const Requirements deciding = probe->is_preview ? prober->requirements : fatal_ones(prober);
+    const bool waives_rare = probe->is_preview && prober->waives_rare;
+    const bool ran = scenario != NULL &&
+                     simulate_to_decide(scenario, deciding, waives_rare, &probe->result, error);
     bool ok = ran || error->kind == ERROR_INPUT || error->kind == ERROR_UNSUPPORTED;
     if (ran) {
         deviate_memory(scenario, prober->deviation.memory, &probe->result);
@@ -133,7 +145,7 @@ static bool run_probe(Prober *prober, double share, Probe *probe, Error *error)
         const bool is_unconverged = probe->result.is_unconverged;
         probe->result.is_unconverged &= !probe->is_preview;
         judge(prober, scenario, probe);
-        probe->result.is_unconverged |= is_unconverged && probe->meets && !prober->waives_rare;
+        probe->result.is_unconverged |= is_unconverged && probe->meets && !waives_rare;
         ok = requirements_apply(prober->requirements, &probe->result, error);
     } else if (ok) {
         result_free(&probe->result);

@@ -3,6 +3,8 @@
 #include <math.h>
 
 #define LONGEST_STRIDE 4.0
+/* Whether a run meets a deadlock is chance, so a closer look at such a limit shows only noise. */
+#define CHANCE_RATIO 1.3
 #define PEAK_TOLERANCE 1.15
 /* A margin this small may be the simulation's noise. */
 #define NOISE_MARGIN 0.05
@@ -11,6 +13,11 @@
 #define LEAST_ADVANCE 1.03
 /* A step of the whole tolerance might be rounded to just beyond it. */
 #define ROUNDING_ROOM 0.75
+
+static double widened_for_chance(const Edge *edge, double ratio)
+{
+    return edge->outside->result.failure == FAILURE_DEADLOCK ? fmax(ratio, CHANCE_RATIO) : ratio;
+}
 
 static bool is_at_end(const Dial *dial, double position, Direction direction)
 {
@@ -160,6 +167,7 @@ static bool walk_out(Prober *prober, Direction direction, Gait gait, Edge *edge,
 static bool walk_back(Prober *prober, Direction back, double stride, Edge *edge, Error *error)
 {
     while (edge->inside == NULL && !is_at_end(prober->dial, edge->outside->position, back)) {
+        stride = widened_for_chance(edge, stride);
         const Probe *probe = prober_at(
             prober, step_from(prober->dial, edge->outside->position, back, stride), error);
         if (probe == NULL) {
@@ -216,7 +224,8 @@ static bool narrow(Prober *prober, double tolerance, Edge *edge, Error *error)
         const double gap = ratio_between(inside, outside);
         const double guess = gap * gap > gap_before ? between(prober->dial, inside, outside)
                                                     : next_guess(prober->dial, *edge, tolerance);
-        if (isnan(guess) || (gap <= tolerance && !probe_breaks_exactly(edge->outside))) {
+        if (isnan(guess) ||
+            (gap <= widened_for_chance(edge, tolerance) && !probe_breaks_exactly(edge->outside))) {
             break;
         }
         const Probe *probe = prober_at(prober, guess, error);
