@@ -19,7 +19,9 @@ static const char *indexes_left(Arena *arena, const char *sets)
     Error error;
     Scenario *before = scenario_resolve(file, NULL, 0, &error);
     assert_done(before != NULL, &error);
-    Proposals proposals = {.arena = arena, .file = file, .scenario = before};
+    Result unknown;
+    result_init(&unknown);
+    Proposals proposals = {.arena = arena, .file = file, .scenario = before, .result = &unknown};
     propose_schema_remedies(&proposals);
     assert_int_equal(proposals.remedies.count, 1);
     const Remedy *remedy = &proposals.remedies.items[0];
