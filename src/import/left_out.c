@@ -30,7 +30,7 @@ static const char *beginning(Arena *arena, const LeftOut *statement)
     Text line = {0};
     for (const char *at = sql; *at != '\0' && line.length <= QUOTED_BYTES; at++) {
         if (!is_space(*at) || !is_space(at[1])) {
-            text_append_char(&line, is_space(*at) ? (char)' ' : *at);
+            text_append_bytes(&line, is_space(*at) ? " " : at, 1);
         }
     }
     const char *text = text_string(&line);

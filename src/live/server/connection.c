@@ -51,12 +51,17 @@ typedef struct {
     atomic_bool is_half_released;
 } Attempt;
 
+static void free_attempt(Attempt *attempt)
+{
+    PQfinish(attempt->connection);
+    arena_free(&attempt->arena);
+    free(attempt);
+}
+
 static void release_attempt(Attempt *attempt)
 {
     if (atomic_exchange(&attempt->is_half_released, true)) {
-        PQfinish(attempt->connection);
-        arena_free(&attempt->arena);
-        free(attempt);
+        free_attempt(attempt);
     }
 }
 
@@ -101,8 +106,7 @@ static PGconn *open_connection(const Dsn *dsn, bool interruptible, Error *error)
     Attempt *attempt = new_attempt(dsn);
     pthread_t thread;
     if (pthread_create(&thread, NULL, connect_blocking, attempt) != 0) {
-        release_attempt(attempt);
-        release_attempt(attempt);
+        free_attempt(attempt);
         (void)error_set(error, ERROR_SYSTEM, "cannot connect: no thread can be started");
         return NULL;
     }

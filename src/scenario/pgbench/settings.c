@@ -88,6 +88,7 @@ static double timeout_in_force(const Statement *statement, KeyId id)
 void settings_follow(BindContext *context, Statement *statement)
 {
     SettingChange *constant = NULL;
+    statement->setting_count = 0;
     for (int32_t i = 0; i < context->setting_count; i++) {
         if (context->settings[i].value != NULL) {
             *ARENA_PUSH(context->arena, constant, statement->setting_count) = context->settings[i];

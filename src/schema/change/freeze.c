@@ -222,11 +222,14 @@ static void restore_data(const Heir *heir)
             }
         }
     }
-    for (const DdlRelation *at = heir->root; heir->has_old_rows && heir->old != NULL && at != NULL;
-         at = relation_walk(heir->root, at)) {
+    if (!heir->has_old_rows || heir->old == NULL) {
+        return;
+    }
+    const double end_row = heir->old->partitions[0].end_row;
+    for (const DdlRelation *at = heir->root; at != NULL; at = relation_walk(heir->root, at)) {
         Partition *node = &table->partitions[at->node];
         const Partition *old = old_node(heir, at);
-        node->first_row = old != NULL ? old->first_row : heir->old->partitions[0].end_row;
+        node->first_row = old != NULL ? old->first_row : end_row;
         node->end_row = old != NULL ? old->end_row : node->first_row;
     }
 }

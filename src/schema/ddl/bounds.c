@@ -329,7 +329,7 @@ static PartitionKey finish_inheritance(Arena *arena, Table *table, const DdlRela
 
 bool bounds_finish(DdlReader *reader, Table *table, const DdlRelation *parent)
 {
-    KeyPart parts[MAX_INDEX_COLUMNS];
+    KeyPart parts[MAX_INDEX_COLUMNS] = {0};
     PartitionKey key = {parent->strategy, parts, parent->key_count};
     Claims claims = {0};
     if (parent->strategy == PARTITION_NONE) {

@@ -274,15 +274,15 @@ void constraints_alter(DdlRelation *table, const char *name, const json_t *attri
 
 void constraints_validate(DdlRelation *table, const char *name)
 {
+    const int32_t key = constraints_find_key(table, name);
+    if (key >= 0) {
+        table->foreign_keys[key].key.is_not_valid = false;
+    }
     for (DdlRelation *at = table; at != NULL; at = relation_walk(table, at)) {
         const int32_t check = checks_find(at, name);
         if (check >= 0) {
             at->checks[check].is_valid = true;
         }
-    }
-    const int32_t key = constraints_find_key(table, name);
-    if (key >= 0) {
-        table->foreign_keys[key].key.is_not_valid = false;
     }
 }
 

@@ -78,6 +78,12 @@ static void mark_tree(Change *change, const DdlRelation *top, bool rewrites, boo
     }
 }
 
+static bool may_gain_identity(const Change *change, const DdlRelation *table)
+{
+    return table->first_child == NULL ||
+           (is_partitioned(table) && change->rules->forms >= FORMS_PARENT_IDENTITY);
+}
+
 bool column_rule_add(Change *change, const Alteration *command)
 {
     DdlRelation *table = command->table;
@@ -105,8 +111,7 @@ bool column_rule_add(Change *change, const Alteration *command)
                                 : NULL;
     const bool has_value = column->column.default_sql != NULL || of_domain != NULL ||
                            column->sequence != NULL || generated != NULL;
-    if (column->column.identity != IDENTITY_NONE && table->first_child != NULL &&
-        (!is_partitioned(table) || change->rules->forms < FORMS_PARENT_IDENTITY)) {
+    if (column->column.identity != IDENTITY_NONE && !may_gain_identity(change, table)) {
         return refuse(change,
                       "an identity column cannot be added to %s, which has partitions or children",
                       table->name.name);
