@@ -10,8 +10,8 @@ static const char INTRODUCTION[] =
 static void append_heading(Text *page, SectionKind kind)
 {
     static const char *const NOTES[SECTION_KIND_COUNT] = {
-        [SECTION_SERVER] = "`shared_buffers`, and the keys from `checkpoint_timeout` on, are "
-                           "PostgreSQL's own settings.\n\n",
+        [SECTION_SERVER] = ("`shared_buffers`, and the keys from `checkpoint_timeout` on, are "
+                            "PostgreSQL's own settings.\n\n"),
         [SECTION_SCHEMA] =
             "This section gives [your own tables, views and functions](schemas.md).\n\n",
         [SECTION_TABLE] = ("With a `[schema]`, the section names one of its tables, and the DDL "

@@ -111,8 +111,8 @@ static void nothing_is_skipped_where_a_sample_could_miss_something(void **state)
         "client.connection_lifetime=1h",
         "server.statement_timeout=500us",
         "often.sql=\\if random(1, 1000000) = 1\nselect 1;\n\\endif\nselect 2;",
-        "often.sql=begin;\nupdate u set i1 = 1 where id = :a;\n"
-        "update u set i1 = 1 where id = :b;\ncommit;|u.rows=100000000",
+        ("often.sql=begin;\nupdate u set i1 = 1 where id = :a;\n"
+         "update u set i1 = 1 where id = :b;\ncommit;|u.rows=100000000"),
         "often.sql=select 1 from u where id = :id for update nowait|u.rows=100000000",
     };
     Arena arena = {0};
