@@ -56,18 +56,18 @@ either(plain, latex) = format eq "tex" ? latex : plain
 # Data: x, y, and then the ends of a band or the value of a cell.
 # "List"
 $panel1_series2 << END
-1 1.000527 0.9999339 1.001121
-4 1.000527 0.999957 1.001097
-16 1.00056 0.9999667 1.001153
-64 1.002139 1.00056 1.003722
-256 1.00845 1.001963 1.014979
-1024 1.032751 1.008081 1.058025
-4096 1.117495 1.031156 1.211049
-8192 1.212462 1.061665 1.384642
+1 1.000527 1.000033 1.001021
+4 1.000527 1.000033 1.001021
+16 1.00056 1.00004 1.001081
+64 1.002137 1.000506 1.00377
+256 1.008463 1.001983 1.014986
+1024 1.035921 1.011014 1.061437
+4096 1.134117 1.045404 1.230137
+8192 1.212931 1.061333 1.386169
 END
 # "Extrapolated"
 $panel1_series3 << END
-8192 1.212462
+8192 1.212931
 END
 # "Published"
 $panel1_series4 << END
@@ -95,7 +95,7 @@ do for [format in formats] {
     set margins at screen 0.0807, at screen 0.9778, at screen 0.1601, at screen 0.8721
     unset logscale x; set xrange [0.697371833:11746.9614]; set logscale x
     set xtics ("1" (1), "4" (4), "16" (16), "64" (64), "256" (256), "1,024" (1024), "4,096" (4096), "8,192" (8192))
-    unset logscale y; set yrange [0.979933928:1.40464214]
+    unset logscale y; set yrange [0.98:1.40616895]
     set ytics ("1" (1), "1.1" (1.1), "1.2" (1.2), "1.3" (1.3), "1.4" (1.4))
     plot NaN, \
       $panel1_series2 using 1:3:4 with filledcurves fc rgb colour(1), \
