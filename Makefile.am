@@ -483,6 +483,7 @@ libpartsim_a_SOURCES = \
 	src/import/log/log.c src/import/log/log.h \
 	src/import/log/meetings.c src/import/log/meetings.h \
 	src/import/log/messages.c src/import/log/messages.h \
+	src/import/log/numbered.c src/import/log/numbered.h \
 	src/import/log/outline.c src/import/log/outline.h \
 	src/import/log/parts.h \
 	src/import/log/plain.c src/import/log/plain.h \

@@ -178,8 +178,9 @@ static bool write_tables(ImportDraft *draft, bool needs_scripts, Text *tables, T
     int32_t written = 0;
     for (int32_t i = 0; i < draft->table_count; i++) {
         const TableSection *section = &draft->tables[i];
-        const bool leads =
-            draft->has_choice ? section->is_chosen : i < (divided > 0 ? divided : FEW_PLAIN_TABLES);
+        const bool leads = draft->has_choice
+                               ? section->is_chosen
+                               : i < (divided > 0 || !needs_scripts ? divided : FEW_PLAIN_TABLES);
         if (leads || section->is_used || (section->has_rows && inventory->role == NULL) ||
             (keeps_all && !draft->has_choice)) {
             text_append(tables, section->text);
@@ -295,6 +296,26 @@ static void check_whole(Inventory *inventory, const char *sections)
     scenario_file_free(file);
 }
 
+/* The log may tell more of the tables than was known, so their sections are then written again. */
+static bool take_log(ImportDraft *draft, const ImportChoice *choice, const char *server,
+                     Error *error)
+{
+    Inventory *inventory = draft->inventory;
+    if (!server_log_make_scripts(choice->log, draft->trial, choice->statements, error)) {
+        return false;
+    }
+    bool has_learnt = false;
+    for (int32_t i = 0; i < inventory->fact_count; i++) {
+        has_learnt |= inventory->facts[i].is_stated && inventory->facts[i].column_count > 0;
+    }
+    if (!has_learnt) {
+        return true;
+    }
+    scenario_file_free(draft->trial);
+    *draft = (ImportDraft){.inventory = inventory, .has_choice = draft->has_choice};
+    return choose_tables(draft, choice->tables, error) && open_trial(draft, server, error);
+}
+
 bool import_scenario(Inventory *inventory, const ImportChoice *choice, Text *text,
                      ImportedScripts *imported, Error *error)
 {
@@ -304,8 +325,7 @@ bool import_scenario(Inventory *inventory, const ImportChoice *choice, Text *tex
     Text scripts = {0};
 
     bool done = choose_tables(&draft, choice->tables, error) && open_trial(&draft, server, error) &&
-                (choice->log == NULL ||
-                 server_log_make_scripts(choice->log, draft.trial, choice->statements, error)) &&
+                (choice->log == NULL || take_log(&draft, choice, server, error)) &&
                 write_scripts(&draft, choice->statements, &scripts, imported, error) &&
                 write_tables(&draft, imported->count == 0, &tables, &scripts, error);
     if (done && choice->log != NULL) {

@@ -24,8 +24,8 @@ typedef struct {
     ColumnSample *columns;
     int32_t column_count;
     bool is_sampled_in_part; /* the columns are those of its largest partition */
-    bool
-        is_stated; /* its rows are the user's word for the whole table, and nothing else is known */
+    bool is_stated; /* its rows are the user's word for the whole table; its columns come from a log
+                     */
     const char *retention; /* pg_partman's */
 } RelationFacts;
 

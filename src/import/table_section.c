@@ -374,6 +374,7 @@ TableSection table_section(Inventory *inventory, int32_t position, Words *names)
     } else if (writer.facts->is_stated) {
         describe_layout(&writer);
         write_count(&writer.text, "rows", writer.facts->rows);
+        write_columns(&writer);
     } else {
         describe_layout(&writer);
         write_count(&writer.text, "rows", writer.rows);

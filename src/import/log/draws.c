@@ -88,10 +88,46 @@ static int32_t digits_of(const Series *series, double number)
     return series->slot.use <= USE_ORIGIN && fabs(number) < 10000 ? VALUE_DIGITS : END_DIGITS;
 }
 
+static double median_of(const Drawer *drawer, const Series *series)
+{
+    return numbers_quantile(
+        numbers_sorted(drawer->arena, series->numbers, drawer->outline->sample_count), 0.5);
+}
+
+static double rounded_number(const Drawer *drawer, const Series *series, double number)
+{
+    if (series->is_disguised || known_has_constant(drawer->known, series->typical) ||
+        number == HOUR_S || number == SECONDS_PER_DAY) {
+        return number;
+    }
+    return fit_rounded((Scale){.known = drawer->known, .unit = 1}, number,
+                       digits_of(series, number), ROUND_NEAREST);
+}
+
+static bool share_column(const Series *left, const Series *right)
+{
+    return left->table == right->table && left->column == right->column;
+}
+
+/* Rounding both ends of a narrow range would close it, so its end keeps its distance. */
+static double constant_number(const Drawer *drawer, const Series *series, double number)
+{
+    const Series *start = series > drawer->outline->series ? series - 1 : series;
+    if (series->slot.use == USE_UPPER_END && start->slot.use == USE_LOWER_END &&
+        start->kind == VALUE_NUMBER && !start->varies && share_column(series, start)) {
+        const double from = median_of(drawer, start);
+        const double end = rounded_number(drawer, start, from) +
+                           fit_rounded((Scale){0}, number - from, VALUE_DIGITS, ROUND_NEAREST);
+        if (known_bounds_agree(drawer->known, number, end)) {
+            return end;
+        }
+    }
+    return rounded_number(drawer, series, number);
+}
+
 double draw_constant(const Drawer *drawer, const Series *series)
 {
-    const double number = numbers_quantile(
-        numbers_sorted(drawer->arena, series->numbers, drawer->outline->sample_count), 0.5);
+    const double number = median_of(drawer, series);
     if (series->kind == VALUE_TIME) {
         return constant_time_s(drawer, series, number);
     }
@@ -101,12 +137,7 @@ double draw_constant(const Drawer *drawer, const Series *series)
                                                                  : 1;
         return unit_s * fit_rounded((Scale){0}, number / unit_s, END_DIGITS, ROUND_NEAREST);
     }
-    if (series->is_disguised || known_has_constant(drawer->known, series->typical) ||
-        number == HOUR_S || number == SECONDS_PER_DAY) {
-        return number;
-    }
-    return fit_rounded((Scale){.known = drawer->known, .unit = 1}, number,
-                       digits_of(series, number), ROUND_NEAREST);
+    return constant_number(drawer, series, number);
 }
 
 static Numbers differences(const Drawer *drawer, const Series *series, const Series *base,
@@ -126,11 +157,6 @@ static Numbers differences(const Drawer *drawer, const Series *series, const Ser
 static double spread_of(Numbers numbers)
 {
     return numbers_quantile(numbers, 0.9) - numbers_quantile(numbers, 0.1);
-}
-
-static bool share_column(const Series *left, const Series *right)
-{
-    return left->table == right->table && left->column == right->column;
 }
 
 bool draw_keeps_distance(const Drawer *drawer, const Series *series, const Series *base)

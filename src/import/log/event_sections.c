@@ -65,7 +65,8 @@ static LoggedEvent event_of(const ServerLog *log, const ScenarioFile *trial, con
                                                            : inventory->now_s,
                                    PROTOCOL_SIMPLE,
                                    sleep_ms_of(kind),
-                                   log->ordinals};
+                                   log->ordinals,
+                                   NULL};
     const char *name = kind->has_ddl ? "ddl" : "long_transaction";
     return (LoggedEvent){is_dump ? "backup" : name,
                          is_dump ? kind->samples[0].texts

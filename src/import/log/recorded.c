@@ -70,7 +70,8 @@ static bool add_script(ServerLog *log, const ScenarioFile *trial, const Kind *ki
                                                            : inventory->now_s,
                                    protocol_of(log, kind),
                                    pause_ms_of(kind),
-                                   log->ordinals};
+                                   log->ordinals,
+                                   inventory};
     const LoggedScript script = logged_script(&inventory->arena, &request, kind);
     if (script.sql == NULL) {
         return false;

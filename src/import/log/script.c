@@ -8,6 +8,7 @@
 #include "import/log/constants.h"
 #include "import/log/disguise.h"
 #include "import/log/meetings.h"
+#include "import/log/numbered.h"
 
 #include <math.h>
 
@@ -333,6 +334,9 @@ LoggedScript logged_script(Arena *arena, const ScriptRequest *request, const Kin
         series_classify(&scratch, request->known, outline.sample_count, &outline.series[i]);
     }
     outline_disguise(&scratch, request->known, request->ordinals, &outline);
+    if (request->inventory != NULL) {
+        note_numbered_columns(request->inventory, &outline);
+    }
     Writer writer = {
         .drawer = {&scratch, request->known, &outline, request->now_s, {0}, json_object()},
         .is_prepared = request->protocol == PROTOCOL_PREPARED};

@@ -2,6 +2,7 @@
 #ifndef PARTSIM_IMPORT_LOG_SCRIPT_H
 #define PARTSIM_IMPORT_LOG_SCRIPT_H
 
+#include "import/inventory.h"
 #include "import/log/kinds.h"
 #include "scenario/scenario_file.h"
 
@@ -10,8 +11,9 @@ typedef struct {
     const ScenarioFile *trial;
     double now_s;
     Protocol protocol;
-    double sleep_ms;  /* inside the transaction */
-    json_t *ordinals; /* for outline_disguise, shared by a log's scripts */
+    double sleep_ms;      /* inside the transaction */
+    json_t *ordinals;     /* for outline_disguise, shared by a log's scripts */
+    Inventory *inventory; /* that learns what the values tell of their columns, or NULL */
 } ScriptRequest;
 
 typedef struct {
