@@ -62,9 +62,8 @@ void note_numbered_columns(Inventory *inventory, const Outline *outline)
             continue;
         }
         RelationFacts *facts = inventory_facts(inventory, series->table->name);
-        const double count =
-            facts != NULL && facts->is_stated ? count_of_values(series, outline->sample_count) : 0;
-        if (count > 0) {
+        const double count = count_of_values(series, outline->sample_count);
+        if (facts != NULL && facts->is_stated && count > 0) {
             note_count(&inventory->arena, facts, series->table->columns[series->column].name,
                        count);
         }
