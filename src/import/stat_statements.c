@@ -210,8 +210,8 @@ bool inventory_take_statements(Inventory *inventory, const CsvTable *table, cons
     inventory->statement_count = 0;
     json_t *positions = json_object();
     StatRow at = {.table = table, .error = error};
-    for (at.row = table->rows; at.row != table->rows + table->row_count && !at.has_failed;
-         at.row++) {
+    for (int32_t i = 0; i < table->row_count && !at.has_failed; i++) {
+        at.row = &table->rows[i];
         const char *sql = statement_without_prepare(cell_of(at.row, columns[STAT_QUERY]));
         const char *own_database = cell_of(at.row, columns[STAT_DATABASE]);
         const char *top_level = cell_of(at.row, columns[STAT_TOP_LEVEL]);

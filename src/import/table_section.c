@@ -322,8 +322,8 @@ static void write_scanned_indexes(SectionWriter *writer)
 {
     const Table *table = writer->table;
     Text names = {0};
-    for (const Index *index = table->indexes; index != table->indexes + table->index_count;
-         index++) {
+    for (int32_t i = 0; i < table->index_count; i++) {
+        const Index *index = &table->indexes[i];
         if (!index->unique && index->name != NULL &&
             words_find(writer->inventory->scanned_indexes,
                        arena_printf(writer->arena, "%s.%s", table->name.schema, index->name)) >=

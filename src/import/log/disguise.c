@@ -68,11 +68,13 @@ void outline_disguise(Arena *arena, const Known *known, json_t *ordinals, const 
 {
     /* Those that follow a leader are drawn from its numbers. */
     bool *keeps_partition = ARENA_NEW(arena, bool, outline->series_count);
-    for (const Series *at = outline->series; at < outline->series + outline->series_count; at++) {
+    for (int32_t i = 0; i < outline->series_count; i++) {
+        const Series *at = &outline->series[i];
         keeps_partition[at->leader - outline->series] |=
             at->table == NULL || series_strategy(at) == PARTITION_RANGE;
     }
-    for (Series *at = outline->series; at < outline->series + outline->series_count; at++) {
+    for (int32_t position = 0; position < outline->series_count; position++) {
+        Series *at = &outline->series[position];
         Arena scratch = {0};
         at->is_disguised =
             at->kind == VALUE_NUMBER && is_data(outline, at) &&
